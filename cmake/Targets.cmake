@@ -1,0 +1,37 @@
+# What all of brine's targets have in common.
+
+include(GNUInstallDirs)
+
+# brine_configure(TARGET): the language level and warnings.
+function(brine_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
+    $<$<BOOL:${BRINE_WERROR}>:-Werror>)
+endfunction()
+
+# brine_sources(TARGET GLOB...): adds sources, in one unity group for each folder.
+function(brine_sources target)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  target_sources(${target} PRIVATE ${sources})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${BRINE_UNITY} UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
+# brine_library(NAME GLOB...): the static library brine::NAME, with this folder's include/ and src/.
+function(brine_library name)
+  add_library(brine_${name} STATIC)
+  add_library(brine::${name} ALIAS brine_${name})
+  set_target_properties(brine_${name} PROPERTIES
+    EXPORT_NAME ${name} CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  target_include_directories(brine_${name}
+    PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+    PRIVATE src)
+  brine_configure(brine_${name})
+  brine_sources(brine_${name} ${ARGN})
+endfunction()

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <brine/limits.hpp>
+
+#include <cstdint>
+#include <functional>
+
+namespace brine::detail {
+
+/// Names one of the limits, as `&Limits::work`.
+using Limit = Allowance Limits::*;
+
+/// Throws the error that names the limit and says how to raise it.
+[[noreturn]] void fail_over_limit(Limit limit, std::uint64_t allowed);
+
+/// Checks one amount against a limit. Limits that went through `for_input` need no input size.
+inline void check_limit(Limit limit, const Limits& limits, std::uint64_t amount, std::uint64_t input_size = 0) {
+  const std::uint64_t allowed = (limits.*limit).for_input(input_size);
+  if (amount > allowed) fail_over_limit(limit, allowed);
+}
+
+/// A running total held against one limit.
+class Budget {
+ public:
+  static constexpr std::uint64_t node_cost = 32;
+
+  Budget(Limit limit, const Limits& limits, std::uint64_t input_size = 0) noexcept
+      : limit_(limit), allowance_(limits.*limit), allowed_(allowance_.for_input(input_size)) {}
+  /// For an input whose size is costly to learn or still growing: it is asked for only when the budget runs out.
+  Budget(Limit limit, const Limits& limits, std::function<std::uint64_t()> input_size) noexcept
+      : limit_(limit), allowance_(limits.*limit), allowed_(allowance_.floor), input_size_(std::move(input_size)) {}
+
+  void spend(std::uint64_t amount) {
+    if (amount > allowed_ - spent_) [[unlikely]] {
+      extend_by(amount);
+    }
+    spent_ += amount;
+  }
+  void visit(std::uint64_t nodes = 1) { spend(nodes > UINT64_MAX / node_cost ? UINT64_MAX : nodes * node_cost); }
+  void refund(std::uint64_t amount) noexcept { spent_ -= amount; }
+  [[nodiscard]] std::uint64_t left() const;
+
+ private:
+  void extend_by(std::uint64_t amount);
+
+  Limit limit_;
+  Allowance allowance_;
+  std::uint64_t allowed_;
+  std::uint64_t spent_ = 0;
+  std::function<std::uint64_t()> input_size_;
+};
+
+}  // namespace brine::detail

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <brine/builder.hpp>
+
+#include <functional>
+#include <iosfwd>
+#include <optional>
+#include <string>
+
+namespace brine {
+
+struct DumpOptions {
+  /// 0 to 5. Python 3.4 and later read 4; Python 2 reads up to 2.
+  int protocol = 4;
+  /// Asked once about each object and persistent id. A value that it returns is written in its place, wherever that
+  /// occurs: another object, or `Builder::persistent(id)` for Python's `persistent_id`. The builder is a scratch one
+  /// that also accepts the values being written.
+  std::function<std::optional<Value>(Value, Builder&)> replace{};
+  /// Python's `buffer_callback`, for protocol 5. It is asked about each bytes or bytearray value, and returns true
+  /// to keep the bytes in the pickle or false if it carries them out of band, in this order.
+  std::function<bool(ByteSpan)> in_band{};
+};
+
+/// Writes a pickle that gives an equal graph, with the same sharing. Equal graphs give equal bytes.
+/// What the protocol cannot express is `ErrorCode::unsupported`.
+[[nodiscard]] std::string dump(Value root, const DumpOptions& options = {});
+void dump(Value root, const Writer& output, const DumpOptions& options = {});
+void dump(Value root, std::ostream& output, const DumpOptions& options = {});
+
+}  // namespace brine

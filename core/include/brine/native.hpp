@@ -1,0 +1,33 @@
+#pragma once
+
+#include <concepts>
+#include <memory>
+#include <type_traits>
+#include <typeinfo>
+#include <utility>
+
+namespace brine {
+
+/// A C++ object of any movable type, on its way to a document. `Value::native<T>()` gives it back as that same type.
+class Native {
+ public:
+  /// No object.
+  Native() = default;
+
+  template <class T>
+    requires(!std::same_as<std::decay_t<T>, Native>)
+  Native(T&& object)
+      : object_(std::make_shared<std::decay_t<T>>(std::forward<T>(object))), type_(&typeid(std::decay_t<T>)) {}
+
+  /// The object if it has this type, else null.
+  [[nodiscard]] void* get(const std::type_info& type) const noexcept {
+    return object_ && *type_ == type ? object_.get() : nullptr;
+  }
+  explicit operator bool() const noexcept { return object_ != nullptr; }
+
+ private:
+  std::shared_ptr<void> object_;
+  const std::type_info* type_ = nullptr;
+};
+
+}  // namespace brine

@@ -1,0 +1,7 @@
+#include <brine/version.hpp>
+
+namespace brine {
+
+std::string_view version() noexcept { return BRINE_VERSION; }
+
+}  // namespace brine

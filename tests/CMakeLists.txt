@@ -1,0 +1,28 @@
+find_package(Catch2 REQUIRED CONFIG)
+
+add_library(brine_test_support STATIC)
+brine_configure(brine_test_support)
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+target_sources(brine_test_support PRIVATE ${support_sources})
+target_include_directories(brine_test_support PUBLIC .)
+target_link_libraries(brine_test_support PUBLIC brine::core Catch2::Catch2)
+# Optimising assertions takes far longer than running them.
+target_compile_options(brine_test_support PUBLIC -O0)
+set_source_files_properties(support/fixtures.cpp PROPERTIES
+  COMPILE_DEFINITIONS BRINE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures/data")
+
+# Each folder here mirrors a source folder and becomes one program: core/graph gives test_core_graph.
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+list(TRANSFORM test_sources REPLACE "/[^/]*$" "" OUTPUT_VARIABLE suites)
+list(REMOVE_DUPLICATES suites)
+foreach(suite IN LISTS suites)
+  string(REPLACE / _ name test_${suite})
+  add_executable(${name})
+  brine_configure(${name})
+  brine_sources(${name} ${suite}/*.cpp)
+  target_link_libraries(${name} PRIVATE brine_test_support $<TARGET_NAME_IF_EXISTS:brine_io>)
+  if(NOT suite MATCHES "^core/")
+    target_link_libraries(${name} PRIVATE brine::torch)
+  endif()
+  add_test(NAME ${suite} COMMAND ${name})
+endforeach()

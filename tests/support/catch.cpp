@@ -1,0 +1,24 @@
+#include "support/catch.hpp"
+
+#include <stdexcept>
+#include <string>
+
+namespace brine::test {
+
+Error error_of(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    return error;
+  }
+  throw std::logic_error("expected a brine::Error, but nothing was thrown");
+}
+
+void check_error(const Error& error, ErrorCode code, std::string_view words) {
+  INFO("the error says: " << error.what());
+  INFO("it should contain: " << words);
+  CHECK(std::string(name_of(error.code())) == std::string(name_of(code)));
+  CHECK(std::string_view(error.what()).find(words) != std::string_view::npos);
+}
+
+}  // namespace brine::test
