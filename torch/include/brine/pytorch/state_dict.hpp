@@ -1,0 +1,58 @@
+#pragma once
+
+#include <brine/pytorch/tensor.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace brine::pytorch {
+
+struct NamedTensor {
+  std::string name;
+  Tensor tensor;
+};
+
+/// Tensors under distinct names, in order. It is immutable, cheap to copy, and safe to read from many threads.
+/// It keeps its tensors alive, so it may outlive the checkpoint that it came from.
+class StateDict {
+ public:
+  using iterator = const NamedTensor*;
+
+  StateDict() noexcept = default;
+  /// A name that occurs twice is `ErrorCode::mismatch`.
+  explicit StateDict(std::vector<NamedTensor> tensors, std::size_t hidden = 0);
+
+  [[nodiscard]] std::size_t size() const noexcept;
+  [[nodiscard]] bool empty() const noexcept { return size() == 0; }
+  [[nodiscard]] iterator begin() const noexcept;
+  [[nodiscard]] iterator end() const noexcept { return begin() + size(); }
+  /// How many tensors of the checkpoint are not listed because a module's `state_dict()` leaves them out.
+  [[nodiscard]] std::size_t hidden() const noexcept;
+
+  /// Throws `ErrorCode::not_found`, naming tensors that are there.
+  [[nodiscard]] Tensor at(std::string_view name) const;
+  [[nodiscard]] std::optional<Tensor> find(std::string_view name) const noexcept;
+  [[nodiscard]] bool contains(std::string_view name) const noexcept { return find(name).has_value(); }
+
+  /// The subtree at `key`, such as "state_dict" or "model.encoder", with names relative to it. A key that leads to no
+  /// tensor is `ErrorCode::not_found`, and the message lists those that do.
+  [[nodiscard]] StateDict under(std::string_view key) const;
+  /// Takes `prefix`, such as "module.", off the names that have it, and keeps the others as they are.
+  [[nodiscard]] StateDict strip_prefix(std::string_view prefix) const;
+  /// The tensors with, or without, a match for a Perl-style regular expression anywhere in their name.
+  [[nodiscard]] StateDict include(std::string_view pattern) const;
+  [[nodiscard]] StateDict exclude(std::string_view pattern) const;
+  /// Replaces each match of `pattern` in each name; `$1` or `\1` in `replacement` is the first group.
+  /// Here and in `strip_prefix`, two tensors that would get one name are `ErrorCode::mismatch`.
+  [[nodiscard]] StateDict rename(std::string_view pattern, std::string_view replacement) const;
+
+ private:
+  struct Table;
+  std::shared_ptr<const Table> table_;
+};
+
+}  // namespace brine::pytorch
