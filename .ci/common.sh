@@ -1,0 +1,83 @@
+# shellcheck shell=bash
+# Sourced by every command of ./dev and every stage of CI. All that it prints goes to standard error.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+jobs=$(getconf _NPROCESSORS_ONLN)
+
+say() { echo "dev: $*" >&2; }
+
+die() {
+  say "$@"
+  exit 1
+}
+
+has() { command -v "$1" >/dev/null; }
+
+as_root() {
+  if [[ $EUID -eq 0 ]]; then "$@"; else sudo "$@"; fi
+}
+
+# need PACKAGE...: installs the Debian packages that are missing. On other systems it only notes them, and names them
+# if the script then fails.
+need() {
+  if ! has apt-get || ! has dpkg-query; then
+    unchecked_packages+=("$@")
+    trap 'name_unchecked_packages $?' EXIT
+    return
+  fi
+  local package missing=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  [[ ${#missing[@]} -gt 0 ]] || return 0
+  [[ $EUID -eq 0 ]] || has sudo || die "as root, run: apt-get install ${missing[*]}"
+  say "installing Debian packages: ${missing[*]}"
+  as_root apt-get update -qq </dev/null >&2
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" \
+    </dev/null >&2
+}
+
+name_unchecked_packages() {
+  [[ $1 -eq 0 ]] || say "install what your system calls these Debian packages, then try again: ${unchecked_packages[*]}"
+}
+
+# What any build needs. Debian 12's default Boost is older than 1.81.
+need_build_tools() {
+  local boost=libboost-dev
+  if grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then boost=libboost1.81-dev; fi
+  need g++ cmake ninja-build ccache "$boost" libfmt-dev libarchive-dev zlib1g-dev libcli11-dev catch2
+}
+
+need_clang() { need clang-19 libclang-rt-19-dev llvm-19; }
+
+# need_python_packages NAME REQUIREMENT...: installs from PyPI into the virtual environment .cache/NAME.
+need_python_packages() {
+  local environment=$root/.cache/$1
+  shift
+  [[ ! -f $environment/installed || $(<"$environment/installed") != "$*" ]] || return 0
+  need python3 python3-venv ca-certificates
+  say "installing Python packages into ${environment#"$root/"}: $*"
+  python3 -m venv --clear "$environment" >&2
+  "$environment/bin/pip" install --quiet --disable-pip-version-check "$@" </dev/null >&2
+  echo "$*" >"$environment/installed"
+}
+
+# configure PRESET [CMAKE OPTION...]
+configure() { cmake -S "$root" --log-level=WARNING --preset "$@" </dev/null >&2; }
+
+# build FOLDER [CMAKE OPTION...]
+build() { cmake --build "$root/$1" --parallel "$jobs" "${@:2}" </dev/null >&2; }
+
+# build_release [CMAKE OPTION...]: keeps the settings of a build/ that is already configured.
+build_release() {
+  need_build_tools
+  [[ -f $root/build/build.ninja || -f $root/build/Makefile ]] || configure release --fresh
+  build build "$@"
+}
+
+# run_tests FOLDER [CTEST OPTION...]
+run_tests() { ctest --test-dir "$root/$1" --parallel "$jobs" --output-on-failure --no-tests=error "${@:2}"; }
+
+# project_files PATTERN...: prints the matching files that Git does not ignore, each ended by a NUL.
+project_files() { git -C "$root" ls-files -z --cached --others --exclude-standard -- "$@"; }
