@@ -1,0 +1,40 @@
+#pragma once
+
+// What the other parts of brine need of NumPy, beyond the public views.
+
+#include <brine/detail/budget.hpp>
+#include <brine/detail/strided.hpp>
+#include <brine/load.hpp>
+#include <brine/numpy.hpp>
+
+namespace brine::detail {
+
+/// The views, for a walk over many values. One large dtype may be shared by any number of arrays, so each reading of
+/// it is charged to the walk's budget; so are elements that take no bytes.
+[[nodiscard]] numpy::Array read_numpy_array(Value array, const Limits& limits, Budget& work);
+[[nodiscard]] numpy::Scalar read_numpy_scalar(Value scalar, const Limits& limits, Budget& work);
+[[nodiscard]] numpy::Dtype read_numpy_dtype(Value dtype, const Limits& limits, Budget& work);
+
+/// The dtype of an array that claims to hold numbers or bools, at a fixed cost. The rest of it is not checked.
+[[nodiscard]] std::optional<DType> find_numeric_dtype(Value array) noexcept;
+/// The elements of an array of dtype object or of records with objects, at a fixed cost, not checked against its shape.
+[[nodiscard]] std::optional<Items> find_array_objects(Value array) noexcept;
+
+/// A numeric array for `copy_elements`, with strides in bytes. It borrows from `array`.
+/// It throws `ErrorCode::no_data` if a mask hides any element.
+[[nodiscard]] Strided strided_of(const numpy::Array& array);
+
+/// Whether input starts like a .npy file. Six bytes are enough.
+[[nodiscard]] bool is_npy(ByteSpan start) noexcept;
+
+struct Npy {
+  Value array;                     ///< An ordinary NumPy object, in the builder.
+  std::uint64_t data_offset;       ///< Where the elements, or their pickle, start.
+  std::uint64_t bytes_read;        ///< Where they end.
+  std::optional<Document> pickle;  ///< For an array with objects: what `array` was imported from, with its globals.
+};
+
+/// Reads a .npy file of version 1, 2 or 3. The array shares `input`. `options` serve the pickle, if there is one.
+[[nodiscard]] Npy read_npy(const Buffer& input, Builder& builder, const LoadOptions& options);
+
+}  // namespace brine::detail
