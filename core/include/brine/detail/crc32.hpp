@@ -1,0 +1,12 @@
+#pragma once
+
+#include <brine/buffer.hpp>
+
+#include <cstdint>
+
+namespace brine::detail {
+
+/// The CRC-32 of zip and gzip. To continue over several pieces, pass each result as the next `so_far`.
+[[nodiscard]] std::uint32_t crc32(ByteSpan bytes, std::uint32_t so_far = 0) noexcept;
+
+}  // namespace brine::detail

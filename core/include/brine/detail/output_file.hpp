@@ -1,0 +1,40 @@
+#pragma once
+
+#include <brine/buffer.hpp>
+
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+namespace brine::detail {
+
+namespace os {
+class PendingFile;
+}
+
+/// A file that appears under its name whole or not at all. Until `commit`, a file already there is untouched, so it
+/// may be the input. A pipe or device cannot be replaced, and is written directly.
+class OutputFile {
+ public:
+  explicit OutputFile(const std::filesystem::path& path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  /// Discards what was not committed.
+  ~OutputFile();
+
+  /// Small writes are gathered; large ones go straight to the file.
+  void write(ByteSpan bytes);
+  /// `write` as a function, valid while this file lives.
+  [[nodiscard]] Writer writer() {
+    return [this](ByteSpan bytes) { write(bytes); };
+  }
+  void commit();
+
+ private:
+  void flush();
+
+  std::unique_ptr<os::PendingFile> file_;
+  std::vector<std::byte> gathered_;
+};
+
+}  // namespace brine::detail

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <brine/format.hpp>
+#include <brine/load.hpp>
+#include <brine/pytorch/state_dict.hpp>
+#include <brine/source.hpp>
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string_view>
+
+namespace brine::pytorch {
+
+struct Contents;
+
+/// Which tensors a state dict lists.
+enum class Listing {
+  state_dict,  ///< Of a module, those that its `state_dict()` gives.
+  all,         ///< Also those that it leaves out: plain attributes, packed weights, TorchScript constants.
+};
+
+/// An opened file. It is immutable and safe to read from many threads; copies share it.
+class Checkpoint {
+ public:
+  explicit Checkpoint(std::shared_ptr<const Contents> contents) noexcept : contents_(std::move(contents)) {}
+
+  [[nodiscard]] Format format() const noexcept;
+  /// What was unpacked to reach that format, outermost first: `Format::gzip` for a `.pt.gz`.
+  [[nodiscard]] std::span<const Format> wrappers() const noexcept;
+
+  /// The saved object. Formats with no single pickle give a dict from names to values.
+  [[nodiscard]] Value root() const& noexcept { return document().root(); }
+  Value root() const&& = delete;  // the value would outlive its checkpoint
+  [[nodiscard]] const Document& document() const& noexcept;
+  const Document& document() const&& = delete;
+
+  /// Every tensor under its dotted name, in file order. It may outlive the checkpoint.
+  [[nodiscard]] StateDict state_dict(Listing listing = Listing::state_dict) const;
+
+  /// Every global that any of the file's pickles names, once each.
+  [[nodiscard]] std::span<const Global> globals() const& noexcept;
+  std::span<const Global> globals() const&& = delete;
+  /// How many bytes follow the end of a pickle, or the last storage of a legacy stream. They are ignored.
+  [[nodiscard]] std::uint64_t trailing_bytes() const noexcept;
+  /// The limits that it was opened with, fixed for the size of its files.
+  [[nodiscard]] const Limits& limits() const noexcept;
+
+  /// Reads every archive member that has a CRC, and returns how many do. A mismatch is `ErrorCode::checksum`.
+  std::size_t verify() const;
+
+ private:
+  std::shared_ptr<const Contents> contents_;
+};
+
+/// Opens any `Format`, recognised by content, and reads no tensor data. `path` may be the folder of a sharded or
+/// distributed checkpoint. The classes in `options` work beside torch's, and win where both have a name.
+[[nodiscard]] Checkpoint open(const std::filesystem::path& path, const LoadOptions& options = {},
+                              FileAccess access = FileAccess::map);
+
+/// Opens a file that an index names. The name is relative, has `/` between its parts, and stays inside the folder.
+using OpenSibling = std::function<Source(std::string_view name)>;
+
+/// The same for a file's content. An index of shards, or the `.metadata` of a distributed checkpoint, reaches the
+/// other files through `siblings`; without it, in the folder of `source.path()`.
+[[nodiscard]] Checkpoint open(const Source& source, const LoadOptions& options = {}, const OpenSibling& siblings = {});
+
+/// The bytes from the start of a file's main pickle, for `disassemble`. It need not be a valid one.
+/// A format that has no such pickle is `ErrorCode::unsupported`.
+[[nodiscard]] Buffer read_pickle(const Source& source, const Limits& limits = {});
+
+}  // namespace brine::pytorch
