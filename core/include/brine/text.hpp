@@ -1,0 +1,97 @@
+#pragma once
+
+// Values as text, and text as the way to a value.
+// Each printer holds to the `output` and `work` limits. One that is given a Writer may have written a part when it
+// throws.
+
+#include <brine/builder.hpp>
+
+#include <fmt/core.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace brine {
+
+/// Python's `repr`, for the built-in kinds and the standard types. Any other object reads as the call that makes it,
+/// `geo.Point(x=1, y=2)`, and a container inside itself as `[...]`.
+[[nodiscard]] std::string repr(Value value, const Limits& limits = {});
+void repr(Value value, const Writer& output, const Limits& limits = {});
+
+struct PrettyOptions {
+  /// What does not fit in this many columns is spread over several lines.
+  std::size_t width = 100;
+  /// Cuts long containers, long strings and deep nesting short, and says how much is left out.
+  bool abridged = true;
+  /// Asked about each object and persistent id. Text that it returns is shown in its place, escaped for a terminal.
+  std::function<std::optional<std::string>(Value)> summarize{};
+  Limits limits{};
+};
+
+/// As `repr`, laid out for people like Python's `pprint`, in file order. Safe for a terminal; no final newline.
+[[nodiscard]] std::string pretty(Value value, const PrettyOptions& options = {});
+void pretty(Value value, const Writer& output, const PrettyOptions& options = {});
+
+struct JsonOptions {
+  /// Spaces for each level. With 0, all is on one line.
+  std::size_t indent = 0;
+  /// Asked once about each object and persistent id. A value that it makes with the builder is written in its place.
+  std::function<std::optional<Value>(Value, Builder&)> replace{};
+  Limits limits{};
+};
+
+/// Plain JSON, always valid, with no final newline. docs/json.md has the rules for what JSON lacks.
+[[nodiscard]] std::string to_json(Value value, const JsonOptions& options = {});
+void to_json(Value value, const Writer& output, const JsonOptions& options = {});
+
+/// The lossless graph, `{"root": ..., "nodes": [...]}`, with sharing and cycles; see docs/json.md. No final newline.
+[[nodiscard]] std::string to_graph_json(Value root, const Limits& limits = {});
+void to_graph_json(Value root, const Writer& output, const Limits& limits = {});
+
+/// The value that a path such as `config.layers[2].width` or `state['fc.bias']` leads to; an empty one gives `root`.
+/// A name is a key, an index or an attribute, so tensor names and the paths in errors work too.
+/// Throws `ErrorCode::not_found`, saying how far the path led and what was there.
+[[nodiscard]] Value at_path(Value root, std::string_view path);
+/// As `at_path`, but a path that leads nowhere is no error. One that cannot be parsed still is.
+[[nodiscard]] std::optional<Value> find_path(Value root, std::string_view path);
+
+namespace detail {
+
+/// Formats `repr(value)` as a string, so fill, alignment and width apply.
+class ReprFormatter {
+ public:
+  constexpr auto parse(fmt::format_parse_context& context) {
+    auto end = context.begin();
+    while (end != context.end() && *end != '}') ++end;
+    if (end != context.begin()) spec_ = {&*context.begin(), static_cast<std::size_t>(end - context.begin())};
+    return end;
+  }
+  fmt::format_context::iterator format(Value value, fmt::format_context& context) const;
+
+ private:
+  std::string_view spec_;
+};
+
+}  // namespace detail
+}  // namespace brine
+
+// One by one: a partial specialisation would be ambiguous with the one for ranges in <fmt/ranges.h>.
+// clang-format off
+template <> struct fmt::formatter<brine::Value> : brine::detail::ReprFormatter {};
+template <> struct fmt::formatter<brine::None> : brine::detail::ReprFormatter {};
+template <> struct fmt::formatter<brine::BigInt> : brine::detail::ReprFormatter {};
+template <> struct fmt::formatter<brine::Complex> : brine::detail::ReprFormatter {};
+template <> struct fmt::formatter<brine::Str> : brine::detail::ReprFormatter {};
+template <> struct fmt::formatter<brine::Bytes> : brine::detail::ReprFormatter {};
+template <> struct fmt::formatter<brine::ByteArray> : brine::detail::ReprFormatter {};
+template <> struct fmt::formatter<brine::Tuple> : brine::detail::ReprFormatter {};
+template <> struct fmt::formatter<brine::List> : brine::detail::ReprFormatter {};
+template <> struct fmt::formatter<brine::Dict> : brine::detail::ReprFormatter {};
+template <> struct fmt::formatter<brine::Set> : brine::detail::ReprFormatter {};
+template <> struct fmt::formatter<brine::FrozenSet> : brine::detail::ReprFormatter {};
+template <> struct fmt::formatter<brine::Global> : brine::detail::ReprFormatter {};
+template <> struct fmt::formatter<brine::Object> : brine::detail::ReprFormatter {};
+template <> struct fmt::formatter<brine::Persistent> : brine::detail::ReprFormatter {};
+// clang-format on
