@@ -1,0 +1,42 @@
+#pragma once
+
+// PyTorch's classes in the object graph.
+
+#include <brine/pytorch/tensor.hpp>
+#include <brine/registry.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace brine::pytorch {
+
+/// Adds PyTorch's rebuild functions, which hang a `Tensor` on each of their objects, and makes its dtypes, storage
+/// classes and other plain data known to strict mode. Names that `registry` has already are left as they are.
+/// `open` does this by itself; call it to read tensors with `load` or `load_file`.
+void register_classes(Registry& registry);
+
+/// `torch.Size`.
+struct Size {
+  std::vector<std::int64_t> dims;
+
+  bool operator==(const Size&) const = default;
+};
+
+/// `torch.device`.
+struct Device {
+  std::string type;                     ///< "cpu", "cuda"...
+  std::optional<std::int64_t> index{};  ///< The 1 of "cuda:1".
+
+  bool operator==(const Device&) const = default;
+};
+
+/// The tensor that a rebuild function made of this value, if one did. `value.as<Tensor>()` also takes a bare storage.
+[[nodiscard]] std::optional<Tensor> find_tensor(Value value) noexcept;
+
+/// The text by which `repr`, `pretty` and `to_json` show a tensor or storage: "tensor(float32, [2, 3])".
+/// Empty for any other value.
+[[nodiscard]] std::optional<std::string> describe_tensor(Value value);
+
+}  // namespace brine::pytorch

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <brine/document.hpp>
+#include <brine/pytorch/state_dict.hpp>
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace brine::detail {
+
+/// What the code of a TorchScript module class declares, and its pickle does not tell.
+struct ScriptClass {
+  std::vector<std::string> parameters;
+  std::vector<std::string> buffers;
+};
+
+/// Every module class of an archive, by its full name: "__torch__.torch.nn.modules.linear.Linear".
+using ScriptClasses = std::map<std::string, ScriptClass, std::less<>>;
+
+/// A further pickle of a checkpoint, such as TorchScript's constants. Its tensors count as hidden.
+struct SidePickle {
+  std::string_view name;
+  const Document* document;
+};
+
+struct NamingOptions {
+  /// Lists the hidden tensors too, after the others.
+  bool all = false;
+  /// Fixed for the input.
+  Limits limits{};
+  const ScriptClasses* script_classes = nullptr;
+  std::span<const SidePickle> side_pickles{};
+};
+
+struct TensorNames {
+  std::vector<pytorch::NamedTensor> tensors;
+  /// How many tensors have no name in `tensors`. It is 0 with `all`.
+  std::size_t hidden = 0;
+};
+
+/// Names every tensor, storage and numeric NumPy array that can be reached from `root`, a value of `document`.
+[[nodiscard]] TensorNames name_tensors(const Document& document, Value root, const NamingOptions& options);
+
+/// Appends "#2", "#3"... to each name that an earlier tensor has.
+void make_names_distinct(std::vector<pytorch::NamedTensor>& tensors);
+
+}  // namespace brine::detail
