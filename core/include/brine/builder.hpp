@@ -87,6 +87,10 @@ class Builder {
 
   /// Lets bytes that lie in the document being built outlive it, without a copy.
   [[nodiscard]] Buffer share(ByteSpan bytes) const;
+  /// In a hook, the limits of the running load, fixed for its input.
+  [[nodiscard]] Limits limits() const;
+  /// In a hook, counts work that the input can make it repeat, such as bytes copied, against `Limits::work`.
+  void spend(std::uint64_t work);
   /// In a hook, the limits for a load inside this one: fixed for its input, less what is spent and one `nesting`.
   [[nodiscard]] Limits nested_limits() const;
 

@@ -1,0 +1,176 @@
+#include "decode/hooks.hpp"
+
+#include "decode/data_types.hpp"
+#include "decode/guard.hpp"
+#include "graph/describe.hpp"
+#include "graph/scratch.hpp"
+#include "numpy/joblib.hpp"
+
+#include <brine/detail/inspect.hpp>
+#include <brine/detail/node_set.hpp>
+
+#include <algorithm>
+
+namespace brine::detail {
+namespace {
+
+const Registry& own_classes() {
+  static const Registry classes = [] {
+    Registry made;
+    add_joblib_classes(made);
+    return made;
+  }();
+  return classes;
+}
+
+template <class Action>
+void run_reconstructor(std::uint64_t offset, Action action) {
+  located([&] { return Location{.offset = offset}; },
+          [&] { guarded(ErrorCode::hook_failed, "a reconstructor", action); });
+}
+
+/// Whether a walk can pass over this cell, which spares it most of the tuples in a checkpoint.
+bool is_flat(Cell cell) {
+  if (!cell.is_compound()) return true;
+  return cell.is(Tag::tuple) && items_of(cell).size() <= 8 && std::ranges::none_of(items_of(cell), &Cell::is_compound);
+}
+
+}  // namespace
+
+Cell Hooks::find_class(Cell module, Cell name) {
+  const Cell global = graph_.global(module, name);
+  admit(global);
+  return global;
+}
+
+void Hooks::admit(Cell global) {
+  if (!graph_.list_global(global)) return;
+  const auto named = handle_to<Global>(global);
+  const Reconstructor* reconstructor = look_up(named);
+  if (reconstructor != nullptr) {
+    has_build_hooks_ = has_build_hooks_ || Access::at_build(*reconstructor);
+    if (Access::at_build(*reconstructor) || Access::make(*reconstructor)) {
+      global.node<GlobalNode>().reconstructor = reconstructor;
+    }
+  } else if (options_.strict && !is_data_type(named.module(), named.name())) {
+    fail(ErrorCode::refused, "strict mode refuses the global {}; if you trust it, allow it by name", brief(named));
+  }
+}
+
+const Reconstructor* Hooks::look_up(Global global) {
+  if (options_.classes != nullptr) {
+    if (const Reconstructor* known = options_.classes->find(global.module(), global.name())) return known;
+  }
+  const Reconstructor* own = own_classes().find(global.module(), global.name());
+  if (own != nullptr || !options_.find_class) return own;
+  auto answer = guarded(ErrorCode::hook_failed, "find_class", [&] { return options_.find_class(global); });
+  return answer ? &answers_.emplace_front(std::move(*answer)) : nullptr;
+}
+
+Cell Hooks::extension(std::int32_t code) {
+  const auto* name = options_.classes != nullptr ? Access::extension(*options_.classes, code) : nullptr;
+  if (name == nullptr) {
+    fail(ErrorCode::malformed, "extension code {} is unknown; register it with Registry::add_extension", code);
+  }
+  return find_class(graph_.string(Tag::str, graph_.arena().copy(name->first)),
+                    graph_.string(Tag::str, graph_.arena().copy(name->second)));
+}
+
+Cell Hooks::persistent_load(Cell id) {
+  if (!options_.persistent_load) return graph_.persistent(id);
+  Builder builder = Access::builder(graph_);
+  Native native = guarded(ErrorCode::hook_failed, "persistent_load",
+                          [&] { return options_.persistent_load(value_of(id), builder); });
+  if (const auto* replacement = static_cast<const Value*>(native.get(typeid(Value)))) return graph_.cell(*replacement);
+  const Cell persistent = graph_.persistent(id);
+  graph_.attach(persistent, std::move(native));
+  return persistent;
+}
+
+Cell Hooks::next_buffer() {
+  if (buffers_used_ == options_.buffers.size()) {
+    fail(ErrorCode::malformed, "the pickle needs more than the {} out-of-band buffers that it was given",
+         buffers_used_);
+  }
+  return graph_.bytearray(graph_.keep(options_.buffers[buffers_used_++]));
+}
+
+void Hooks::note_object(Cell made, std::uint64_t offset) {
+  auto& object = made.node<ObjectNode>();
+  const Cell spelled = global_named_by(made);
+  // `cls.__new__` does no more than NEWOBJ does with `cls`, which has been admitted.
+  if (spelled.is(Tag::global) && value_of(items_of(object.args)[1]) != "__new__") admit(spelled);
+
+  // What is looked up or called by a way that cannot be followed could be anything.
+  const Cell type = type_of(object);
+  if (options_.strict && (type.is(Tag::absent) || (builtin_of(type) == Builtin::getattr && spelled.is(Tag::absent)))) {
+    fail(ErrorCode::refused, "strict mode refuses a class or function that the pickle computes instead of naming");
+  }
+
+  const Reconstructor* reconstructor = reconstructor_of(made);
+  if (reconstructor == nullptr || !Access::make(*reconstructor)) return;
+  graph_.memory_budget().spend(2 * sizeof(Pending));
+  pending_.push_back({made, reconstructor, offset});
+  object.pending = static_cast<std::uint32_t>(pending_.size());
+}
+
+Cell Hooks::after_build(Cell object, RawInput& input) {
+  Builder builder = Access::builder(graph_);
+  const Value replacement = guarded(ErrorCode::hook_failed, "a reconstructor", [&] {
+    return Access::at_build(*reconstructor_of(object))(handle_to<Object>(object), builder, input);
+  });
+  const Cell cell = graph_.cell(replacement);
+  graph_.attach(object, replacement);  // for references that the memo has already handed out
+  return cell;
+}
+
+void Hooks::make(const Pending& pending) {
+  Builder builder = Access::builder(graph_);
+  run_reconstructor(pending.offset, [&] {
+    graph_.attach(pending.object, Access::make(*pending.reconstructor)(handle_to<Object>(pending.object), builder));
+  });
+}
+
+void Hooks::complete(const Pending& pending) {
+  if (const auto& fill = Access::fill(*pending.reconstructor)) {
+    Builder builder = Access::builder(graph_);
+    run_reconstructor(pending.offset, [&] { fill(handle_to<Object>(pending.object), builder); });
+  } else {
+    make(pending);
+  }
+  pending.object.node<ObjectNode>().pending = 0;
+}
+
+void Hooks::run_reconstructors() {
+  for (const Pending& pending : pending_) {
+    if (Access::fill(*pending.reconstructor)) make(pending);
+  }
+
+  // Depth first. An object waits on the stack, under an absent cell, until all that it holds is done.
+  NodeSet seen;
+  Scratch<Cell> todo(graph_.memory_budget());
+  for (const Pending& start : pending_) {
+    todo.push(start.object);
+    while (!todo.empty()) {
+      const Cell cell = todo.pop();
+      if (cell.is(Tag::absent)) {
+        complete(pending_[todo.pop().node<ObjectNode>().pending - 1]);
+        continue;
+      }
+      if (!seen.insert(cell.address())) continue;
+      if (cell.is(Tag::object) && cell.node<ObjectNode>().pending != 0) {
+        todo.push(cell);
+        todo.push(Cell::absent());
+      }
+      const std::size_t first_child = todo.size();
+      for_each_run(cell, [&](Cells children) {
+        for (const Cell child : children) {
+          if (!is_flat(child)) todo.push(child);
+        }
+      });
+      std::ranges::reverse(todo.from(first_child));
+    }
+  }
+}
+
+}  // namespace brine::detail

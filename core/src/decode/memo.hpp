@@ -1,0 +1,64 @@
+#pragma once
+
+#include "graph/cell.hpp"
+#include "graph/scratch.hpp"
+
+#include <brine/detail/fail.hpp>
+
+#include <map>
+#include <memory>
+
+namespace brine::detail {
+
+/// The values that a pickle has put aside by number. Picklers count up, so an array serves; a number far ahead of the
+/// others, and from then on any new one, goes into a map.
+class MemoTable {
+ public:
+  explicit MemoTable(Budget& memory) noexcept : dense_(memory), memory_(memory) {}
+
+  void put(std::uint64_t index, Cell value) {
+    index == dense_.size() && !sparse_ ? dense_.push(value) : put_out_of_order(index, value);
+  }
+
+  /// MEMOIZE uses the number of entries, which is not always the highest number plus one.
+  void put_next(Cell value) {
+    gaps_ == 0 && !sparse_ ? dense_.push(value) : put(dense_.size() - gaps_ + (sparse_ ? sparse_->size() : 0), value);
+  }
+
+  [[nodiscard]] Cell get(std::uint64_t index) {
+    return index < dense_.size() && (gaps_ == 0 || dense_[index] != Cell::absent()) ? dense_[index] : get_sparse(index);
+  }
+
+  void clear() noexcept {
+    dense_.truncate(0);
+    sparse_.reset();
+    gaps_ = 0;
+  }
+
+ private:
+  [[gnu::noinline]] void put_out_of_order(std::uint64_t index, Cell value) {
+    constexpr std::size_t widest_gap = 8;
+    constexpr std::size_t map_entry_size = 64;
+    if (!sparse_ && index <= dense_.size() + widest_gap) {
+      for (; dense_.size() <= index; ++gaps_) dense_.push(Cell::absent());
+    }
+    if (index < dense_.size()) {
+      if (std::exchange(dense_[index], value) == Cell::absent()) --gaps_;
+      return;
+    }
+    if (!sparse_) sparse_ = std::make_unique<std::map<std::uint64_t, Cell>>();
+    if (sparse_->insert_or_assign(index, value).second) memory_.spend(map_entry_size);
+  }
+
+  [[nodiscard, gnu::noinline]] Cell get_sparse(std::uint64_t index) const {
+    if (!sparse_ || !sparse_->contains(index)) fail(ErrorCode::malformed, "the memo has no entry {}", index);
+    return sparse_->at(index);
+  }
+
+  Scratch<Cell> dense_;
+  std::size_t gaps_ = 0;
+  std::unique_ptr<std::map<std::uint64_t, Cell>> sparse_;
+  Budget& memory_;
+};
+
+}  // namespace brine::detail

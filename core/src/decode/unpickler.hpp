@@ -1,0 +1,72 @@
+#pragma once
+
+#include "decode/hooks.hpp"
+#include "decode/literals.hpp"
+#include "decode/memo.hpp"
+#include "decode/opcodes.hpp"
+#include "decode/stack.hpp"
+
+namespace brine::detail {
+
+/// The pickle machine. It follows CPython's C unpickler, except that calls are recorded instead of made.
+class Unpickler final : RawInput {
+ public:
+  Unpickler(Cursor& input, Graph& graph, Hooks& hooks, const LoadOptions& options, std::uint64_t nesting = 0) noexcept
+      : input_(input),
+        graph_(graph),
+        hooks_(hooks),
+        options_(options),
+        literals_(input, graph, options.python2_strings),
+        stack_(graph.memory_budget()),
+        memo_(graph.memory_budget()),
+        nesting_(nesting) {}
+
+  /// Runs one pickle. The memo carries over to the next unless it is forgotten.
+  Cell run();
+  void forget_memo() noexcept { memo_.clear(); }
+
+  [[nodiscard]] int protocol() const noexcept { return protocol_; }
+
+ private:
+  Cell run_opcodes();
+  [[nodiscard]] Location location() const;
+
+  /// Puts what was just popped into the container that is now on top.
+  template <void (Graph::*operation)(Cell, Cells)>
+  void fill(Cells popped) {
+    (graph_.*operation)(stack_.top(), popped);
+  }
+  void put(std::uint64_t index) { memo_.put(index, stack_.top()); }
+
+  void declare_protocol(int protocol);
+  Cell find_class(Cell module, Cell name);
+  Cell global_from_lines();
+  Cell global_from_stack();
+  Cell dict_from(Cells pairs);
+  Cell readonly(Cell buffer);
+  Cell instantiate(Cell type, Cells args);
+  Cell reduce(Cells parts) { return graph_.call(parts[0], parts[1]); }
+  Cell newobj(Cells parts) { return graph_.create(parts[0], parts[1], parts.size() == 3 ? parts[2] : Cell::absent()); }
+  Cell inst(Cells args) { return instantiate(global_from_lines(), args); }
+  Cell obj(Cells class_and_args);
+  void build();
+
+  ByteSpan read(std::uint64_t size) override;
+  Value load() override;
+
+  Cursor& input_;
+  Graph& graph_;
+  Hooks& hooks_;
+  const LoadOptions& options_;
+  Literals literals_;
+  Stack stack_;
+  MemoTable memo_;
+  std::uint64_t nesting_;
+  std::uint64_t start_ = 0;
+  std::uint64_t op_offset_ = 0;
+  Op op_{};
+  int protocol_ = 0;
+  bool has_python2_names_ = true;
+};
+
+}  // namespace brine::detail

@@ -1,0 +1,45 @@
+#include "graph/block.hpp"
+
+#include "os/pages.hpp"
+
+#include <cstdint>
+#include <cstring>
+#include <new>
+
+namespace brine::detail {
+namespace {
+
+bool takes_pages(std::size_t size) { return size >= huge_page_size / 2; }
+
+std::size_t whole_pages(std::size_t size) {
+  if (size > SIZE_MAX / 2) throw std::bad_alloc();
+  return (size + huge_page_size - 1) / huge_page_size * huge_page_size;
+}
+
+}  // namespace
+
+Block::Block(std::size_t size) : size_(takes_pages(size) ? whole_pages(size) : size) {
+  data_ = static_cast<std::byte*>(takes_pages(size) ? allocate_pages(size_) : ::operator new(size_));
+}
+
+void Block::grow(std::size_t size) {
+  if (size <= size_) return;
+  if (takes_pages(size_)) {
+    data_ = static_cast<std::byte*>(grow_pages(data_, size_, whole_pages(size)));
+    size_ = whole_pages(size);
+    return;
+  }
+  Block grown(size);
+  if (size_ != 0) std::memcpy(grown.data_, data_, size_);
+  *this = std::move(grown);
+}
+
+void Block::release() noexcept {
+  if (takes_pages(size_)) {
+    free_pages(data_, size_);
+  } else {
+    ::operator delete(data_);
+  }
+}
+
+}  // namespace brine::detail

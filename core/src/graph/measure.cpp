@@ -1,0 +1,44 @@
+#include "graph/access.hpp"
+
+#include <brine/detail/inspect.hpp>
+#include <brine/detail/node_set.hpp>
+
+namespace brine::detail {
+namespace {
+
+/// About the size of the smallest pickle for this graph.
+std::uint64_t pickled_size(Value root) {
+  constexpr std::uint64_t bytes_per_reference = 2;
+  const LooseCell start(root);
+  NodeSet seen;
+  std::vector<Cell> todo;
+  std::uint64_t size = 0;
+  const auto count = [&](Cells cells) {
+    size += cells.size() * bytes_per_reference;
+    for (const Cell cell : cells) {
+      if (cell.is_any<Tag::floating, Tag::wide_int>()) size += sizeof(double);
+      if (!cell.is_handle() || !seen.insert(cell.address())) continue;
+      if (cell.is_compound()) todo.push_back(cell);
+      if (cell.is_any<Tag::str, Tag::bytes, Tag::bytearray, Tag::big_int>()) size += text_of(cell).size();
+    }
+  };
+  count(std::array{start.get()});
+  while (!todo.empty()) {
+    const Cell cell = todo.back();
+    todo.pop_back();
+    for_each_run(cell, count);
+  }
+  return size;
+}
+
+}  // namespace
+
+Budget budget_for(Value root, Limit limit, const Limits& limits) {
+  if ((limits.*limit).per_input_byte == 0) return {limit, limits};
+  return {limit, limits, [root, size = std::optional<std::uint64_t>()]() mutable {
+            if (!size) size = pickled_size(root);
+            return *size;
+          }};
+}
+
+}  // namespace brine::detail
