@@ -1,0 +1,39 @@
+#pragma once
+
+#include <brine/detail/strided.hpp>
+
+#include <array>
+
+#include "array/steps.hpp"
+
+namespace brine::detail {
+
+/// The chain of steps from stored elements that lie side by side to the elements that a caller asked for.
+class Conversion {
+ public:
+  /// Elements that share a byte come in unpacked, one to a byte.
+  Conversion(const Strided& source, DType target, bool portable);
+
+  [[nodiscard]] bool is_plain_copy() const noexcept { return length_ == 0; }
+  [[nodiscard]] std::size_t input_size() const noexcept { return input_size_; }
+  [[nodiscard]] std::size_t output_size() const noexcept { return output_size_; }
+
+  void operator()(const std::byte* input, std::byte* output, std::size_t count) const;
+
+ private:
+  struct Link {
+    Step step;
+    std::size_t items_per_element;
+  };
+
+  void add(Step step, std::size_t items_per_element = 1);
+  void add_corrections(const Strided& source);
+  void add_change_of_dtype(DType from, DType to, bool portable);
+
+  std::array<Link, 8> chain_{};
+  std::size_t length_ = 0;
+  std::size_t input_size_;
+  std::size_t output_size_;
+};
+
+}  // namespace brine::detail

@@ -1,0 +1,111 @@
+#include <brine/detail/fail.hpp>
+#include <brine/detail/strided.hpp>
+
+#include <algorithm>
+#include <exception>
+#include <functional>
+#include <thread>
+
+#include "array/range_copier.hpp"
+
+namespace brine::detail {
+namespace {
+
+/// Less than this is copied sooner than a thread starts.
+constexpr std::size_t least_bytes_per_thread = std::size_t{1} << 20;
+
+/// Runs `task(0)` to `task(count - 1)` side by side, and rethrows the failure of the first that had one.
+void run_side_by_side(std::size_t count, const std::function<void(std::size_t)>& task) {
+  std::vector<std::exception_ptr> failures(count);
+  const auto guarded = [&](std::size_t index) noexcept {
+    try {
+      task(index);
+    } catch (...) {
+      failures[index] = std::current_exception();
+    }
+  };
+  std::vector<std::thread> helpers;
+  helpers.reserve(count);
+  for (std::size_t index = 1; index < count; ++index) {
+    try {
+      helpers.emplace_back(guarded, index);
+    } catch (const std::exception&) {
+      guarded(index);  // no thread is to be had
+    }
+  }
+  guarded(0);
+  for (std::thread& helper : helpers) helper.join();
+  for (const std::exception_ptr& failure : failures) {
+    if (failure) std::rethrow_exception(failure);
+  }
+}
+
+std::size_t thread_count(unsigned allowed, std::size_t bytes) {
+  const std::size_t useful = bytes / least_bytes_per_thread;
+  if (useful < 2) return 1;
+  return std::clamp<std::size_t>(allowed == 0 ? std::thread::hardware_concurrency() : allowed, 1, useful);
+}
+
+/// How many elements `output` asks for.
+std::uint64_t requested_count(std::uint64_t total, std::uint64_t first, DType target, std::size_t bytes) {
+  if (first > total) fail(ErrorCode::invalid_argument, "there is no element {} among {}", first, total);
+  const std::uint64_t count =
+      std::min<std::uint64_t>(total - first, bytes / item_size(target) * elements_per_byte(target));
+  if (byte_size(target, count) != bytes) {
+    fail(ErrorCode::invalid_argument, "a buffer of {} bytes cannot be filled from {} elements of {}", bytes,
+         total - first, name_of(target));
+  }
+  return count;
+}
+
+void copy_packed(RangeCopier& copier, std::uint64_t first, std::uint64_t count, std::size_t sharing,
+                 std::byte* output) {
+  std::byte unpacked[4096];
+  for (std::uint64_t done = 0; done < count; done += sizeof unpacked) {
+    const std::size_t batch = std::min<std::uint64_t>(sizeof unpacked, count - done);
+    copier.copy(first + done, batch, unpacked);
+    for (std::size_t i = 0; i < batch; i += sharing) {
+      std::byte packed{};
+      for (std::size_t k = 0; k < std::min(sharing, batch - i); ++k) packed |= unpacked[i + k] << (k * 8 / sharing);
+      *output++ = packed;
+    }
+  }
+}
+
+}  // namespace
+
+void copy_elements(const Strided& source, DType target, std::span<std::byte> output, const CopyOptions& options) {
+  const Layout& layout = source.layout;
+  check_fits(layout, source.bytes.size());
+  const Conversion conversion(source, target, options.portable);
+  const std::uint64_t count = requested_count(element_count(layout.shape), options.first, target, output.size());
+  if (count == 0) return;
+
+  if (const std::size_t sharing = elements_per_byte(target); sharing > 1) {
+    RangeCopier copier(source, conversion, options.portable);
+    return copy_packed(copier, options.first, count, sharing, output.data());
+  }
+  const std::size_t threads = thread_count(options.threads, output.size());
+  const auto copy_share = [&](std::size_t thread) {
+    const std::uint64_t begin = count / threads * thread;
+    const std::uint64_t end = thread + 1 == threads ? count : begin + count / threads;
+    RangeCopier(source, conversion, options.portable)
+        .copy(options.first + begin, end - begin, output.data() + begin * conversion.output_size());
+  };
+  if (threads == 1) return copy_share(0);
+  run_side_by_side(threads, copy_share);
+}
+
+void convert_elements(ByteSpan input, DType from, std::span<std::byte> output, DType to) {
+  const std::size_t count = input.size() / item_size(from) * elements_per_byte(from);
+  const std::int64_t shape[] = {static_cast<std::int64_t>(count)};
+  const std::int64_t strides[] = {1};
+  const Strided source{input, {from, shape, strides}};
+  if (elements_per_byte(from) > 1 || count == 0) return copy_elements(source, to, output);
+  // Callers convert single numbers too, so this path allocates nothing.
+  const Conversion conversion(source, to, false);
+  const std::uint64_t wanted = requested_count(count, 0, to, output.size());
+  if (wanted > 0) conversion(input.data(), output.data(), wanted);
+}
+
+}  // namespace brine::detail

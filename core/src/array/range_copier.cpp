@@ -1,0 +1,137 @@
+#include "array/range_copier.hpp"
+
+#include <algorithm>
+
+#include "array/vector_unit.hpp"
+
+namespace brine::detail {
+namespace {
+
+constexpr std::size_t tile_bytes = std::size_t{64} << 10;
+constexpr std::size_t tile_height = 128;
+/// A run of elements that is this long is worth a call of its own.
+constexpr std::size_t long_run_bytes = 64;
+
+}  // namespace
+
+RangeCopier::RangeCopier(const Strided& source, const Conversion& conversion, bool portable)
+    : conversion_(conversion),
+      storage_(source.bytes.data()),
+      is_packed_(elements_per_byte(source.layout.dtype) > 1),
+      gather_(portable ? nullptr : vector_gather_for(source.layout.dtype)) {
+  const Layout& layout = source.layout;
+  if (!gather_) gather_ = gather_for(layout.dtype);
+  const std::uint64_t unit = layout.in_bytes ? 1 : conversion.input_size();
+  start_ = layout.offset * unit;
+
+  // Innermost first, without the axes of size 1, and with each that only continues the one inside it merged into that.
+  std::uint64_t step = 1;
+  for (std::size_t i = layout.shape.size(); i-- > 0;) {
+    const auto size = static_cast<std::uint64_t>(layout.shape[i]);
+    if (size == 1) continue;
+    const std::uint64_t stride = layout.strides[i] * unit;
+    if (!axes_.empty() && stride == axes_.back().size * axes_.back().stride) {
+      axes_.back().size *= size;
+    } else {
+      axes_.push_back({size, stride, step});
+    }
+    step *= size;
+  }
+  if (axes_.empty()) axes_.push_back({1, conversion.input_size(), 1});
+}
+
+std::uint64_t RangeCopier::position_of(std::uint64_t element) const noexcept {
+  std::uint64_t position = start_;
+  for (const Axis& axis : axes_) position += element / axis.step % axis.size * axis.stride;
+  return position;
+}
+
+void RangeCopier::copy(std::uint64_t first, std::uint64_t count, std::byte* output) {
+  while (count > 0) {
+    // The largest box that starts here: whole along its inner axes, and a slice of the outermost.
+    std::size_t rank = axes_.size();
+    while (first % axes_[rank - 1].step != 0 || count < axes_[rank - 1].step) --rank;
+    std::vector<Axis> box(axes_.begin(), axes_.begin() + static_cast<std::ptrdiff_t>(rank));
+    Axis& outer = box.back();
+    outer.size = std::min(outer.size - first / outer.step % outer.size, count / outer.step);
+    const std::uint64_t copied = outer.size * outer.step;
+
+    copy_box(std::move(box), position_of(first), output);
+    first += copied;
+    count -= copied;
+    output += copied * conversion_.output_size();
+  }
+}
+
+void RangeCopier::copy_box(std::vector<Axis> box, std::uint64_t start, std::byte* output) {
+  const Axis columns = box[0];
+  if (box.size() == 1) return copy_plane({1, 0, columns.size}, columns, start, output);
+
+  // The rows are the axis along which the storage is densest, if that beats the columns.
+  std::uint64_t densest = columns.stride;
+  std::size_t row_axis = 1;
+  for (std::size_t i = 1; i < box.size(); ++i) {
+    if (box[i].stride != 0 && box[i].stride < densest) {
+      densest = box[i].stride;
+      row_axis = i;
+    }
+  }
+  const Axis rows = box[row_axis];
+  box.erase(box.begin() + static_cast<std::ptrdiff_t>(row_axis));
+  box.erase(box.begin());
+
+  std::vector<std::uint64_t> indices(box.size());
+  for (std::uint64_t element = 0;;) {
+    copy_plane(rows, columns, start, output + element * conversion_.output_size());
+    std::size_t i = 0;
+    for (; i < box.size() && ++indices[i] == box[i].size; ++i) {
+      indices[i] = 0;
+      start -= (box[i].size - 1) * box[i].stride;
+      element -= (box[i].size - 1) * box[i].step;
+    }
+    if (i == box.size()) return;
+    start += box[i].stride;
+    element += box[i].step;
+  }
+}
+
+void RangeCopier::copy_plane(Axis rows, Axis columns, std::uint64_t start, std::byte* output) {
+  const std::size_t size = conversion_.input_size();
+  const std::size_t pitch = rows.step * conversion_.output_size();
+  if (!is_packed_ && columns.stride == size && (rows.size == 1 || columns.size * size >= long_run_bytes)) {
+    for (std::uint64_t row = 0; row < rows.size; ++row) {
+      conversion_(storage_ + start + row * rows.stride, output + row * pitch, columns.size);
+    }
+    return;
+  }
+  const std::uint64_t capacity = tile_bytes / size;
+  const std::uint64_t width = std::min(columns.size, capacity / std::min<std::uint64_t>(rows.size, tile_height));
+  const std::uint64_t height = capacity / width;
+  for (std::uint64_t row = 0; row < rows.size; row += height) {
+    for (std::uint64_t column = 0; column < columns.size; column += width) {
+      const Tile tile{.storage = storage_,
+                      .start = start + row * rows.stride + column * columns.stride,
+                      .rows = std::min(height, rows.size - row),
+                      .row_stride = rows.stride,
+                      .columns = std::min(width, columns.size - column),
+                      .column_stride = columns.stride};
+      copy_tile(tile, output + row * pitch + column * conversion_.output_size(), pitch);
+    }
+  }
+}
+
+void RangeCopier::copy_tile(const Tile& tile, std::byte* output, std::size_t pitch) {
+  const bool rows_adjoin = pitch == tile.columns * conversion_.output_size();
+  // Many rows that lie far apart would evict each other from the cache before they were full, so they are staged.
+  if (conversion_.is_plain_copy() && (rows_adjoin || tile.rows < block_width)) return gather_(tile, output, pitch);
+
+  if (!staging_) staging_ = std::make_unique_for_overwrite<std::byte[]>(tile_bytes);
+  const std::size_t row_bytes = tile.columns * conversion_.input_size();
+  gather_(tile, staging_.get(), row_bytes);
+  if (rows_adjoin) return conversion_(staging_.get(), output, tile.rows * tile.columns);
+  for (std::size_t row = 0; row < tile.rows; ++row) {
+    conversion_(staging_.get() + row * row_bytes, output + row * pitch, tile.columns);
+  }
+}
+
+}  // namespace brine::detail
