@@ -1,0 +1,57 @@
+#pragma once
+
+// The calls and states by which pickles spell NumPy's objects. Reading one takes a fixed time, and copies nothing.
+
+#include <brine/detail/strided.hpp>
+#include <brine/numpy.hpp>
+
+namespace brine::detail {
+
+/// Bytes, a bytearray, or a Python 2 str.
+[[nodiscard]] ByteSpan numpy_bytes(Value data);
+/// A str, or ASCII that Python 2 wrote.
+[[nodiscard]] std::string_view numpy_text(Value text);
+/// A bool or an integer.
+[[nodiscard]] bool numpy_flag(Value flag);
+/// A tuple of sizes, or a single size.
+[[nodiscard]] numpy::Shape numpy_shape(Value shape, const Limits& limits);
+/// The bytes of such an array; an overflow is an error.
+[[nodiscard]] std::uint64_t numpy_byte_size(Dims shape, std::size_t item_size);
+
+/// What a code such as "f4" or "U3" says.
+struct TypeCode {
+  char letter;
+  std::size_t item_size;
+};
+[[nodiscard]] TypeCode parse_type_code(std::string_view code);
+
+/// A dtype, with its parts still unread.
+struct DtypeForm {
+  TypeCode code{};
+  bool big_endian = false;
+  bool claims_objects = false;
+  Value subarray{};
+  Value names{};
+  Value fields{};
+  Value metadata{};
+};
+[[nodiscard]] DtypeForm dtype_form(Value dtype);
+
+/// An array, with its parts still unread.
+struct ArrayForm {
+  Value shape{};
+  Value dtype{};
+  Value data{};
+  bool fortran = false;
+  Value axes{};  ///< If not None, the array is the transpose by these of the one described.
+  std::optional<Value> mask{};
+  std::optional<Global> subclass{};
+};
+[[nodiscard]] ArrayForm array_form(Value array);
+
+/// The reverse of `array_form`. `data` is bytes, or a list of objects.
+Value spell_array(Builder& builder, Value type, Value shape, Value dtype, bool fortran, Value data);
+Value spell_scalar(Builder& builder, Value dtype, Value data);
+Value spell_shape(Builder& builder, Dims shape);
+
+}  // namespace brine::detail
