@@ -82,6 +82,8 @@ class Conversion {
   void spend(std::uint64_t count, std::uint64_t bytes_each = 1);
 
   [[nodiscard]] const Limits& limits() const noexcept { return limits_; }
+  /// For brine's own converters.
+  [[nodiscard]] detail::Budget& work() noexcept { return work_; }
 
  private:
   /// A value that is being converted, and to what. Meeting both again further down is a cycle.
@@ -101,8 +103,6 @@ class Conversion {
   };
 
   [[noreturn]] void fail_at(const Step& step, const Error& error);
-  template <class>
-  friend struct detail::StandardConverter;
 
   Limits limits_;
   detail::Budget work_;

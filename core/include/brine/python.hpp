@@ -91,7 +91,7 @@ struct Decimal {
   enum class Form { finite, infinity, nan, signaling_nan };
 
   bool is_negative = false;
-  /// No leading zeros, other than zero's own. For a NaN, its payload, which is mostly empty.
+  /// No leading zeros, other than zero's own. For a NaN, its payload, which is mostly empty; for infinity, empty.
   std::string digits = "0";
   std::int64_t exponent = 0;
   Form form = Form::finite;
@@ -100,18 +100,21 @@ struct Decimal {
 };
 
 /// `fractions.Fraction`, as written and never reduced.
-struct Fraction {
-  /// Integers of any size. Python 2 saves them as text, so the view owns them, and not the document.
-  [[nodiscard]] Value numerator() const& { return parts_->root()[0]; }
-  [[nodiscard]] Value denominator() const& { return parts_->root()[1]; }
+class Fraction {
+ public:
+  /// Copies two integers of any size. The denominator may not be zero.
+  Fraction(Value numerator, Value denominator);
+
+  /// Python 2 saves these as text, so a big integer belongs to the view, and not to the document.
+  [[nodiscard]] Value numerator() const& noexcept { return numerator_; }
+  [[nodiscard]] Value denominator() const& noexcept { return denominator_; }
   Value numerator() const&& = delete;
   Value denominator() const&& = delete;
 
-  /// Copies two integers. The denominator may not be zero.
-  Fraction(Value numerator, Value denominator);
-
  private:
-  std::shared_ptr<const Document> parts_;
+  Value numerator_;
+  Value denominator_;
+  std::shared_ptr<const Document> big_integers_;
 };
 
 /// `uuid.UUID`.
@@ -175,11 +178,10 @@ class Array {
   /// Such as "i" or "d".
   [[nodiscard]] std::string_view typecode() const noexcept { return typecode_; }
   [[nodiscard]] std::size_t size() const noexcept;
-  /// An int or a float; for an array of characters, the code. An array of complex numbers has `complex_at`.
-  [[nodiscard]] Value operator[](std::size_t index) const;
-  [[nodiscard]] std::array<double, 2> complex_at(std::size_t index) const;
+  /// An int, float or complex; for an array of characters, the code. One that needs a node is made in `builder`.
+  [[nodiscard]] Value at(std::size_t index, Builder& builder) const;
 
-  /// An array of these elements, which are checked against the typecode when they are read or the object is made.
+  /// An array of these elements, which must suit the typecode.
   Array(std::string_view typecode, Items elements);
 
  private:
@@ -199,10 +201,13 @@ struct EnumMember {
   bool is_by_name = false;
 };
 
-/// What `str()` gives in Python; for dates and times, `isoformat()`, with a zone's key in brackets as in RFC 9557.
+/// What `isoformat()` gives, with a zone's key in brackets as in RFC 9557.
 [[nodiscard]] std::string to_string(const Date& date);
 [[nodiscard]] std::string to_string(const Time& time);
 [[nodiscard]] std::string to_string(const DateTime& datetime);
+/// The key, or else the offset, such as "+01:00".
+[[nodiscard]] std::string to_string(const TimeZone& zone);
+/// What `str()` gives.
 [[nodiscard]] std::string to_string(const Decimal& decimal);
 [[nodiscard]] std::string to_string(const Uuid& uuid);
 

@@ -51,11 +51,16 @@ void to_json(Value value, const Writer& output, const JsonOptions& options = {})
 void to_graph_json(Value root, const Writer& output, const Limits& limits = {});
 
 /// The value that a path such as `config.layers[2].width` or `state['fc.bias']` leads to; an empty one gives `root`.
-/// A name is a key, an index or an attribute, so tensor names and the paths in errors work too.
+/// A name is a key, an index or an attribute, and may itself contain dots; see docs/json.md.
 /// Throws `ErrorCode::not_found`, saying how far the path led and what was there.
 [[nodiscard]] Value at_path(Value root, std::string_view path);
 /// As `at_path`, but a path that leads nowhere is no error. One that cannot be parsed still is.
 [[nodiscard]] std::optional<Value> find_path(Value root, std::string_view path);
+
+/// Text from a file, made safe for a terminal: control and bidirectional characters become Python's escapes.
+[[nodiscard]] std::string printable(std::string_view text);
+/// Text from a file as a JSON string, quotes included, as `to_json` writes a str.
+[[nodiscard]] std::string json_string(std::string_view text);
 
 namespace detail {
 

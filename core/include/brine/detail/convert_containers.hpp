@@ -2,6 +2,8 @@
 
 // Part of <brine/convert.hpp>: containers, known by their members, so that those of other libraries work too.
 
+#include <brine/detail/convert_scalars.hpp>
+
 #include <array>
 #include <optional>
 #include <tuple>
@@ -21,7 +23,7 @@ class Elements {
   Elements(Value value, bool wants_numbers, Conversion& conversion);
 
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
-  [[nodiscard]] Value operator[](std::size_t index);
+  [[nodiscard]] Value operator[](std::size_t index) const { return unpack_ ? unpack_(index) : items_[index]; }
   void require_size(std::size_t size) const;
 
  private:
@@ -35,6 +37,8 @@ class Elements {
 /// A list as a tuple and a set as a frozenset, since Python's keys are immutable.
 [[nodiscard]] Value as_key(Builder& builder, Value value);
 
+template <class T>
+concept AnyNumber = std::is_arithmetic_v<T> || ComplexNumber<T>;
 template <class T>
 concept Mapping = requires {
   typename T::key_type;
@@ -71,11 +75,11 @@ struct StandardConverter<T> {
   using Item = typename T::value_type;
 
   static T from(Value value, Conversion& conversion) {
-    Elements elements(value, std::is_arithmetic_v<Item>, conversion);
+    const Elements elements(value, AnyNumber<Item>, conversion);
     constexpr bool is_contiguous = requires(T sequence) { sequence.reserve(0); };
     conversion.spend(elements.size(), sizeof(Item) + (is_contiguous ? 0 : allocation_overhead));
     conversion.spend(sizeof(T) + allocation_overhead);
-    conversion.work_.visit(elements.size());
+    conversion.work().visit(elements.size());
     T sequence;
     if constexpr (is_contiguous) sequence.reserve(elements.size());
     for (std::size_t i = 0; i < elements.size(); ++i) sequence.push_back(conversion.read<Item>(elements[i], i));
@@ -87,9 +91,9 @@ struct StandardConverter<T> {
 template <class Item, std::size_t Size>
 struct StandardConverter<std::array<Item, Size>> {
   static std::array<Item, Size> from(Value value, Conversion& conversion) {
-    Elements elements(value, std::is_arithmetic_v<Item>, conversion);
+    const Elements elements(value, AnyNumber<Item>, conversion);
     elements.require_size(Size);
-    conversion.work_.visit(Size);
+    conversion.work().visit(Size);
     if constexpr (std::default_initializable<Item>) {
       std::array<Item, Size> array{};
       for (std::size_t i = 0; i < Size; ++i) array[i] = conversion.read<Item>(elements[i], i);
@@ -118,7 +122,7 @@ struct StandardConverter<T> {
     conversion.spend(items.size(), sizeof(Member) + allocation_overhead);
     T set;
     for (const Value item : items) {
-      insert_new_key(set, item, conversion.work_,
+      insert_new_key(set, item, conversion.work(),
                      [&] { return set.insert(conversion.read<Member>(item, set.size())); });
     }
     return set;
@@ -141,7 +145,7 @@ struct StandardConverter<T> {
     conversion.spend(entries.size(), sizeof(MapKey) + sizeof(Mapped) + allocation_overhead);
     T map;
     for (const Entry entry : entries) {
-      insert_new_key(map, entry.key, conversion.work_, [&] {
+      insert_new_key(map, entry.key, conversion.work(), [&] {
         auto key = conversion.read<MapKey>(entry.key, entry.key);
         return map.emplace(std::move(key), conversion.read<Mapped>(entry.value, entry.key));
       });
@@ -162,7 +166,7 @@ struct StandardConverter<T> {
 template <class T, class... Parts>
 struct TupleConverter {
   static T from(Value value, Conversion& conversion) {
-    Elements elements(value, (std::is_arithmetic_v<Parts> && ...), conversion);
+    const Elements elements(value, (AnyNumber<Parts> && ...), conversion);
     elements.require_size(sizeof...(Parts));
     return [&]<std::size_t... I>(std::index_sequence<I...>) {
       return T{conversion.read<std::remove_const_t<Parts>>(elements[I], I)...};

@@ -34,7 +34,7 @@ struct StandardConverter<T> {
   using Members = boost::describe::describe_members<T, boost::describe::mod_public | boost::describe::mod_inherited>;
 
   static T from(Value value, Conversion& conversion) {
-    const Fields fields(value, conversion.work_);
+    const Fields fields(value, conversion.work());
     T object{};
     boost::mp11::mp_for_each<Members>([&](auto member) {
       auto& field = object.*member.pointer;
@@ -57,7 +57,7 @@ struct StandardConverter<T> {
 
 struct Enumerator {
   std::string_view name;
-  Key number;
+  std::int64_t number;
 };
 
 /// The position of the enumerator that a name, a number or a Python enum member with one of those stands for.
@@ -70,7 +70,7 @@ struct StandardConverter<T> {
   template <class... Each>
   static T from(Value value, boost::mp11::mp_list<Each...>) {
     const std::array<Enumerator, sizeof...(Each)> enumerators{
-        Enumerator{Each::name, +static_cast<std::underlying_type_t<T>>(Each::value)}...};
+        Enumerator{Each::name, static_cast<std::int64_t>(Each::value)}...};
     return std::array<T, sizeof...(Each)>{Each::value...}[find_enumerator(value, enumerators)];
   }
   static T from(Value value) {

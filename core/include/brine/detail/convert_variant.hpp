@@ -75,7 +75,7 @@ struct StandardConverter<std::variant<Alternatives...>> {
       try {
         result.emplace(one, conversion.read<One>(value));
       } catch (const Error& error) {
-        attempts.note(error, conversion.work_);
+        attempts.note(error, conversion.work());
       }
       return result.has_value();
     };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <brine/text.hpp>
+
 #include <string>
 #include <string_view>
 
@@ -18,11 +20,5 @@ enum class JsonSurrogates {
 /// out as `\\xff`.
 void append_json_string(std::string& json, std::string_view text,
                         JsonSurrogates surrogates = JsonSurrogates::spell_out);
-
-[[nodiscard]] inline std::string json_string(std::string_view text) {
-  std::string json;
-  append_json_string(json, text);
-  return json;
-}
 
 }  // namespace brine::detail

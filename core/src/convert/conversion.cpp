@@ -1,0 +1,85 @@
+#include "text/literals.hpp"
+#include "text/python_notation.hpp"
+
+#include <brine/convert.hpp>
+#include <brine/detail/fail.hpp>
+#include <brine/detail/inspect.hpp>
+
+#include <algorithm>
+
+namespace brine {
+namespace {
+
+/// An exception takes as long as visiting this many nodes. A variant may catch any number of them.
+constexpr std::uint64_t nodes_per_exception = 128;
+
+bool is_plain_name(std::string_view name) {
+  const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; };
+  return !name.empty() && name.size() <= 100 && is_letter(name.front()) &&
+         std::ranges::all_of(name, [&](char c) { return is_letter(c) || (c >= '0' && c <= '9'); });
+}
+
+std::size_t steps_in(const Error& error) {
+  const std::string& path = error.location().path;
+  return path.empty() ? 0 : 1 + std::ranges::count_if(path.substr(1), [](char c) { return c == '.' || c == '['; });
+}
+
+}  // namespace
+
+Conversion::Conversion(Value root, const Limits& limits)
+    : limits_(limits),
+      work_(detail::budget_for(root, &Limits::work, limits)),
+      memory_(detail::budget_for(root, &Limits::memory, limits)) {}
+
+void Conversion::spend(std::uint64_t count, std::uint64_t bytes_each) {
+  std::uint64_t bytes = 0;
+  if (__builtin_mul_overflow(count, bytes_each, &bytes)) bytes = UINT64_MAX;
+  work_.spend(bytes);
+  memory_.spend(bytes);
+}
+
+Conversion::Level::Level(Conversion& conversion, Value value, const std::type_info& type)
+    : conversion_(conversion), outer_(conversion.innermost_), node_(value.identity()), type_(&type) {
+  depth_ = outer_ == nullptr ? 1 : outer_->depth_ + (outer_->node_ == node_ && node_ != nullptr ? 0 : 1);
+  detail::check_limit(&Limits::depth, conversion.limits_, depth_);
+  conversion.work_.visit(1 + depth_ / 4);
+  for (const Level* level = outer_; level != nullptr && node_ != nullptr; level = level->outer_) {
+    if (level->node_ == node_ && *level->type_ == type) {
+      detail::fail(ErrorCode::unsupported, "this {} contains itself, and a C++ value cannot", detail::describe(value));
+    }
+  }
+  conversion.innermost_ = this;
+}
+
+void Conversion::fail_at(const Step& step, const Error& error) {
+  if (error.code() != ErrorCode::over_limit) work_.visit(nodes_per_exception);
+  std::string path;
+  if (step.name_) {
+    path = is_plain_name(*step.name_) ? std::string(*step.name_) : '[' + text::str_literal(*step.name_) + ']';
+  } else if (const std::optional<Str> name = step.key_.get_if<Str>(); name && is_plain_name(name->view())) {
+    path = name->view();
+  } else {
+    path = '[' + text::brief_repr(step.key_) + ']';
+  }
+  Location where = error.location();
+  if (!where.path.empty() && !where.path.starts_with('[')) path += '.';
+  where.path.insert(0, path);
+  throw Error(error.code(), error.message(), std::move(where));
+}
+
+void detail::Attempts::note(const Error& error, Budget& work) {
+  const ErrorCode code = error.code();
+  if (code != ErrorCode::wrong_type && code != ErrorCode::out_of_range && code != ErrorCode::not_found &&
+      code != ErrorCode::mismatch) {
+    throw error;
+  }
+  work.visit(nodes_per_exception);
+  if (!deepest_ || steps_in(error) > steps_in(*deepest_)) deepest_ = error;
+}
+
+void detail::Attempts::fail(Value value) const {
+  if (deepest_) throw Error(*deepest_);
+  fail_wrong_type("one of the variant's types", value.resolved());
+}
+
+}  // namespace brine

@@ -1,0 +1,105 @@
+// Dates and times as a count of std::chrono's ticks, exactly.
+
+#include "python/datetime.hpp"
+#include "python/payload.hpp"
+
+#include <cmath>
+#include <numeric>
+
+namespace brine::detail {
+namespace {
+
+using python::Microseconds;
+
+/// A tick in microseconds, as a fraction in its lowest terms.
+std::pair<Microseconds, Microseconds> tick_length(Tick tick) {
+  const std::intmax_t common = std::gcd(std::intmax_t{1'000'000}, tick.den);
+  return {Microseconds{tick.num} * (1'000'000 / common), tick.den / common};
+}
+
+Microseconds checked_product(Microseconds a, Microseconds b) {
+  // Not __builtin_mul_overflow: on 128 bits, Clang needs a function that GCC's runtime library lacks.
+  if (std::abs(static_cast<double>(a) * static_cast<double>(b)) > 1e37) {
+    fail(ErrorCode::out_of_range, "the time is too long for the other type");
+  }
+  return a * b;
+}
+
+void require_naive(const python::Time& time) {
+  if (!time.zone) return;
+  fail(ErrorCode::wrong_type, "expected a time with no zone, found {}; python::DateTime and python::Time keep the zone",
+       python::to_string(time));
+}
+
+Microseconds read_microseconds(Value value, TimeKind kind) {
+  switch (kind) {
+    case TimeKind::duration: return python::total_of(value.as<python::TimeDelta>());
+    case TimeKind::utc: return value.as<python::DateTime>().utc().time_since_epoch().count();
+    case TimeKind::local: {
+      const auto datetime = value.as<python::DateTime>();
+      require_naive(datetime.time);
+      return datetime.local().time_since_epoch().count();
+    }
+    case TimeKind::date:
+      return Microseconds{std::chrono::sys_days(value.as<python::Date>()).time_since_epoch().count()} *
+             python::microseconds_per_day;
+    case TimeKind::time_of_day: break;
+  }
+  const auto time = value.as<python::Time>();
+  require_naive(time);
+  return time.since_midnight.count();
+}
+
+Microseconds microseconds_in(Value ticks, Tick tick) {
+  const auto [num, den] = tick_length(tick);
+  if (const std::optional<double> count = ticks.get_if<double>()) {
+    const long double total = std::nearbyint(*count * static_cast<long double>(num) / static_cast<long double>(den));
+    if (!(std::abs(total) < 1e30L)) fail(ErrorCode::out_of_range, "Python has no time of {} ticks", *count);
+    return static_cast<Microseconds>(total);
+  }
+  const Microseconds count =
+      ticks.kind() == Kind::integer ? Microseconds{ticks.as<std::int64_t>()} : Microseconds{ticks.as<std::uint64_t>()};
+  const Microseconds scaled = checked_product(count, num);
+  if (scaled % den != 0) {
+    fail(ErrorCode::out_of_range, "Python keeps whole microseconds; round with std::chrono::floor first");
+  }
+  return scaled / den;
+}
+
+}  // namespace
+
+Value read_ticks(Value value, TimeKind kind, Tick tick, bool allows_fraction) {
+  const auto [num, den] = tick_length(tick);
+  const Microseconds scaled = checked_product(read_microseconds(value, kind), den);
+  if (allows_fraction) return static_cast<double>(static_cast<long double>(scaled) / static_cast<long double>(num));
+  if (scaled % num != 0) {
+    fail(ErrorCode::out_of_range, "the time is no whole number of ticks of {}/{} s; use a finer or a floating duration",
+         tick.num, tick.den);
+  }
+  const Microseconds count = scaled / num;
+  if (count < INT64_MIN || count > INT64_MAX) {
+    fail(ErrorCode::out_of_range, "the time is too long to count in ticks of {}/{} s", tick.num, tick.den);
+  }
+  return static_cast<std::int64_t>(count);
+}
+
+Value make_from_ticks(Builder& builder, TimeKind kind, Tick tick, Value ticks) {
+  const Microseconds total = microseconds_in(ticks, tick);
+  const python::TimeDelta delta = python::timedelta_of(total);
+  if (kind == TimeKind::duration) return builder.make(delta);
+
+  python::Time time{std::chrono::seconds(delta.seconds) + std::chrono::microseconds(delta.microseconds)};
+  if (kind == TimeKind::time_of_day) {
+    if (delta.days != 0) fail(ErrorCode::out_of_range, "a time of day lies between 0 and 24 hours");
+    return builder.make(time);
+  }
+  constexpr std::int32_t first_day = -719'162;  // 0001-01-01
+  constexpr std::int32_t last_day = 2'932'896;  // 9999-12-31
+  if (delta.days < first_day || delta.days > last_day) fail(ErrorCode::out_of_range, "Python's years are 1 to 9999");
+  const python::Date date(std::chrono::sys_days(std::chrono::days(delta.days)));
+  if (kind == TimeKind::date) return builder.make(date);
+  if (kind == TimeKind::utc) time.zone = python::TimeZone{.offset = std::chrono::microseconds(0)};
+  return builder.make(python::DateTime{date, time});
+}
+
+}  // namespace brine::detail

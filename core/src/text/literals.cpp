@@ -1,0 +1,183 @@
+#include "text/literals.hpp"
+
+#include <brine/detail/inspect.hpp>
+#include <brine/detail/json_text.hpp>
+#include <brine/detail/utf8.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+
+namespace brine {
+namespace {
+
+constexpr char32_t unprintable_edges[] = {
+#include "text/unprintable.inc"
+};
+
+bool is_printable_code(char32_t code) {
+  if (code < 0x80) return code >= ' ' && code < 0x7F;
+  return (std::ranges::upper_bound(unprintable_edges, code) - std::begin(unprintable_edges)) % 2 == 0;
+}
+
+void append_hex_escape(std::string& out, char letter, int digits, char32_t code) {
+  out += '\\';
+  out += letter;
+  while (digits-- > 0) out += "0123456789abcdef"[(code >> (4 * digits)) & 0xFU];
+}
+
+void append_python_escape(std::string& out, char32_t code) {
+  switch (code) {
+    case '\n': out += "\\n"; return;
+    case '\r': out += "\\r"; return;
+    case '\t': out += "\\t"; return;
+    default: break;
+  }
+  if (code <= 0xFF) {
+    append_hex_escape(out, 'x', 2, code);
+  } else if (code <= 0xFFFF) {
+    append_hex_escape(out, 'u', 4, code);
+  } else {
+    append_hex_escape(out, 'U', 8, code);
+  }
+}
+
+/// Moves the ASCII characters that need no escape from the front of `text` to `out`.
+void take_plain_run(std::string& out, std::string_view& text, char quote) {
+  std::size_t length = 0;
+  for (; length < text.size(); ++length) {
+    const auto byte = static_cast<unsigned char>(text[length]);
+    if (byte < ' ' || byte >= 0x7F || byte == '\\' || text[length] == quote) break;
+  }
+  out.append(text.data(), length);
+  text.remove_prefix(length);
+}
+
+/// Python's quoting. `append_other` takes one character that is not printable ASCII off the front of the text.
+template <class AppendOther>
+std::string python_quoted(std::string out, std::string_view text, AppendOther append_other) {
+  const char quote = text.find('\'') != text.npos && text.find('"') == text.npos ? '"' : '\'';
+  out += quote;
+  for (take_plain_run(out, text, quote); !text.empty(); take_plain_run(out, text, quote)) {
+    if (text.front() == quote || text.front() == '\\') {
+      out += '\\';
+      out += text.front();
+      text.remove_prefix(1);
+    } else {
+      append_other(out, text);
+    }
+  }
+  return out += quote;
+}
+
+std::string complex_part(double part) {
+  std::string text = detail::float_text(part);
+  if (text.ends_with(".0")) text.resize(text.size() - 2);
+  return text;
+}
+
+void append_json_character(std::string& json, char32_t code) {
+  switch (code) {
+    case '"': json += "\\\""; return;
+    case '\\': json += "\\\\"; return;
+    case '\n': json += "\\n"; return;
+    case '\r': json += "\\r"; return;
+    case '\t': json += "\\t"; return;
+    default: break;
+  }
+  if (code > 0xFFFF || is_printable_code(code)) {
+    detail::append_utf8(json, code);
+  } else {
+    append_hex_escape(json, 'u', 4, code);
+  }
+}
+
+}  // namespace
+
+std::string text::str_literal(std::string_view utf8) {
+  return python_quoted("", utf8, [](std::string& out, std::string_view& rest) {
+    const auto lead = static_cast<unsigned char>(rest.front());
+    const std::optional<char32_t> code = detail::take_code_point(rest);
+    if (code && is_printable_code(*code)) {
+      detail::append_utf8(out, *code);
+    } else {
+      append_python_escape(out, code.value_or(lead));
+    }
+  });
+}
+
+std::string text::bytes_literal(ByteSpan bytes) {
+  return python_quoted("b", chars_of(bytes), [](std::string& out, std::string_view& rest) {
+    append_python_escape(out, static_cast<unsigned char>(rest.front()));
+    rest.remove_prefix(1);
+  });
+}
+
+std::string text::complex_literal(Complex number) {
+  const std::string imag = complex_part(number.imag()) + 'j';
+  if (number.real() == 0 && !std::signbit(number.real())) return imag;
+  return fmt::format("({}{}{})", complex_part(number.real()), imag.starts_with('-') ? "" : "+", imag);
+}
+
+std::string text::integer_literal(Value integer, const Limits& limits, detail::Budget& work) {
+  if (const auto small = integer.get_if<std::int64_t>()) return std::to_string(*small);
+  std::string digits = detail::integer_text(integer, limits.integer_digits.floor);
+  const std::uint64_t size = digits.size();
+  work.spend(digits.find('x') == digits.npos ? size * (8 + size / 256) : size);
+  return digits;
+}
+
+std::string text::base64(ByteSpan bytes) {
+  constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string out((bytes.size() + 2) / 3 * 4, '=');
+  for (std::size_t from = 0, to = 0; from < bytes.size(); from += 3, to += 4) {
+    const std::size_t count = std::min<std::size_t>(3, bytes.size() - from);
+    std::uint32_t bits = 0;
+    for (std::size_t i = 0; i < count; ++i) bits |= std::to_integer<std::uint32_t>(bytes[from + i]) << (16 - 8 * i);
+    for (std::size_t i = 0; i <= count; ++i) out[to + i] = alphabet[(bits >> (18 - 6 * i)) & 63U];
+  }
+  return out;
+}
+
+std::string text::qualified_name(Global global) {
+  if (global.module() == "builtins") return std::string(global.name());
+  return fmt::format("{}.{}", global.module(), global.name());
+}
+
+std::string text::global_literal(Global global) {
+  // A pickle does not say whether a global is a class, a function or an instance; of these it is known.
+  constexpr std::string_view classes[] = {"bool",      "bytearray", "bytes", "complex", "dict",  "float",
+                                          "frozenset", "int",       "list",  "object",  "range", "set",
+                                          "slice",     "str",       "tuple", "type"};
+  const bool is_class = global.module() == "builtins" && std::ranges::count(classes, global.name()) > 0;
+  return is_class ? fmt::format("<class '{}'>", global.name()) : printable(qualified_name(global));
+}
+
+void detail::append_json_string(std::string& json, std::string_view text, JsonSurrogates surrogates) {
+  std::size_t end_of_high_surrogate = std::string::npos;
+  json += '"';
+  for (take_plain_run(json, text, '"'); !text.empty(); take_plain_run(json, text, '"')) {
+    const auto lead = static_cast<unsigned char>(text.front());
+    const std::optional<char32_t> code = take_code_point(text);
+    if (!code || (is_surrogate(*code) && surrogates == JsonSurrogates::spell_out)) {
+      json += '\\';
+      append_python_escape(json, code.value_or(lead));
+    } else if (is_surrogate(*code) && *code >= 0xDC00 && json.size() == end_of_high_surrogate) {
+      append_utf8(json, *code);
+    } else {
+      append_json_character(json, *code);
+      if (is_surrogate(*code) && *code < 0xDC00) end_of_high_surrogate = json.size();
+    }
+  }
+  json += '"';
+}
+
+std::string json_string(std::string_view text) {
+  std::string json;
+  detail::append_json_string(json, text);
+  return json;
+}
+
+std::string printable(std::string_view text) { return detail::printable(text); }
+
+}  // namespace brine
