@@ -3,9 +3,11 @@
 // How the rest of the torch layer makes tensors from what a file says. Each function checks what it is given, and
 // reports a fault as `ErrorCode::malformed`. The limits must be fixed for the input already.
 
-#include <brine/limits.hpp>
+#include <brine/detail/budget.hpp>
 #include <brine/pytorch/tensor.hpp>
+#include <brine/value.hpp>
 
+#include <functional>
 #include <string>
 
 namespace brine::detail {
@@ -34,6 +36,51 @@ struct TensorFlags {
 /// A tensor that is listed but cannot be read: each read throws `reason`. Empty strides mean row-major.
 [[nodiscard]] pytorch::Tensor unreadable_tensor(Error reason, std::string_view dtype_name, const Geometry& geometry,
                                                 const Limits& limits, std::string device = "cpu");
+
+[[nodiscard]] pytorch::Tensor meta_tensor(std::string_view dtype_name, const Geometry& geometry, const Limits& limits);
+
+/// The same elements, as a parameter or not and with or without `requires_grad`.
+[[nodiscard]] pytorch::Tensor with_autograd(const pytorch::Tensor& tensor, bool requires_grad, bool is_parameter);
+
+/// `tensor.to(device, dtype)`.
+[[nodiscard]] pytorch::Tensor moved_tensor(const pytorch::Tensor& tensor, std::string device, DType dtype);
+
+/// `integers` is a view of a quantized dtype. Without an axis, there is one scale and one zero point.
+[[nodiscard]] pytorch::Tensor quantized_tensor(const pytorch::Tensor& integers, pytorch::Tensor scales,
+                                               pytorch::Tensor zero_points, std::optional<std::int64_t> axis);
+
+/// The shapes of the parts are checked here, and the indices when the dense form is read.
+[[nodiscard]] pytorch::Tensor sparse_tensor(pytorch::Layout layout, std::span<const std::int64_t> shape,
+                                            pytorch::SparseParts parts, const Limits& limits);
+
+/// Component i is the view of `buffer` that row i of `sizes`, `strides` and `offsets` describes.
+struct NestedParts {
+  pytorch::Tensor buffer;
+  pytorch::Tensor sizes;
+  pytorch::Tensor strides;
+  pytorch::Tensor offsets;
+};
+[[nodiscard]] pytorch::Tensor nested_tensor(const NestedParts& parts, const Limits& limits);
+
+/// Component i is the slice of `values` along `dimension` that starts at offset i, and ends after length i or, without
+/// lengths, at the next offset.
+struct JaggedParts {
+  pytorch::Tensor values;
+  pytorch::Tensor offsets;
+  std::optional<pytorch::Tensor> lengths;
+  std::int64_t dimension;
+};
+[[nodiscard]] pytorch::Tensor jagged_tensor(const JaggedParts& parts, const Limits& limits);
+
+/// The memory that `nested.components()` takes.
+[[nodiscard]] std::uint64_t components_cost(const pytorch::Tensor& nested) noexcept;
+
+/// Makes a storage of bytes that lie in a document.
+using ShareBytes = std::function<pytorch::Storage(ByteSpan bytes, DType dtype, bool is_big_endian)>;
+
+/// A NumPy array of numbers or bools as a tensor; nothing for any other value. A faulty array is an unreadable tensor.
+[[nodiscard]] std::optional<pytorch::Tensor> numpy_tensor(Value value, const ShareBytes& share, const Limits& limits,
+                                                          Budget& work);
 
 /// One box of a larger tensor.
 struct Chunk {

@@ -1,6 +1,5 @@
+#include <brine/detail/crc32.hpp>
 #include <brine/detail/fail.hpp>
-
-#include <zlib.h>
 
 #include <algorithm>
 
@@ -118,10 +117,10 @@ void Storage::verify() const {
   if (!recorded) return;
 
   constexpr std::uint64_t piece_bytes = 8U << 20U;
-  uLong crc = 0;
+  std::uint32_t crc = 0;
   for (std::uint64_t done = 0; done < size_bytes(); done += piece_bytes) {
     const Buffer piece = bytes(done, std::min(piece_bytes, size_bytes() - done));
-    crc = crc32_z(crc, reinterpret_cast<const Bytef*>(piece.data()), piece.size());
+    crc = detail::crc32(piece.bytes(), crc);
   }
   if (crc != *recorded) {
     throw Error(

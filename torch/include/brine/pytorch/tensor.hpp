@@ -70,7 +70,7 @@ class Tensor {
   [[nodiscard]] DType dtype() const noexcept;
   /// `name_of(dtype())`, or the file's own name for a dtype that brine does not know. This is the one to show.
   [[nodiscard]] std::string_view dtype_name() const noexcept;
-  /// For a nested tensor, only the number of components.
+  /// For a nested tensor, only the number of components; it has no elements of its own.
   [[nodiscard]] std::span<const std::int64_t> shape() const noexcept;
   /// In elements. A tensor that is no view of one storage, such as a sparse one, has those of its dense form.
   [[nodiscard]] std::span<const std::int64_t> strides() const noexcept;
@@ -116,13 +116,13 @@ class Tensor {
   /// If they are not contiguous, aligned and in memory as they are, it throws and says why.
   template <Element T>
   [[nodiscard]] std::span<const T> view() const {
-    const ByteSpan bytes = view_bytes(dtype_of<T>, alignof(T));
+    const ByteSpan bytes = view_bytes(dtype_of<T>);
     return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
   }
   /// Whether `view<T>()` would succeed.
   template <Element T>
   [[nodiscard]] bool can_view() const {
-    return !why_no_view(dtype_of<T>, alignof(T));
+    return has_view(dtype_of<T>);
   }
 
   /// The elements in their own dtype, at any alignment: shared with the input if they lie there so, else a copy.
@@ -173,8 +173,8 @@ class Tensor {
     auto owner = std::make_shared<const std::vector<T>>(std::move(elements));
     return {std::as_bytes(std::span(*owner)), owner};
   }
-  [[nodiscard]] std::optional<Error> why_no_view(DType dtype, std::size_t alignment) const;
-  [[nodiscard]] ByteSpan view_bytes(DType dtype, std::size_t alignment) const;
+  [[nodiscard]] bool has_view(DType dtype) const;
+  [[nodiscard]] ByteSpan view_bytes(DType dtype) const;
   [[nodiscard]] std::size_t readable_count(DType dtype) const;
 
   std::shared_ptr<const detail::TensorData> data_;
@@ -200,3 +200,17 @@ struct Quantization {
 };
 
 }  // namespace brine::pytorch
+
+namespace brine {
+
+class Value;
+template <class T>
+struct Converter;
+
+/// With <brine/convert.hpp>, `value.as<Tensor>()` gives a tensor, or a bare storage as one.
+template <>
+struct Converter<pytorch::Tensor> {
+  static pytorch::Tensor from(Value value);
+};
+
+}  // namespace brine

@@ -1,0 +1,37 @@
+#include <brine/detail/fail.hpp>
+#include <brine/detail/numpy.hpp>
+
+#include "tensor/tensor_data.hpp"
+
+namespace brine::detail {
+namespace {
+
+Tensor view_of_array(const numpy::Array& array, DType dtype, const ShareBytes& share, const Limits& limits) {
+  const Strided elements = strided_of(array);
+  std::vector<std::int64_t> strides = array.strides();
+  for (std::int64_t& stride : strides) stride /= static_cast<std::int64_t>(item_size(dtype));
+  return strided_tensor(share(elements.bytes, dtype, elements.big_endian), dtype, {array.shape(), strides}, limits);
+}
+
+}  // namespace
+
+std::optional<Tensor> numpy_tensor(Value value, const ShareBytes& share, const Limits& limits, Budget& work) {
+  if (!numpy::is_array(value) || find_array_objects(value)) return std::nullopt;
+  const std::optional<DType> dtype = find_numeric_dtype(value);
+  numpy::Shape shape;
+  try {
+    const numpy::Array array = read_numpy_array(value, limits, work);
+    shape = array.shape();
+    if (dtype) return view_of_array(array, *dtype, share, limits);
+    if (array.dtype().kind() != numpy::Kind::floating && array.dtype().kind() != numpy::Kind::complex) return {};
+    return unreadable_tensor({ErrorCode::unsupported, "the format of a long double depends on the machine that wrote it"},
+                             array.dtype().name(), {shape, {}}, limits);
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::over_limit) throw;
+    work.visit(64);  // an exception is that much dearer than a step
+    if (!dtype) return std::nullopt;
+    return unreadable_tensor(error, name_of(*dtype), {shape, {}}, limits);
+  }
+}
+
+}  // namespace brine::detail
