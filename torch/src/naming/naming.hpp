@@ -3,6 +3,7 @@
 #include <brine/document.hpp>
 #include <brine/pytorch/state_dict.hpp>
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -31,6 +32,8 @@ struct NamingOptions {
   Limits limits{};
   const ScriptClasses* script_classes = nullptr;
   std::span<const SidePickle> side_pickles{};
+  /// Where bytes of the document lie in its file, if they do: that gives NumPy arrays their position.
+  std::function<std::optional<pytorch::FilePosition>(ByteSpan)> locate{};
 };
 
 struct TensorNames {

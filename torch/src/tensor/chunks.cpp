@@ -73,9 +73,9 @@ class ChunkMap {
       const std::int64_t index = static_cast<std::int64_t>(element / whole_.strides()[dim]) - offsets_[dim];
       element %= whole_.strides()[dim];
       before += std::clamp<std::int64_t>(index, 0, shape_[dim]) * slice;
-      if (index < 0 || index >= shape_[dim]) return before;
+      if (index < 0 || index >= shape_[dim]) break;
     }
-    return before + element;  // `element` is left over only where there are no dimensions
+    return before;
   }
 
   [[nodiscard]] std::uint64_t place_in_whole(std::uint64_t element) const {

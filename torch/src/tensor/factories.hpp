@@ -75,6 +75,9 @@ struct JaggedParts {
 /// The memory that `nested.components()` takes.
 [[nodiscard]] std::uint64_t components_cost(const pytorch::Tensor& nested) noexcept;
 
+/// What an error that is caught counts as against the work limit, in nodes visited.
+inline constexpr std::uint64_t exception_cost = 256;
+
 /// Makes a storage of bytes that lie in a document.
 using ShareBytes = std::function<pytorch::Storage(ByteSpan bytes, DType dtype, bool is_big_endian)>;
 

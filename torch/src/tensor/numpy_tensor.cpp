@@ -28,7 +28,7 @@ std::optional<Tensor> numpy_tensor(Value value, const ShareBytes& share, const L
                              array.dtype().name(), {shape, {}}, limits);
   } catch (const Error& error) {
     if (error.code() == ErrorCode::over_limit) throw;
-    work.visit(64);  // an exception is that much dearer than a step
+    work.visit(exception_cost);
     if (!dtype) return std::nullopt;
     return unreadable_tensor(error, name_of(*dtype), {shape, {}}, limits);
   }

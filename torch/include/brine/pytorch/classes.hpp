@@ -35,8 +35,35 @@ struct Device {
 /// The tensor that a rebuild function made of this value, if one did. `value.as<Tensor>()` also takes a bare storage.
 [[nodiscard]] std::optional<Tensor> find_tensor(Value value) noexcept;
 
-/// The text by which `repr`, `pretty` and `to_json` show a tensor or storage: "tensor(float32, [2, 3])".
-/// Empty for any other value.
+/// For `PrettyOptions::summarize`: a tensor or storage as text such as "tensor(float32, [2, 3])". Else nothing.
 [[nodiscard]] std::optional<std::string> describe_tensor(Value value);
 
+/// For `JsonOptions::replace`: a tensor or storage as a dict of its type, dtype, shape, layout and device.
+[[nodiscard]] std::optional<Value> describe_tensor_as_dict(Value value, Builder& builder);
+
 }  // namespace brine::pytorch
+
+namespace brine {
+
+// With <brine/convert.hpp>, these serve `value.as<T>()` and `builder.make(t)`.
+
+template <>
+struct Converter<pytorch::Size> {
+  static pytorch::Size from(Value value);
+  static Value make(Builder& builder, const pytorch::Size& size);
+};
+
+template <>
+struct Converter<pytorch::Device> {
+  static pytorch::Device from(Value value);
+  static Value make(Builder& builder, const pytorch::Device& device);
+};
+
+/// `torch.float32` and the other dtypes.
+template <>
+struct Converter<DType> {
+  static DType from(Value value);
+  static Value make(Builder& builder, DType dtype);
+};
+
+}  // namespace brine

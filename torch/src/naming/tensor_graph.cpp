@@ -1,0 +1,108 @@
+#include "naming/tensor_graph.hpp"
+
+#include <brine/detail/fail.hpp>
+
+#include "tensor/factories.hpp"
+#include "tensor/storage_data.hpp"
+
+namespace brine::detail {
+namespace {
+
+/// TorchScript's wrappers stand for their argument, and a persistent id for what it was resolved to. Any other object
+/// is named by its record, whatever a reconstructor made of it.
+Value unwrapped(Value value) {
+  const Value resolved = value.resolved();
+  if (resolved.identity() == value.identity()) return value;
+  const auto object = value.get_if<Object>();
+  return !object || (object->type() && object->type()->module() == "torch.jit._pickle") ? resolved : value;
+}
+
+}  // namespace
+
+bool may_hold_tensor(Value value) {
+  switch (value.kind()) {
+    case Kind::tuple:
+    case Kind::list:
+    case Kind::set:
+    case Kind::frozenset: return value.size() > 0;
+    case Kind::dict: return value.size() > 0 || value.state();
+    case Kind::object:
+    case Kind::persistent: return true;
+    default: return false;
+  }
+}
+
+TensorGraph::TensorGraph(const NamingOptions& options)
+    : options_(options), work_(&Limits::work, options.limits), memory_(&Limits::memory, options.limits) {}
+
+std::optional<TensorGraph::Index> TensorGraph::add_root(const Document& document, Value root, Label label) {
+  const auto root_link = static_cast<Index>(links_.size());
+  const auto first_new = static_cast<Index>(nodes_.size());
+  expanding_ = nowhere;
+  link(label, root);
+  if (links_.size() == root_link) return std::nullopt;
+
+  // Expanding a node appends those that it discovers, so this loop is the whole walk.
+  for (expanding_ = first_new; expanding_ < nodes_.size(); ++expanding_) {
+    const Value value = nodes_[expanding_].value;
+    if (value.is_none()) continue;  // a tensor that is no value of the document
+    nodes_[expanding_].first_link = static_cast<Index>(links_.size());
+    std::optional<Tensor> tensor = tensor_of(value, document);
+    if (!tensor) {
+      link_contents(value, *this);
+    } else if (link_tensor_parts(value, *tensor, *this)) {
+      nodes_[expanding_].tensor = std::move(tensor);
+    }
+    nodes_[expanding_].end_link = static_cast<Index>(links_.size());
+  }
+  return root_link;
+}
+
+void TensorGraph::link(Label label, Value child, Visibility visibility) {
+  work_.visit();
+  if (child.kind() == Kind::object || child.kind() == Kind::persistent) child = unwrapped(child);
+  if (!may_hold_tensor(child)) return;
+  const auto [entry, is_new] = indices_.try_emplace(child.identity(), nowhere);
+  if (is_new) entry->second = add_node({child});
+  add_link(label, entry->second, visibility);
+}
+
+void TensorGraph::link(Label label, Tensor child) {
+  work_.visit();
+  add_link(label, add_node({Value(), std::move(child)}), Visibility::listed);
+}
+
+const char* TensorGraph::keep(std::string word) {
+  memory_.spend(sizeof word + word.size());
+  return words_.emplace_back(std::move(word)).c_str();
+}
+
+TensorGraph::Index TensorGraph::add_node(Node node) {
+  constexpr std::size_t index_and_walk = 48;  // its entry in `indices_`, and what the walks keep for it
+  memory_.spend(sizeof node + index_and_walk);
+  nodes_.push_back(std::move(node));
+  return static_cast<Index>(nodes_.size() - 1);
+}
+
+void TensorGraph::add_link(Label label, Index target, Visibility visibility) {
+  if (links_.size() == nowhere - 1) fail(ErrorCode::unsupported, "the file has too many containers to name its tensors");
+  memory_.spend(sizeof(Link) + sizeof(Index));
+  links_.push_back({label, expanding_, target, visibility});
+  has_hidden_links_ |= visibility == Visibility::hidden;
+}
+
+std::optional<Tensor> TensorGraph::tensor_of(Value value, const Document& document) {
+  if (value.kind() != Kind::object && value.kind() != Kind::persistent) return std::nullopt;
+  if (const Tensor* tensor = value.find_native<Tensor>()) return *tensor;
+  if (const Storage* storage = value.find_native<Storage>()) return Tensor(*storage);
+
+  const auto share = [&](ByteSpan bytes, DType dtype, bool is_big_endian) {
+    return memory_storage({.dtype = dtype, .is_big_endian = is_big_endian}, document.share(bytes),
+                          options_.locate ? options_.locate(bytes) : std::nullopt);
+  };
+  std::optional<Tensor> array = numpy_tensor(value, std::ref(share), options_.limits, work_);
+  if (array) memory_.spend(512 + 2 * array->shape().size_bytes());  // about what a tensor and its storage take
+  return array;
+}
+
+}  // namespace brine::detail

@@ -1,0 +1,117 @@
+#include "rebuild/arguments.hpp"
+
+#include <brine/detail/fail.hpp>
+#include <brine/detail/inspect.hpp>
+#include <brine/pytorch/classes.hpp>
+
+#include "tensor/storage_data.hpp"
+
+namespace brine::detail {
+namespace {
+
+constexpr TypeName known_type_names[] = {
+    {"Float", DType::float32},
+    {"BFloat16", DType::bfloat16},
+    {"Half", DType::float16},
+    {"Long", DType::int64},
+    {"Double", DType::float64},
+    {"Int", DType::int32},
+    {"Short", DType::int16},
+    {"Char", DType::int8},
+    {"Byte", DType::uint8},
+    {"Bool", DType::boolean},
+    {"ComplexFloat", DType::complex64},
+    {"ComplexDouble", DType::complex128},
+    {"QInt8", DType::qint8},
+    {"QUInt8", DType::quint8},
+    {"QInt32", DType::qint32},
+    {"QUInt4x2", DType::quint4x2},
+    {"QUInt2x4", DType::quint2x4},
+    // Only TorchScript writes the rest.
+    {"UInt16", DType::uint16},
+    {"UInt32", DType::uint32},
+    {"UInt64", DType::uint64},
+    {"ComplexHalf", DType::complex32},
+    {"BComplex32", DType::bcomplex32},
+    {"Float8_e5m2", DType::float8_e5m2},
+    {"Float8_e4m3fn", DType::float8_e4m3fn},
+    {"Float8_e5m2fnuz", DType::float8_e5m2fnuz},
+    {"Float8_e4m3fnuz", DType::float8_e4m3fnuz},
+    {"Float8_e8m0fnu", DType::float8_e8m0fnu},
+    {"Float4_e2m1fn_x2", DType::float4_e2m1fn_x2},
+    {"Bits1x8", DType::bits1x8},
+    {"Bits2x4", DType::bits2x4},
+    {"Bits4x2", DType::bits4x2},
+    {"Bits8", DType::bits8},
+    {"Bits16", DType::bits16},
+};
+
+std::optional<DType> class_dtype(Global type, std::string_view suffix) noexcept {
+  std::string_view name = type.name();
+  if ((type.module() != "torch" && type.module() != "torch.cuda") || !name.ends_with(suffix)) return std::nullopt;
+  name.remove_suffix(suffix.size());
+  for (const auto [stem, dtype] : known_type_names) {
+    if (stem == name) return dtype;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::span<const TypeName> type_names() noexcept { return known_type_names; }
+
+std::optional<DType> storage_class_dtype(Global storage_class) noexcept {
+  if (const std::optional<DType> dtype = class_dtype(storage_class, "Storage")) return dtype;
+  const bool is_torch = storage_class.module() == "torch.storage" || storage_class.module() == "torch";
+  const bool is_untyped = storage_class.name() == "UntypedStorage" || storage_class.name() == "_UntypedStorage";
+  return is_torch && is_untyped ? std::optional(DType::uint8) : std::nullopt;
+}
+
+std::optional<DType> tensor_class_dtype(Global tensor_class) noexcept { return class_dtype(tensor_class, "Tensor"); }
+
+DimVector read_dims(Value dims, const Limits& limits) {
+  if (const auto object = dims.get_if<Object>(); object && object->is_a("torch", "Size")) {
+    if (object->args().empty()) return {};
+    dims = object->args()[0];
+  }
+  const auto items = dims.as<Items>();
+  check_limit(&Limits::rank, limits, items.size());
+  DimVector numbers;
+  for (const Value item : items) numbers.push_back(item.as<std::int64_t>());
+  return numbers;
+}
+
+std::string_view read_torch_name(Value global) {
+  const auto name = global.get_if<Global>();
+  if (!name || name->module() != "torch") fail_wrong_type("a constant such as torch.float32", global);
+  return clipped(name->name());
+}
+
+std::string_view read_layout_name(Value layout) {
+  const auto object = layout.get_if<Object>();
+  if (!object || !object->is_a("torch.serialization", "_get_layout")) return read_torch_name(layout);
+  auto name = object->args()[0].as<std::string_view>();
+  if (name.starts_with("torch.")) name.remove_prefix(std::string_view("torch.").size());
+  return clipped(name);
+}
+
+std::string read_device_name(Value device) {
+  if (const auto name = device.get_if<Str>()) return std::string(clipped(name->view()));
+  const pytorch::Device parsed = Converter<pytorch::Device>::from(device);
+  return parsed.index ? fmt::format("{}:{}", parsed.type, *parsed.index) : parsed.type;
+}
+
+bool read_flag(Value flag) {
+  if (const auto number = flag.get_if<std::int64_t>()) return *number != 0;
+  return flag.as<bool>();
+}
+
+void check_count(Items arguments, std::size_t least, std::size_t most) {
+  if (arguments.size() >= least && arguments.size() <= most) return;
+  const std::string wanted = least == most ? std::to_string(least) : fmt::format("{} to {}", least, most);
+  fail(ErrorCode::malformed, "expected {} values, found {}", wanted, arguments.size());
+}
+
+std::string_view clipped(std::string_view name) noexcept { return name.substr(0, 64); }
+
+}  // namespace brine::detail
