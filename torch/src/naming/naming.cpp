@@ -26,7 +26,11 @@ void add_name(std::vector<NamedTensor>& names, Path& path, const Tensor& tensor,
 class PathLister {
  public:
   PathLister(TensorGraph& graph, std::vector<NamedTensor>& names)
-      : graph_(graph), names_(names), path_(graph), marks_(graph.nodes().size()), next_waiting_(graph.links().size(), idle) {}
+      : graph_(graph),
+        names_(names),
+        path_(graph),
+        marks_(graph.nodes().size()),
+        next_waiting_(graph.links().size(), idle) {}
 
   void list_from(Index root_link) {
     enter(root_link);
@@ -169,7 +173,8 @@ TensorNames name_tensors(const Document& document, Value root, const NamingOptio
   const std::optional<Index> root_link = graph.add_root(document, root, {});
   std::vector<Index> side_links;
   for (const auto& [name, side] : options.side_pickles) {
-    if (const auto link = graph.add_root(*side, side->root(), {graph.keep(std::string(name))})) side_links.push_back(*link);
+    if (const auto link = graph.add_root(*side, side->root(), {graph.keep(std::string(name))}))
+      side_links.push_back(*link);
   }
 
   TensorNames names;
@@ -188,7 +193,7 @@ TensorNames name_tensors(const Document& document, Value root, const NamingOptio
 
 void make_names_distinct(std::vector<NamedTensor>& tensors) {
   // Each name that is taken, with the last suffix that was tried for it.
-  boost::unordered_flat_map<std::string_view, std::size_t, TextHash> taken;
+  boost::unordered_flat_map<std::string_view, std::size_t, SeededHash> taken;
   taken.reserve(tensors.size());
   for (NamedTensor& named : tensors) {
     const auto [first, is_new] = taken.try_emplace(named.name, 1);

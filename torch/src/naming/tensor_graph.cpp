@@ -85,7 +85,8 @@ TensorGraph::Index TensorGraph::add_node(Node node) {
 }
 
 void TensorGraph::add_link(Label label, Index target, Visibility visibility) {
-  if (links_.size() == nowhere - 1) fail(ErrorCode::unsupported, "the file has too many containers to name its tensors");
+  if (links_.size() == nowhere - 1)
+    fail(ErrorCode::unsupported, "the file has too many containers to name its tensors");
   memory_.spend(sizeof(Link) + sizeof(Index));
   links_.push_back({label, expanding_, target, visibility});
   has_hidden_links_ |= visibility == Visibility::hidden;

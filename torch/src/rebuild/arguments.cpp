@@ -9,6 +9,8 @@
 namespace brine::detail {
 namespace {
 
+constexpr std::size_t eager_type_count = 17;  // those that torch.save writes, which come first
+
 constexpr TypeName known_type_names[] = {
     {"Float", DType::float32},
     {"BFloat16", DType::bfloat16},
@@ -27,7 +29,7 @@ constexpr TypeName known_type_names[] = {
     {"QInt32", DType::qint32},
     {"QUInt4x2", DType::quint4x2},
     {"QUInt2x4", DType::quint2x4},
-    // Only TorchScript writes the rest.
+    // Only TorchScript writes these.
     {"UInt16", DType::uint16},
     {"UInt32", DType::uint32},
     {"UInt64", DType::uint64},
@@ -65,6 +67,13 @@ std::optional<DType> storage_class_dtype(Global storage_class) noexcept {
   const bool is_torch = storage_class.module() == "torch.storage" || storage_class.module() == "torch";
   const bool is_untyped = storage_class.name() == "UntypedStorage" || storage_class.name() == "_UntypedStorage";
   return is_torch && is_untyped ? std::optional(DType::uint8) : std::nullopt;
+}
+
+std::optional<std::string> storage_class_name(DType dtype) {
+  for (const TypeName& type : std::span(known_type_names).first(eager_type_count)) {
+    if (type.dtype == dtype) return std::string(type.stem) + "Storage";
+  }
+  return std::nullopt;
 }
 
 std::optional<DType> tensor_class_dtype(Global tensor_class) noexcept { return class_dtype(tensor_class, "Tensor"); }

@@ -13,7 +13,9 @@ namespace brine::detail {
 
 using DimVector = boost::container::small_vector<std::int64_t, 8>;
 
-[[nodiscard]] inline std::span<const std::int64_t> span_of(const DimVector& dims) noexcept { return {dims.data(), dims.size()}; }
+[[nodiscard]] inline std::span<const std::int64_t> span_of(const DimVector& dims) noexcept {
+  return {dims.data(), dims.size()};
+}
 
 /// A tuple or list of integers, or a `torch.Size`.
 [[nodiscard]] DimVector read_dims(Value dims, const Limits& limits);

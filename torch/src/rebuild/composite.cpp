@@ -54,7 +54,8 @@ std::optional<Tensor> rebuild_quantized(Items arguments, Builder& builder) {
   if (scheme == "per_channel_affine" || scheme == "per_channel_affine_float_qparams") {
     check_count(parameters, 4, 4);
     const bool is_float = scheme != "per_channel_affine";
-    return quantized_tensor(integers, channel_parameters(parameters[1], is_float ? DType::float32 : DType::float64, builder),
+    return quantized_tensor(integers,
+                            channel_parameters(parameters[1], is_float ? DType::float32 : DType::float64, builder),
                             channel_parameters(parameters[2], is_float ? DType::float32 : DType::int64, builder),
                             parameters[3].as<std::int64_t>());
   }
@@ -66,7 +67,7 @@ std::optional<Tensor> rebuild_quantized(Items arguments, Builder& builder) {
 
 std::optional<Tensor> rebuild_sparse(Items arguments, Builder& builder) {
   using enum pytorch::Layout;
-  const Limits& limits = builder.limits();
+  const Limits limits = builder.limits();
   if (arguments[0].kind() == Kind::integer) return rebuild_script_sparse(arguments, limits);
 
   check_count(arguments, 2, 2);

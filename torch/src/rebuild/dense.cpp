@@ -29,8 +29,9 @@ Tensor view_without_storage(Value storage, const Geometry& geometry, std::option
   if (storage.kind() != Kind::persistent && storage.kind() != Kind::object) fail_wrong_type("a storage", storage);
   const std::optional<Global> type = storage_class_in(storage);
   if (const std::optional<DType> dtype = type ? storage_class_dtype(*type) : std::nullopt) {
-    return unreadable_tensor({ErrorCode::no_data, "the tensor's storage is not in this pickle: open the whole checkpoint"},
-                             dtype_name.value_or(name_of(*dtype)), geometry, limits);
+    return unreadable_tensor(
+        {ErrorCode::no_data, "the tensor's storage is not in this pickle: open the whole checkpoint"},
+        dtype_name.value_or(name_of(*dtype)), geometry, limits);
   }
   const std::string kind = type ? std::string(clipped(type->name())) : describe(storage);
   return unreadable_tensor({ErrorCode::unsupported, fmt::format("brine does not know the tensor's storage: {}", kind)},
@@ -70,7 +71,8 @@ std::optional<Tensor> rebuild_v1(Items arguments, Builder& builder) {
   check_count(arguments, 4, 4);
   // Before there were scalars, a tensor with no dimensions was an empty one.
   const Storage* storage = arguments[0].resolved().find_native<Storage>();
-  if (storage && storage->size_bytes() == 0 && read_dims(arguments[2], builder.limits()).empty()) return Tensor(*storage);
+  if (storage && storage->size_bytes() == 0 && read_dims(arguments[2], builder.limits()).empty())
+    return Tensor(*storage);
   return rebuild_view(arguments, builder.limits());
 }
 
@@ -94,7 +96,8 @@ std::optional<Tensor> rebuild_meta(Items arguments, Builder& builder) {
   check_count(arguments, 4, 4);
   const DimVector shape = read_dims(arguments[1], builder.limits());
   const DimVector strides = read_dims(arguments[2], builder.limits());
-  const Tensor tensor = meta_tensor(read_torch_name(arguments[0]), {span_of(shape), span_of(strides)}, builder.limits());
+  const Tensor tensor =
+      meta_tensor(read_torch_name(arguments[0]), {span_of(shape), span_of(strides)}, builder.limits());
   return with_autograd(tensor, read_flag(arguments[3]), false);
 }
 
@@ -114,8 +117,9 @@ std::optional<Tensor> rebuild_wrapper(Items arguments, Builder& builder) {
 }
 
 std::optional<Tensor> rebuild_uninitialized(Items, Builder& builder) {
-  return unreadable_tensor({ErrorCode::no_data, "the tensor belongs to a lazy module that never ran, so it has no data"},
-                           name_of(DType::float32), {std::array<std::int64_t, 1>{0}, {}}, builder.limits());
+  return unreadable_tensor(
+      {ErrorCode::no_data, "the tensor belongs to a lazy module that never ran, so it has no data"},
+      name_of(DType::float32), {std::array<std::int64_t, 1>{0}, {}}, builder.limits());
 }
 
 std::optional<Tensor> tensor_or_array(Value value, Builder& builder) {

@@ -9,12 +9,8 @@ using pytorch::Tensor;
 
 /// The way behind the public classes.
 struct TensorAccess {
-  static Storage wrap(std::shared_ptr<const StorageData> data) noexcept {
-    return Storage(std::move(data));
-  }
-  static Tensor wrap(std::shared_ptr<const TensorData> data) noexcept {
-    return Tensor(std::move(data));
-  }
+  static Storage wrap(std::shared_ptr<const StorageData> data) noexcept { return Storage(std::move(data)); }
+  static Tensor wrap(std::shared_ptr<const TensorData> data) noexcept { return Tensor(std::move(data)); }
   static const StorageData& data(const Storage& storage) noexcept { return *storage.data_; }
   static const TensorData& data(const Tensor& tensor) noexcept { return *tensor.data_; }
 };

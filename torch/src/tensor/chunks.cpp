@@ -36,7 +36,8 @@ void check_tiling(const TensorData& whole, const std::vector<Chunk>& chunks, con
   for (const Chunk& chunk : chunks) {
     const std::size_t first = corners.size();
     corners.push_back({0, 1});
-    for (std::size_t dim = 0; dim < whole.rank(); ++dim) corners[first].element += chunk.offsets[dim] * whole.strides()[dim];
+    for (std::size_t dim = 0; dim < whole.rank(); ++dim)
+      corners[first].element += chunk.offsets[dim] * whole.strides()[dim];
     for (std::size_t dim = 0; dim < whole.rank(); ++dim) {
       const std::int64_t size = chunk.tensor.shape()[dim];
       if (chunk.offsets[dim] + size == whole.shape()[dim]) continue;
@@ -121,7 +122,9 @@ class ChunkReader {
     const RangeReader read = view_reader(data_of(chunk.tensor), {request_.dtype, begin, end - begin, request_.threads});
     const std::size_t width = item_size(request_.dtype);
     const std::uint64_t run = map.run();
-    const auto target = [&](std::uint64_t element) { return out.subspan((map.place_in_whole(element) - first) * width); };
+    const auto target = [&](std::uint64_t element) {
+      return out.subspan((map.place_in_whole(element) - first) * width);
+    };
     if (begin / run == (end - 1) / run) return read(begin, end - begin, target(begin).first((end - begin) * width));
 
     for (std::uint64_t start = begin; start < end; start += piece_elements) {

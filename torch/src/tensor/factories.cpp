@@ -135,9 +135,8 @@ Tensor moved_tensor(const Tensor& tensor, std::string device, DType dtype) {
   specials.device = std::move(device);
   specials.unreadable = part_error(tensor, "the source of a cast");
   if (!specials.unreadable && !can_convert(tensor.dtype(), dtype)) {
-    specials.unreadable.emplace(ErrorCode::unsupported,
-                                fmt::format("the tensor is {} cast to {}, which has no meaning", tensor.dtype_name(),
-                                            name_of(dtype)));
+    specials.unreadable.emplace(ErrorCode::unsupported, fmt::format("the tensor is {} cast to {}, which has no meaning",
+                                                                    tensor.dtype_name(), name_of(dtype)));
   }
   if (!specials.unreadable) specials.parts = Cast{tensor};
   return finish(std::move(cast));

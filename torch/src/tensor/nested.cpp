@@ -12,8 +12,8 @@ namespace {
 void check_table(const Tensor& table, std::string_view what, std::size_t rank) {
   const bool is_integer = table.dtype() == DType::int64 || table.dtype() == DType::int32;
   if (!is_integer || table.shape().size() != rank) {
-    fail(ErrorCode::malformed, "the {} of a nested tensor must be integers in {} dimensions, not {} with shape {}", what,
-         rank, table.dtype_name(), dims_text(table.shape()));
+    fail(ErrorCode::malformed, "the {} of a nested tensor must be integers in {} dimensions, not {} with shape {}",
+         what, rank, table.dtype_name(), dims_text(table.shape()));
   }
 }
 
@@ -37,7 +37,8 @@ Tensor component_of(const Tensor& whole, Dims shape, Dims strides, std::int64_t 
                     const Limits& limits) {
   const TensorData& data = data_of(whole);
   const std::uint64_t offset = add_saturating(data.offset, steps, stride);
-  if (steps < 0 || offset > INT64_MAX) fail(ErrorCode::malformed, "a nested tensor has a component at offset {}", steps);
+  if (steps < 0 || offset > INT64_MAX)
+    fail(ErrorCode::malformed, "a nested tensor has a component at offset {}", steps);
   return strided_tensor(*data.storage, data.dtype, {shape, strides, static_cast<std::int64_t>(offset)}, limits,
                         data.flags);
 }
@@ -69,8 +70,8 @@ std::vector<Tensor> split(const JaggedParts& parts, std::size_t count, const Lim
   for (std::size_t i = 0; i < count; ++i) {
     const std::int64_t length = parts.lengths ? lengths[i] : offsets[i + 1] - offsets[i];
     if (length < 0 || length > total - offsets[i]) {
-      fail(ErrorCode::malformed, "a jagged tensor has a component of length {} at offset {}, but only {} values", length,
-           offsets[i], total);
+      fail(ErrorCode::malformed, "a jagged tensor has a component of length {} at offset {}, but only {} values",
+           length, offsets[i], total);
     }
     shape[parts.dimension] = length;
     components.push_back(component_of(parts.values, shape, strides, offsets[i], strides[parts.dimension], limits));

@@ -24,8 +24,9 @@ std::optional<Tensor> numpy_tensor(Value value, const ShareBytes& share, const L
     shape = array.shape();
     if (dtype) return view_of_array(array, *dtype, share, limits);
     if (array.dtype().kind() != numpy::Kind::floating && array.dtype().kind() != numpy::Kind::complex) return {};
-    return unreadable_tensor({ErrorCode::unsupported, "the format of a long double depends on the machine that wrote it"},
-                             array.dtype().name(), {shape, {}}, limits);
+    return unreadable_tensor(
+        {ErrorCode::unsupported, "the format of a long double depends on the machine that wrote it"},
+        array.dtype().name(), {shape, {}}, limits);
   } catch (const Error& error) {
     if (error.code() == ErrorCode::over_limit) throw;
     work.visit(exception_cost);

@@ -57,4 +57,7 @@ class StorageData {
 /// listed as unreadable.
 [[nodiscard]] std::optional<DType> storage_class_dtype(Global storage_class) noexcept;
 
+/// The class that `torch.save` names for a dtype, such as "FloatStorage". Nothing for those that it saves untyped.
+[[nodiscard]] std::optional<std::string> storage_class_name(DType dtype);
+
 }  // namespace brine::detail

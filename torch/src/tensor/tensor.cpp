@@ -74,7 +74,9 @@ std::string_view name_of(Layout layout) noexcept {
 }
 
 Tensor::Tensor(Buffer bytes, DType dtype, detail::DimList shape)
-    : Tensor(from_caller([&](const Limits& limits) { return over_exact_bytes(std::move(bytes), dtype, shape, limits); })) {}
+    : Tensor(
+          from_caller([&](const Limits& limits) { return over_exact_bytes(std::move(bytes), dtype, shape, limits); })) {
+}
 
 Tensor::Tensor(Storage storage, DType dtype, detail::DimList shape, detail::DimList strides, std::int64_t offset)
     : Tensor(from_caller([&](const Limits& limits) {

@@ -14,7 +14,9 @@ namespace brine::detail {
 
 inline DLDataType dlpack_type(DType dtype) {
   constexpr std::uint8_t bool_code = 6;  // kDLBool, which headers before DLPack 0.8 lack
-  const auto of_code = [&](std::uint8_t code) { return DLDataType{code, static_cast<std::uint8_t>(8 * item_size(dtype)), 1}; };
+  const auto of_code = [&](std::uint8_t code) {
+    return DLDataType{code, static_cast<std::uint8_t>(8 * item_size(dtype)), 1};
+  };
   switch (kind_of(dtype)) {
     case DTypeKind::boolean: return of_code(bool_code);
     case DTypeKind::signed_integer: return of_code(kDLInt);
@@ -86,7 +88,9 @@ using DLPackTensor = std::unique_ptr<DLManagedTensor, DLPackDeleter>;
   out.ndim = static_cast<std::int32_t>(exported->shape.size());
   out.shape = exported->shape.data();
   exported->managed.manager_ctx = exported.get();
-  exported->managed.deleter = [](DLManagedTensor* self) { delete static_cast<detail::DLPackExport*>(self->manager_ctx); };
+  exported->managed.deleter = [](DLManagedTensor* self) {
+    delete static_cast<detail::DLPackExport*>(self->manager_ctx);
+  };
   return DLPackTensor(&exported.release()->managed);
 }
 
