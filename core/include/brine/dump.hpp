@@ -16,12 +16,14 @@ struct DumpOptions {
   /// occurs: another object, or `Builder::persistent(id)` for Python's `persistent_id`. The builder is a scratch one
   /// that also accepts the values being written.
   std::function<std::optional<Value>(Value, Builder&)> replace{};
-  /// Python's `buffer_callback`, for protocol 5. It is asked about each bytes or bytearray value, and returns true
-  /// to keep the bytes in the pickle or false if it carries them out of band, in this order.
-  std::function<bool(ByteSpan)> in_band{};
+  /// Python's `buffer_callback`, for protocol 5. It is asked about each bytes or bytearray value, and returns true to
+  /// keep it in the pickle, or false if the caller carries it out of band. The reader needs those in the same order.
+  std::function<bool(Value)> in_band{};
+  /// Only `output` and `integer_digits` apply.
+  Limits limits{};
 };
 
-/// Writes a pickle that gives an equal graph, with the same sharing. Equal graphs give equal bytes.
+/// Writes a pickle that gives an equal graph, with the same sharing. The same graph always gives the same bytes.
 /// What the protocol cannot express is `ErrorCode::unsupported`.
 [[nodiscard]] std::string dump(Value root, const DumpOptions& options = {});
 void dump(Value root, const Writer& output, const DumpOptions& options = {});

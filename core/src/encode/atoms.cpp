@@ -1,0 +1,136 @@
+#include "encode/atoms.hpp"
+
+#include "decode/python2_names.hpp"
+#include "graph/access.hpp"
+#include "graph/describe.hpp"
+
+#include <brine/detail/inspect.hpp>
+#include <brine/detail/utf8.hpp>
+
+#include <algorithm>
+#include <charconv>
+
+namespace brine::detail {
+namespace {
+
+template <class Number>
+void number_line(PickleOutput& output, Op code, Number number, std::string_view ending) {
+  std::array<char, 32> text{};
+  char* end = std::to_chars(text.data(), text.data() + text.size(), number).ptr;
+  output.op(code);
+  output.text({text.data(), std::ranges::copy(ending, end).out});
+}
+
+std::string hex_escape(char letter, std::uint32_t code, int digits) {
+  std::string escape{'\\', letter};
+  while (digits-- > 0) escape += "0123456789abcdef"[code >> (4 * digits) & 15U];
+  return escape;
+}
+
+bool is_printable_ascii(char symbol) { return symbol >= ' ' && symbol <= '~' && symbol != '\\'; }
+
+bool fits_on_a_line(std::string_view text) {
+  return is_ascii(text) && text.find('\n') == std::string_view::npos && !text.ends_with('\r');
+}
+
+}  // namespace
+
+void Atoms::fail_needs_protocol(int needed, std::string_view what) const {
+  fail(ErrorCode::unsupported, "protocol {} cannot express {}; use protocol {} or higher", protocol_, what, needed);
+}
+
+void Atoms::decimal_line(Op code, std::int64_t number) { number_line(output_, code, number, "\n"); }
+
+void Atoms::float_line(double number) { number_line(output_, Op::float_text, number, "\n"); }
+
+void Atoms::rare_integer(std::int64_t number) {
+  if (number >= INT32_MIN && number <= INT32_MAX) return decimal_line(Op::int_text, number);
+  if (protocol_ < 2) return number_line(output_, Op::long_text, number, "L\n");
+  const auto significant_bits = std::bit_width(static_cast<std::uint64_t>(number < 0 ? ~number : number));
+  const std::size_t size = static_cast<std::size_t>(significant_bits) / 8 + 1;
+  output_.counted<std::uint8_t>(Op::long1, {reinterpret_cast<const char*>(&number), size});
+}
+
+void Atoms::big_integer(Cell integer) {
+  const std::string_view bytes = text_of(integer);
+  if (protocol_ < 2) {
+    const std::string digits = integer_text(value_of(integer), max_digits_);
+    if (digits.find('x') != std::string::npos) {
+      fail_needs_protocol(2, fmt::format("an int of more than {} digits, which Python would refuse", max_digits_));
+    }
+    return output_.line(Op::long_text, digits + "L");
+  }
+  if (bytes.size() <= UINT8_MAX) return output_.counted<std::uint8_t>(Op::long1, bytes);
+  if (bytes.size() > INT32_MAX) fail(ErrorCode::unsupported, "no protocol can express an int of 2 GiB or more");
+  output_.counted<std::int32_t>(Op::long4, bytes);
+}
+
+void Atoms::unicode_line(std::string_view utf8) {
+  output_.op(Op::unicode);
+  while (true) {
+    const std::size_t plain = std::ranges::find_if_not(utf8, is_printable_ascii) - utf8.begin();
+    output_.text(utf8.substr(0, plain));
+    utf8.remove_prefix(plain);
+    if (utf8.empty()) break;
+    const char32_t code = take_code_point(utf8).value_or(0);
+    const bool is_escaped = code > 0xFF || code == '\\' || code < ' ';
+    output_.text(!is_escaped     ? std::string(1, static_cast<char>(code))
+                 : code > 0xFFFF ? hex_escape('U', code, 8)
+                                 : hex_escape('u', code, 4));
+  }
+  output_.text("\n");
+}
+
+void Atoms::long_payload(Op four_bytes, Op eight_bytes, std::string_view payload) {
+  if (payload.size() <= UINT32_MAX) return output_.counted<std::uint32_t>(four_bytes, payload);
+  if (protocol_ < 4) fail_needs_protocol(4, "a str or bytes of 4 GiB or more");
+  output_.counted<std::uint64_t>(eight_bytes, payload);
+}
+
+void Atoms::python2_string(std::string_view bytes) {
+  if (protocol_ >= 1 && bytes.size() <= UINT8_MAX) return output_.counted<std::uint8_t>(Op::short_binstring, bytes);
+  if (protocol_ >= 1 && bytes.size() <= INT32_MAX) return output_.counted<std::int32_t>(Op::binstring, bytes);
+  if (protocol_ >= 1) fail(ErrorCode::unsupported, "only protocol 0 can express a Python 2 str of 2 GiB or more");
+  output_.op(Op::string);
+  output_.text("'");
+  for (const char& byte : bytes) {
+    const bool is_plain = is_printable_ascii(byte) && byte != '\'';
+    is_plain ? output_.text({&byte, 1}) : output_.text(hex_escape('x', static_cast<unsigned char>(byte), 2));
+  }
+  output_.text("'\n");
+}
+
+void Atoms::bytes(std::string_view content) {
+  if (content.size() <= UINT8_MAX) return output_.counted<std::uint8_t>(Op::short_binbytes, content);
+  long_payload(Op::binbytes, Op::binbytes8, content);
+}
+
+void Atoms::global(std::string_view module, std::string_view name) {
+  if (protocol_ >= 4) {
+    str(module);
+    str(name);
+    return output_.op(Op::stack_global);
+  }
+  const auto refuse = [&](int needed, std::string_view why) {
+    fail_needs_protocol(needed, fmt::format("the global {}.{}, {}", abridged(module, 80), abridged(name, 80), why));
+  };
+  if (name.find('.') != std::string_view::npos) refuse(4, "which is nested in a class");
+  if (module.empty() || name.empty() || !fits_on_a_line(module) || !fits_on_a_line(name)) {
+    refuse(4, "whose name is not a line of ASCII");
+  }
+  const GlobalName meant{module, name};
+  const GlobalName written = protocol_ < 3 ? python2_name(meant) : meant;
+  if (protocol_ < 3 && python3_name(written) != meant) refuse(3, "which Python would read as another one");
+  output_.line(Op::global, written.module);
+  output_.text(written.name);
+  output_.text("\n");
+}
+
+void Atoms::persistent_line(Cell id) {
+  if (!id.is(Tag::str) || !fits_on_a_line(text_of(id))) {
+    fail_needs_protocol(1, "a persistent id that is not a line of ASCII, such as " + describe(value_of(id)));
+  }
+  output_.line(Op::persid, text_of(id));
+}
+
+}  // namespace brine::detail

@@ -1,0 +1,356 @@
+#include "encode/pickler.hpp"
+
+#include "decode/guard.hpp"
+
+#include <brine/detail/inspect.hpp>
+#include <brine/detail/utf8.hpp>
+
+#include <algorithm>
+
+namespace brine::detail {
+namespace {
+
+Cell root_in(Graph& scratch, Value root) {
+  scratch.accepts_foreign = true;
+  return scratch.cell(root);
+}
+
+constexpr Op tuple_op(std::size_t size) { return size == 1 ? Op::tuple1 : size == 2 ? Op::tuple2 : Op::tuple3; }
+
+}  // namespace
+
+Pickler::Pickler(Value root, const Writer& writer, const DumpOptions& options)
+    : options_(options),
+      protocol_(options.protocol),
+      root_(root_in(scratch_, root)),
+      survey_(root_, options, scratch_),
+      output_(writer, protocol_, budget_for(value_of(survey_.replaced(root_)), &Limits::output, options.limits)),
+      atoms_(output_, protocol_, options.limits.integer_digits.floor) {}
+
+void Pickler::run() {
+  write(root_);
+  while (!steps_.empty()) take(steps_.pop());
+  output_.op(Op::stop);
+  output_.flush();
+}
+
+void Pickler::take(const Step& step) {
+  switch (step.action) {
+    case Action::emit: return output_.op(step.op);
+    case Action::value: return write(step.cell);
+    case Action::values: return write_values(step);
+    case Action::batches: return write_batch(step);
+    case Action::construct: return construct(step);
+    case Action::build:
+      plan(Action::build, {step.items + 1, step.count - 1});
+      plan(Op::build);
+      return write(step.items[0]);
+  }
+}
+
+/// Writes what it can at once, and plans the rest.
+void Pickler::write(Cell cell) {
+  cell = survey_.replaced(cell);
+  switch (cell.tag()) {
+    case Tag::none: return output_.op(Op::none);
+    case Tag::boolean: return atoms_.boolean(cell.number() != 0);
+    case Tag::small_int: return atoms_.integer(cell.number());
+    case Tag::wide_int: return atoms_.integer(cell.node<std::int64_t>());
+    case Tag::floating: return atoms_.floating(cell.real());
+    case Tag::nan: return atoms_.floating(cell.node<double>());
+    default: break;
+  }
+  // What lies under an open construction may be written a second time, so it needs the memo even if it is not shared.
+  const bool is_tracked = open_constructions_ > 0 || survey_.is_shared(cell);
+  if (is_tracked) {
+    const auto found = memo_.find(cell.address());
+    if (found != memo_.end() && found->second.index != MemoEntry::unwritten) return atoms_.get(found->second.index);
+  }
+  write_node(cell, is_tracked);
+}
+
+void Pickler::write_node(Cell node, bool is_tracked) {
+  switch (node.tag()) {
+    case Tag::tuple: return plan_tuple(node, is_tracked);
+    case Tag::frozenset: return plan_set(node, is_tracked);
+    case Tag::object: return plan_object(node, is_tracked);
+    case Tag::persistent: return plan_persistent(node, is_tracked);
+    case Tag::set:
+      if (protocol_ < 4) return plan_set(node, is_tracked);
+      [[fallthrough]];
+    case Tag::list:
+    case Tag::dict:
+      write_empty(node);
+      plan_content(node);
+      break;
+    case Tag::big_int: atoms_.big_integer(node); break;
+    case Tag::bytearray: write_bytearray(node); break;
+    case Tag::global: atoms_.global(handle_to<Global>(node).module(), handle_to<Global>(node).name()); break;
+    case Tag::complex:
+      write_call("builtins", "complex", 2, [&] {
+        atoms_.floating(node.node<ComplexNode>().real);
+        atoms_.floating(node.node<ComplexNode>().imag);
+      });
+      break;
+    default: write_string(node); break;
+  }
+  if (is_tracked) memoize(node);
+}
+
+void Pickler::write_values(Step step) {
+  while (step.count > 0) {
+    const Cell item = *step.items++;
+    const Cell* value = step.values != nullptr ? step.values++ : nullptr;
+    --step.count;
+    const bool is_nested = item.is_compound() || (value != nullptr && value->is_compound());
+    if (is_nested && step.count > 0) steps_.push(step);
+    if (value != nullptr && item.is_compound()) plan(*std::exchange(value, nullptr));
+    write(item);
+    if (value != nullptr) write(*value);
+    if (is_nested) return;
+  }
+}
+
+void Pickler::write_batch(Step step) {
+  constexpr std::uint32_t batch_size = 1000;
+  const std::uint32_t count = protocol_ == 0 ? 1 : std::min(step.count, batch_size);
+  plan(Action::batches, {step.items + count, step.count - count},
+       step.values != nullptr ? step.values + count : nullptr, step.op);
+  if (count == 1 && step.op != Op::additems) {
+    plan(step.op == Op::appends ? Op::append : Op::setitem);
+  } else {
+    output_.op(Op::mark);
+    plan(step.op);
+  }
+  step.action = Action::values;
+  step.count = count;
+  write_values(step);
+}
+
+void Pickler::memoize(Cell node) {
+  memo_[node.address()].index = memo_size_;
+  atoms_.put(memo_size_++);
+}
+
+// Values that hold no others.
+
+void Pickler::write_string(Cell string) {
+  if (string.node<StringNode>().origin() != Origin::python3) {
+    return atoms_.python2_string(chars_of(*value_of(string).python2_bytes()));
+  }
+  if (string.is(Tag::str)) return atoms_.str(text_of(string));
+  if (!write_out_of_band(string)) write_bytes(text_of(string));
+}
+
+void Pickler::write_bytes(std::string_view content) {
+  if (protocol_ >= 3) return atoms_.bytes(content);
+  if (content.empty()) return write_call("builtins", "bytes", 0, [] {});
+  write_call("_codecs", "encode", 2, [&] {
+    std::string text;
+    for (const char byte : content) append_utf8(text, static_cast<unsigned char>(byte));
+    atoms_.str(text);
+    atoms_.str("latin1");
+  });
+}
+
+void Pickler::write_bytearray(Cell array) {
+  const std::string_view content = text_of(array);
+  if (write_out_of_band(array)) return;
+  if (protocol_ >= 5) return output_.counted<std::uint64_t>(Op::bytearray8, content);
+  write_call("builtins", "bytearray", content.empty() ? 0 : 1, [&] {
+    if (!content.empty()) write_bytes(content);
+  });
+}
+
+bool Pickler::write_out_of_band(Cell buffer) {
+  if (!options_.in_band) return false;
+  if (guarded(ErrorCode::hook_failed, "in_band", [&] { return options_.in_band(value_of(buffer)); })) return false;
+  output_.op(Op::next_buffer);
+  if (buffer.is(Tag::bytes)) output_.op(Op::readonly_buffer);
+  return true;
+}
+
+/// A global that only the spelling of something else needs.
+void Pickler::write_helper(std::string_view module, std::string_view name) {
+  for (const auto& [known, index] : helpers_) {
+    if (known == name) return atoms_.get(index);
+  }
+  atoms_.global(module, name);
+  helpers_.emplace_back(name, memo_size_);
+  atoms_.put(memo_size_++);
+}
+
+template <class WriteArguments>
+void Pickler::write_call(std::string_view module, std::string_view name, std::size_t count,
+                         WriteArguments write_arguments) {
+  write_helper(module, name);
+  const bool needs_mark = protocol_ == 0 || (protocol_ == 1 && count > 0);
+  if (needs_mark) output_.op(Op::mark);
+  write_arguments();
+  output_.op(needs_mark ? Op::tuple : count == 0 ? Op::empty_tuple : tuple_op(count));
+  output_.op(Op::reduce);
+}
+
+// Containers and objects. Steps are planned last one first.
+
+void Pickler::write_empty(Cell container) {
+  if (container.is(Tag::set)) return output_.op(Op::empty_set);
+  const bool is_list = container.is(Tag::list);
+  if (!is_list && container.node<TableNode>().is_ordered()) return write_call("collections", "OrderedDict", 0, [] {});
+  if (protocol_ >= 1) return output_.op(is_list ? Op::empty_list : Op::empty_dict);
+  output_.op(Op::mark);
+  output_.op(is_list ? Op::list : Op::dict);
+}
+
+/// What goes into a container or object once it exists.
+void Pickler::plan_content(Cell container) {
+  const auto plan_states = [&](const Cell& last, const SequenceNode& earlier) {
+    if (!last.is(Tag::absent)) plan(Action::build, {&last, 1});
+    plan(Action::build, earlier.cells());
+  };
+  if (container.is(Tag::list)) return plan(Action::batches, items_of(container), nullptr, Op::appends);
+  if (container.is(Tag::set)) return plan(Action::batches, items_of(container), nullptr, Op::additems);
+  if (container.is(Tag::dict)) {
+    const auto& dict = container.node<TableNode>();
+    if (dict.is_ordered()) plan_states(dict.extra->state, dict.extra->earlier_states);
+    return plan(Action::batches, dict.cells(), dict.values, Op::setitems);
+  }
+
+  const auto& object = container.node<ObjectNode>();
+  const ObjectExtra& extra = extra_of(object);
+  plan_states(object.state, extra.earlier_states);
+  if (object.extra == nullptr) return;
+  if (extra.items_were_added && protocol_ < 4) {
+    atoms_.fail_needs_protocol(4, "adding members to a " + describe(value_of(container)));
+  }
+  const std::size_t given_items = builtin_of(extra.base) == Builtin::list ? extra.from_base : 0;
+  const std::size_t given_entries = extra.from_base - given_items;
+  plan(Action::batches, extra.entries.cells().subspan(given_entries), extra.entries.values + given_entries,
+       Op::setitems);
+  plan(Action::batches, extra.items.cells().subspan(given_items), nullptr,
+       extra.items_were_added ? Op::additems : Op::appends);
+}
+
+/// A list or dict that is no node of the graph, but an argument in the spelling of one.
+void Pickler::plan_literal(Op code, Cells items, const Cell* values) {
+  plan(code);
+  plan(Action::values, items, values);
+  plan(Op::mark);
+}
+
+void Pickler::plan_construction(Step step) {
+  step.action = Action::construct;
+  if (step.is_tracked) {
+    ++open_constructions_;
+    // A second attempt can only end if something on the way round has come to exist since the first.
+    if (std::exchange(memo_[step.cell.address()].memo_size_at_attempt, memo_size_) == memo_size_) {
+      const std::string what = describe(value_of(step.cell)) + " that is needed for its own construction";
+      if (protocol_ < 4) atoms_.fail_needs_protocol(4, "a " + what);
+      fail(ErrorCode::unsupported, "no protocol can express a {}", what);
+    }
+  }
+  steps_.push(step);
+  if (step.has_mark) output_.op(Op::mark);
+}
+
+void Pickler::construct(const Step& step) {
+  if (step.is_tracked) {
+    --open_constructions_;
+    if (const std::uint64_t index = memo_.at(step.cell.address()).index; index != MemoEntry::unwritten) {
+      const bool pops_at_once = step.has_mark && protocol_ >= 1;
+      if (pops_at_once) output_.op(Op::pop_mark);
+      for (std::size_t i = 0; !pops_at_once && i < step.count + (step.has_mark ? 1 : 0); ++i) output_.op(Op::pop);
+      return atoms_.get(index);
+    }
+  }
+  output_.op(step.op);
+  if (step.is_tracked) memoize(step.cell);
+  if (step.cell.is_any<Tag::object, Tag::persistent>()) plan_content(step.cell);
+}
+
+void Pickler::plan_tuple(Cell tuple, bool is_tracked) {
+  const Cells items = items_of(tuple);
+  if (items.empty() && protocol_ >= 1) return output_.op(Op::empty_tuple);
+  const bool has_mark = protocol_ < 2 || items.size() > 3;
+  plan_construction({.action = Action::construct,
+                     .op = has_mark ? Op::tuple : tuple_op(items.size()),
+                     .has_mark = has_mark,
+                     .is_tracked = is_tracked,
+                     .count = static_cast<std::uint32_t>(items.size()),
+                     .cell = tuple});
+  plan(Action::values, items);
+}
+
+void Pickler::plan_set(Cell set, bool is_tracked) {
+  const bool is_call = protocol_ < 4;
+  if (is_call) write_helper("builtins", set.is(Tag::set) ? "set" : "frozenset");
+  plan_construction({.action = Action::construct,
+                     .op = is_call ? Op::reduce : Op::frozenset,
+                     .has_mark = !is_call,
+                     .is_tracked = is_tracked,
+                     .count = 2,
+                     .cell = set});
+  if (!is_call) return plan(Action::values, items_of(set));
+  plan(Op::tuple);
+  plan_literal(Op::list, items_of(set));
+  output_.op(Op::mark);
+}
+
+void Pickler::plan_persistent(Cell persistent, bool is_tracked) {
+  const Cell id = persistent.node<ObjectNode>().callee;
+  if (protocol_ >= 1) {
+    plan_construction(
+        {.action = Action::construct, .op = Op::binpersid, .is_tracked = is_tracked, .count = 1, .cell = persistent});
+    return plan(id);
+  }
+  atoms_.persistent_line(survey_.replaced(id));
+  if (is_tracked) memoize(persistent);
+  plan_content(persistent);
+}
+
+void Pickler::plan_object(Cell object, bool is_tracked) {
+  const auto& node = object.node<ObjectNode>();
+  const ObjectExtra& extra = extra_of(node);
+  const bool has_kwargs = !extra.kwargs.is(Tag::absent);
+  if (has_kwargs && protocol_ < 4) {
+    atoms_.fail_needs_protocol(4, "the keyword arguments of a " + describe(value_of(object)));
+  }
+  const bool has_base = !extra.base.is(Tag::absent);
+  const bool is_newobj = node.via == Via::create && !has_base && protocol_ >= 2 && node.callee.is(Tag::global);
+  const bool is_direct = node.via == Via::call || is_newobj || has_kwargs;
+  if (!is_direct) write_helper("copyreg", has_base ? "_reconstructor" : "__newobj__");
+
+  plan_construction({.action = Action::construct,
+                     .op = has_kwargs  ? Op::newobj_ex
+                           : is_newobj ? Op::newobj
+                                       : Op::reduce,
+                     .is_tracked = is_tracked,
+                     .count = has_kwargs ? 3U : 2U,
+                     .cell = object});
+  if (is_direct) {
+    // Spelled out each time: from the memo, a cycle would find the dict before it is full.
+    if (has_kwargs) plan_literal(Op::dict, items_of(extra.kwargs), extra.kwargs.node<TableNode>().values);
+    plan(node.args);
+  } else {
+    output_.op(Op::mark);
+    plan(Op::tuple);
+    has_base ? plan_from_base(node) : plan(Action::values, items_of(node.args));
+  }
+  plan(node.callee);
+}
+
+/// The last two arguments of `copyreg._reconstructor`.
+void Pickler::plan_from_base(const ObjectNode& object) {
+  const ObjectExtra& extra = *object.extra;
+  const Builtin base = builtin_of(extra.base);
+  if (base == Builtin::list) {
+    plan_literal(Op::list, extra.items.cells().first(extra.from_base));
+  } else if (base == Builtin::dict) {
+    plan_literal(Op::dict, extra.entries.cells().first(extra.from_base), extra.entries.values);
+  } else {
+    plan(base == Builtin::object ? Cell::none() : items_of(object.args)[0]);
+  }
+  plan(extra.base);
+}
+
+}  // namespace brine::detail
