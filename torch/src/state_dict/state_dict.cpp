@@ -1,0 +1,52 @@
+#include <brine/detail/fail.hpp>
+#include <brine/detail/hash.hpp>
+#include <brine/pytorch/state_dict.hpp>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "state_dict/name_list.hpp"
+
+namespace brine::pytorch {
+
+struct StateDict::Table {
+  std::vector<NamedTensor> tensors;
+  boost::unordered_flat_map<std::string_view, const Tensor*, detail::SeededHash> by_name;
+  std::size_t hidden = 0;
+};
+
+StateDict::StateDict(std::vector<NamedTensor> tensors, std::size_t hidden) {
+  auto table = std::make_shared<Table>();
+  table->tensors = std::move(tensors);
+  table->hidden = hidden;
+  table->by_name.reserve(table->tensors.size());
+  for (const auto& [name, tensor] : table->tensors) {
+    if (!table->by_name.emplace(name, &tensor).second) {
+      detail::fail(ErrorCode::mismatch, "two tensors are named '{}'", name);
+    }
+  }
+  table_ = std::move(table);
+}
+
+std::size_t StateDict::size() const noexcept { return table_ ? table_->tensors.size() : 0; }
+StateDict::iterator StateDict::begin() const noexcept { return table_ ? table_->tensors.data() : nullptr; }
+std::size_t StateDict::hidden() const noexcept { return table_ ? table_->hidden : 0; }
+
+std::optional<Tensor> StateDict::find(std::string_view name) const noexcept {
+  if (!table_) return std::nullopt;
+  const auto found = table_->by_name.find(name);
+  return found == table_->by_name.end() ? std::nullopt : std::optional(*found->second);
+}
+
+Tensor StateDict::at(std::string_view name) const {
+  if (std::optional<Tensor> tensor = find(name)) return *std::move(tensor);
+  detail::NameList present;
+  for (const NamedTensor& entry : *this) {
+    if (entry.name.ends_with(fmt::format(".{}", name))) {
+      detail::fail(ErrorCode::not_found, "there is no tensor named '{}', but there is '{}'", name, entry.name);
+    }
+    present.add(entry.name);
+  }
+  detail::fail(ErrorCode::not_found, "there is no tensor named '{}'; the names are: {}", name, present.text());
+}
+
+}  // namespace brine::pytorch
