@@ -1,0 +1,140 @@
+#include <brine/file.hpp>
+#include <brine/pytorch/convert_file.hpp>
+#include <brine/text.hpp>
+
+#include <algorithm>
+
+#include "listing.hpp"
+
+namespace brine::test {
+namespace {
+
+using pytorch::Checkpoint;
+using pytorch::ConvertReport;
+
+struct Converting {
+  Checkpoint to_pt(const Source& input, const pytorch::ConvertOptions& options = {}) {
+    report = pytorch::convert_file(input, folder / "out.pt", options);
+    return pytorch::open(Source(Buffer(read_file(folder / "out.pt"))), {.strict = true});
+  }
+  Checkpoint to_pt(Value root) {
+    std::string file;
+    pytorch::save(root, appending_to(file));
+    return to_pt(Source(Buffer(std::move(file))));
+  }
+  [[nodiscard]] bool has_note(std::string_view note) const { return std::ranges::count(report.notes, note) == 1; }
+
+  ScratchFolder folder;
+  ConvertReport report;
+};
+
+TEST_CASE_METHOD(Converting, "plain checkpoints convert to .pt with nothing to note") {
+  for (const std::string name : {"dtypes", "views", "special"}) {
+    CHECK(listing(to_pt(Source::file(writing_fixture(name + ".pt"))).state_dict()) == expected_listing(name));
+    CHECK(report.notes.empty());
+  }
+}
+
+TEST_CASE_METHOD(Converting, "a whole model among other objects becomes plain data, and each change is told") {
+  const Checkpoint output = to_pt(Source::file(writing_fixture("training.pth")));
+  const Value root = output.root();
+  CHECK(output.format() == Format::pytorch_zip);
+  CHECK(listing(output.state_dict()) == expected_listing("training"));
+  CHECK(root["model"].as<Dict>().contains("fc.weight"));
+  CHECK(root["epoch"] == 7);
+  CHECK(repr(root["args"]) == "{'lr': 0.5, 'size': torch.Size((3, 2)), 'dtype': torch.float16}");
+  CHECK(repr(root["best"]) == "0.25");
+  CHECK(repr(root["counts"]) == "{'a': 1}");
+  CHECK(repr(root["tags"]) == "{'x'}");
+  CHECK(repr(root["by_day"]) == "{'datetime.date(2020, 1, 2)': ((1, bytearray(b'')), 'two')}");
+  CHECK(root["started"].is_none());
+
+  CHECK(report.tensors == 8);
+  CHECK(report.hidden == 1);
+  CHECK(has_note("left out, and written as None: 'datetime.date'"));
+  CHECK(has_note("written as a dict: 'argparse.Namespace', 'collections.defaultdict'"));
+  CHECK(has_note("written as its state dict: 'torch.nn.modules.container.Sequential'"));
+}
+
+TEST_CASE_METHOD(Converting, "no call of the input survives in a .pt, wherever it hides") {
+  Builder builder;
+  const Value system = builder.global("os", "system");
+  const Value command = builder.call(system, {builder.str("true")});
+  const Dict root = builder.ordered_dict();
+  const Dict attributes = builder.dict();
+  builder.set_item(attributes, "_metadata", builder.list({command, system, 1}));
+  builder.set_state(root, attributes);
+  builder.set_item(root, builder.tuple({command}), builder.set({command}));
+  builder.set_item(root, "device", builder.call(builder.global("torch", "device"), {command}));
+  builder.set_item(root, "self", root);
+
+  const Checkpoint output = to_pt(Value(root));
+  for (const Global global : output.globals()) CHECK(global.module() != "os");
+  CHECK(repr(output.root().attr("_metadata")) == "[None, None, 1]");
+  CHECK(output.root()["self"].is(output.root()));
+}
+
+TEST_CASE_METHOD(Converting, "a tensor that has no place in the plain structure makes the output flat") {
+  Builder builder;
+  const Value tensor = pytorch::make_tensor(builder, pytorch::Tensor(std::vector{5}, {1}));
+  const Checkpoint output = to_pt(Value(builder.list({builder.call(builder.global("app", "Box"), {tensor}), 1})));
+  CHECK(output.root().as<Dict>().contains("0.args.0"));
+  CHECK(has_note("written as a flat state dict: values other than tensors were left out"));
+}
+
+TEST_CASE_METHOD(Converting, "deep nesting converts without recursion") {
+  Builder builder;
+  Value nested = 1;
+  for (int i = 0; i < 60'000; ++i) nested = i < 30'000 ? Value(builder.tuple({nested})) : builder.list({nested});
+  const Checkpoint output = to_pt(nested);
+  int depth = 0;
+  for (nested = output.root(); nested.kind() != Kind::integer; nested = nested[0]) ++depth;
+  CHECK(depth == 60'000);
+}
+
+TEST_CASE_METHOD(Converting, "a selection or a full listing gives a flat state dict") {
+  const Source input = Source::file(writing_fixture("training.pth"));
+  const Checkpoint layer = to_pt(input, {.select = [](const auto& tensors) { return tensors.under("model.fc"); }});
+  CHECK(repr(layer.root().as<Dict>().keys()[1]) == "'bias'");
+  CHECK(report.tensors == 2);
+  CHECK(to_pt(input, {.listing = pytorch::Listing::all}).state_dict().contains("model.fc.mask"));
+  CHECK(report.hidden == 0);
+}
+
+TEST_CASE_METHOD(Converting, "safetensors converts back to .pt") {
+  pytorch::convert_file(writing_fixture("views.pt"), folder / "middle.safetensors");
+  const pytorch::StateDict tensors = to_pt(Source::file(folder / "middle.safetensors")).state_dict();
+  REQUIRE(tensors.size() == 9);
+  CHECK(expected_listing("views").find(listing(tensors.include("turned"))) != std::string::npos);
+}
+
+#ifndef _WIN32  // Windows cannot replace a file that is mapped
+TEST_CASE_METHOD(Converting, "a file converts onto itself") {
+  std::filesystem::copy_file(writing_fixture("training.pth"), folder / "a.pth");
+  pytorch::convert_file(folder / "a.pth", folder / "a.pth");
+  CHECK(listing(pytorch::open(folder / "a.pth").state_dict()) == expected_listing("training"));
+}
+#endif
+
+TEST_CASE_METHOD(Converting, "a pickle converts to another protocol") {
+  const Source input(Buffer(read_file(writing_fixture("config.pkl")) + "more"));
+  report = pytorch::convert_file(input, folder / "out.pkl", {.protocol = 2});
+  const Document output = load_file(folder / "out.pkl");
+  CHECK(output.protocol() == 2);
+  CHECK(output.root()["layers"][1]["width"] == 16);
+  CHECK(has_note("4 bytes after the end of the input were left out"));
+}
+
+TEST_CASE_METHOD(Converting, "a refused conversion leaves no file") {
+  using pytorch::convert_file;
+  const auto views = writing_fixture("views.pt");
+  CHECK_ERROR(invalid_argument, ".safetensors, .pt or .pkl", convert_file(views, folder / "out.txt"));
+  CHECK_ERROR(invalid_argument, "only for a pickle", convert_file(views, folder / "out.pt", {.protocol = 2}));
+  CHECK_ERROR(invalid_argument, "whole", convert_file(views, folder / "out.pkl", {.save = {.dtype = DType::float16}}));
+  CHECK_ERROR(unsupported, "PyTorch", convert_file(views, folder / "out.pkl"));
+  CHECK_ERROR(over_limit, "'output'", convert_file(views, folder / "out.pt", {.load = {.limits = {.output = 10}}}));
+  CHECK(std::filesystem::is_empty(folder.path()));
+}
+
+}  // namespace
+}  // namespace brine::test

@@ -1,0 +1,187 @@
+#include "write/recipes.hpp"
+
+#include <brine/detail/fail.hpp>
+#include <brine/detail/inspect.hpp>
+#include <brine/detail/strided.hpp>
+#include <brine/pytorch/classes.hpp>
+
+#include "tensor/storage_data.hpp"
+
+namespace brine::detail {
+namespace {
+
+using pytorch::Storage;
+using pytorch::Tensor;
+
+constexpr std::string_view utils_module = "torch._utils";
+
+/// Whether the call only wraps other tensors, or describes one with no data, in a form that PyTorch still writes.
+bool is_current_wrapper(Object object) {
+  return object.is_a(utils_module, "_rebuild_parameter") ||
+         object.is_a(utils_module, "_rebuild_parameter_with_state") ||
+         object.is_a(utils_module, "_rebuild_nested_tensor") ||
+         object.is_a(utils_module, "_rebuild_wrapper_subclass") ||
+         object.is_a("torch.nn.parameter", "UninitializedParameter") ||
+         object.is_a("torch.nn.parameter", "UninitializedBuffer");
+}
+
+/// Whether the call is (function, class, args, state): a tensor with a class or attributes of its own.
+bool is_typed_tensor(Object object) {
+  const std::optional<Global> type = object.type();
+  return type && (type->module() == "torch._tensor" || type->module() == "torch.tensor") &&
+         type->name().starts_with("_rebuild_from_type") && object.args().size() == 4;
+}
+
+}  // namespace
+
+TensorRecipes::TensorRecipes(const pytorch::SaveOptions& options, const pytorch::StateDict& names) : options_(options) {
+  for (const auto& [name, tensor] : names) names_.emplace(tensor.identity(), name);
+}
+
+std::optional<Value> TensorRecipes::replace(Value value, Builder& builder) {
+  builder_ = &builder;
+  name_ = {};
+  if (const std::optional<Object> object = value.get_if<Object>()) {
+    if (const std::optional<Tensor> tensor = pytorch::find_tensor(value)) return replace_tensor(*object, *tensor);
+  }
+  if (const Storage* storage = value.find_native<Storage>()) {
+    return persistent_id(storage_record(*storage, storage->dtype(), storage->dtype()));
+  }
+  if (value.kind() == Kind::persistent && !own_ids_.contains(value.identity())) {
+    fail(ErrorCode::unsupported, "a checkpoint cannot hold {}, which is no storage that brine knows", describe(value));
+  }
+  return std::nullopt;
+}
+
+std::optional<Value> TensorRecipes::replace_tensor(Object object, const Tensor& tensor) {
+  if (const auto named = names_.find(tensor.identity()); named != names_.end()) name_ = named->second;
+
+  const bool is_opaque = tensor.layout() == pytorch::Layout::nested || (tensor.why_unreadable() && !tensor.is_meta());
+  if (is_opaque && options_.dtype && (is_current_wrapper(object) || is_typed_tensor(object))) {
+    fail(ErrorCode::unsupported, "a nested tensor or a wrapper subclass cannot be saved in another dtype");
+  }
+  if (is_current_wrapper(object) || (is_typed_tensor(object) && is_opaque)) return std::nullopt;
+  if (is_opaque) {
+    const Error is_nested(ErrorCode::unsupported, "a nested tensor can only be saved as its components");
+    fail_to_save(tensor.why_unreadable().value_or(is_nested), name_);
+  }
+
+  if (is_typed_tensor(object)) {
+    const Recipe inner = bare_tensor(tensor, tensor.requires_grad()).as<Object>().recipe();
+    return call("torch._tensor", "_rebuild_from_type_v2",
+                {inner.callee, object.args()[1], inner.args, object.args()[3]});
+  }
+  if (!tensor.is_parameter()) return bare_tensor(tensor, tensor.requires_grad());
+  return call(utils_module, "_rebuild_parameter",
+              {bare_tensor(tensor, false), tensor.requires_grad(), builder_->ordered_dict()});
+}
+
+Value TensorRecipes::bare_tensor(const Tensor& tensor, bool requires_grad) {
+  const DType dtype = saved_dtype(tensor, options_);
+  if (tensor.is_meta()) {
+    return call(utils_module, "_rebuild_meta_tensor_no_storage",
+                {dtype_global(dtype), dims(tensor.shape()), dims(tensor.strides()), requires_grad});
+  }
+  if (const auto parts = tensor.sparse_parts()) return sparse_tensor(tensor, *parts);
+  if (kind_of(dtype) == DTypeKind::quantized) {
+    if (const auto quantization = tensor.quantization()) return quantized_tensor(tensor, *quantization);
+  }
+  return dense_tensor(tensor, dtype, requires_grad);
+}
+
+Value TensorRecipes::sparse_tensor(const Tensor& tensor, const pytorch::SparseParts& parts) {
+  std::vector<Value> data;
+  if (const auto& compressed = parts.compressed_indices) data.push_back(dense_tensor(*compressed, compressed->dtype()));
+  data.push_back(dense_tensor(parts.indices, parts.indices.dtype()));
+  data.push_back(dense_tensor(parts.values, saved_dtype(parts.values, options_)));
+  data.push_back(call("torch", "Size", {dims(tensor.shape())}));
+  const Value layout = builder_->str(fmt::format("torch.{}", name_of(tensor.layout())));
+  return call(utils_module, "_rebuild_sparse_tensor",
+              {call("torch.serialization", "_get_layout", {layout}), builder_->tuple(data)});
+}
+
+Value TensorRecipes::quantized_tensor(const Tensor& tensor, const pytorch::Quantization& quantization) {
+  const auto& [integers, scales, zero_points, axis] = quantization;
+  std::vector<Value> args = view_of(tensor, tensor.dtype()).args;
+  if (axis) {
+    args.emplace_back(
+        builder_->tuple({builder_->global("torch", "per_channel_affine"), dense_tensor(scales, scales.dtype()),
+                         dense_tensor(zero_points, zero_points.dtype()), static_cast<std::int64_t>(*axis)}));
+  } else {
+    args.emplace_back(builder_->tuple({builder_->global("torch", "per_tensor_affine"), scales.to_vector<double>().at(0),
+                                       zero_points.to_vector<std::int64_t>().at(0)}));
+  }
+  args.insert(args.end(), {false, builder_->ordered_dict()});
+  return call(utils_module, "_rebuild_qtensor", args);
+}
+
+Value TensorRecipes::dense_tensor(const Tensor& tensor, DType dtype, bool requires_grad) {
+  auto [args, record, shows_storage] = view_of(tensor, dtype);
+  args.insert(args.end(), {requires_grad, builder_->ordered_dict()});
+  const bool storage_gives_dtype = record.dtype == dtype;
+  if (!storage_gives_dtype) args.push_back(dtype_global(dtype));
+  if (shows_storage && (tensor.is_conj() || tensor.is_neg())) {
+    const Dict flags = builder_->dict();
+    if (tensor.is_conj()) builder_->set_item(flags, "conj", true);
+    if (tensor.is_neg()) builder_->set_item(flags, "neg", true);
+    args.emplace_back(flags);
+  }
+  return call(utils_module, storage_gives_dtype ? "_rebuild_tensor_v2" : "_rebuild_tensor_v3", args);
+}
+
+TensorRecipes::View TensorRecipes::view_of(const Tensor& tensor, DType dtype) {
+  // Quantized integers get their dtype from the storage alone, and their values depend on the view.
+  const std::optional<Storage> storage = tensor.storage();
+  const bool is_quantized = kind_of(tensor.dtype()) == DTypeKind::quantized;
+  if (storage && (!is_quantized || (dtype == tensor.dtype() && dtype == storage->dtype()))) {
+    const Record record = storage_record(*storage, tensor.dtype(), dtype);
+    return {
+        {persistent_id(record), tensor.storage_offset(), dims(tensor.shape()), dims(tensor.strides())}, record, true};
+  }
+  const Record record = add_record({tensor.identity(), tensor.dtype(), dtype}, tensor, dtype);
+  return {{persistent_id(record), 0, dims(tensor.shape()), dims(row_major_strides(tensor.shape()))}, record, false};
+}
+
+TensorRecipes::Record TensorRecipes::storage_record(const Storage& storage, DType from, DType to) {
+  const auto whole = [&](DType dtype) {
+    return Tensor(storage, dtype, {static_cast<std::int64_t>(storage.size_bytes() / item_size(dtype))}, {1});
+  };
+  if (from != to) return add_record({storage.identity(), from, to}, whole(from), to);
+  if (storage.is_big_endian() && item_size(from) > 1) {
+    const DType swapped = kind_of(from) == DTypeKind::quantized ? stored_dtype(from) : from;
+    return add_record({storage.identity(), swapped, swapped}, whole(swapped), from);
+  }
+  // Copied as bytes, so that views in several dtypes go on sharing them.
+  const bool was_untyped = storage.dtype() == DType::uint8 && from != DType::uint8;
+  return add_record({storage.identity(), DType::uint8, DType::uint8}, whole(DType::uint8),
+                    was_untyped ? std::nullopt : std::optional(storage.dtype()));
+}
+
+TensorRecipes::Record TensorRecipes::add_record(const Origin& origin, const Tensor& content,
+                                                std::optional<DType> dtype) {
+  if (dtype && !storage_class_name(*dtype)) dtype.reset();
+  const auto [found, is_new] = records_.try_emplace(origin, Record{payloads_.size(), dtype});
+  if (is_new) payloads_.push_back({content, std::get<2>(origin), name_});
+  return found->second;
+}
+
+Value TensorRecipes::persistent_id(const Record& record) {
+  const Value type = record.dtype ? builder_->global("torch", *storage_class_name(*record.dtype))
+                                  : builder_->global("torch.storage", "UntypedStorage");
+  const std::uint64_t count = payloads_[record.key].size() / item_size(record.dtype.value_or(DType::uint8));
+  const Value id =
+      builder_->persistent(builder_->tuple({builder_->str("storage"), type, builder_->str(std::to_string(record.key)),
+                                            builder_->str("cpu"), static_cast<std::int64_t>(count)}));
+  own_ids_.insert(id.identity());
+  return id;
+}
+
+Value TensorRecipes::call(std::string_view module, std::string_view name, Values args) {
+  return builder_->call(builder_->global(module, name), args);
+}
+
+Value TensorRecipes::dims(std::span<const std::int64_t> numbers) {
+  return builder_->tuple(std::vector<Value>(numbers.begin(), numbers.end()));
+}
+
+}  // namespace brine::detail

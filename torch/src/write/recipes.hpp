@@ -1,0 +1,68 @@
+#pragma once
+
+#include <brine/detail/node_set.hpp>
+
+#include <map>
+#include <tuple>
+#include <unordered_map>
+
+#include "write/transfer.hpp"
+
+namespace brine::detail {
+
+/// Spells tensors and storages as `torch.save` does today, and collects the storages that those spellings name.
+class TensorRecipes {
+ public:
+  /// `names` is for errors only.
+  TensorRecipes(const pytorch::SaveOptions& options, const pytorch::StateDict& names);
+
+  /// For `DumpOptions::replace`.
+  [[nodiscard]] std::optional<Value> replace(Value value, Builder& builder);
+
+  /// The content of each storage. Its key is its index.
+  [[nodiscard]] const std::vector<Payload>& payloads() const noexcept { return payloads_; }
+
+ private:
+  /// A storage of the output.
+  struct Record {
+    std::size_t key;
+    std::optional<DType> dtype;  ///< Empty for an untyped one.
+  };
+  /// The storage or tensor that a record comes from, the dtype in which it is read, and that in which it is written.
+  using Origin = std::tuple<const void*, DType, DType>;
+
+  std::optional<Value> replace_tensor(Object object, const pytorch::Tensor& tensor);
+  Value bare_tensor(const pytorch::Tensor& tensor, bool requires_grad);
+  Value sparse_tensor(const pytorch::Tensor& tensor, const pytorch::SparseParts& parts);
+  Value quantized_tensor(const pytorch::Tensor& tensor, const pytorch::Quantization& quantization);
+  Value dense_tensor(const pytorch::Tensor& tensor, DType dtype, bool requires_grad = false);
+
+  /// The storage, offset, sizes and strides with which rebuild functions start.
+  struct View {
+    std::vector<Value> args;
+    Record record;
+    bool shows_storage;  ///< The stored values are as they were, so conj and neg still apply.
+  };
+  View view_of(const pytorch::Tensor& tensor, DType dtype);
+  Record storage_record(const pytorch::Storage& storage, DType from, DType to);
+  Record add_record(const Origin& origin, const pytorch::Tensor& content, std::optional<DType> dtype);
+  Value persistent_id(const Record& record);
+
+  Value call(std::string_view module, std::string_view name, Values args);
+  Value dtype_global(DType dtype) { return builder_->global("torch", name_of(dtype)); }
+  Value dims(std::span<const std::int64_t> numbers);
+
+  const pytorch::SaveOptions& options_;
+  std::unordered_map<const void*, std::string_view> names_;
+  std::map<Origin, Record> records_;
+  std::vector<Payload> payloads_;
+  NodeSet own_ids_;
+  Builder* builder_ = nullptr;  // of the call to `replace` that is under way
+  std::string_view name_;       // of the tensor in that call
+};
+
+/// `pytorch::save` for a graph whose tensors have names.
+void write_checkpoint(Value root, const pytorch::StateDict& names, const Writer& output,
+                      const pytorch::SaveOptions& options);
+
+}  // namespace brine::detail

@@ -1,0 +1,62 @@
+#include <brine/detail/zip_writer.hpp>
+#include <brine/dump.hpp>
+
+#include <fmt/core.h>
+
+#include "write/recipes.hpp"
+
+namespace brine {
+
+void detail::write_checkpoint(Value root, const pytorch::StateDict& names, const Writer& output,
+                              const pytorch::SaveOptions& options) {
+  check_options(options);
+  TensorRecipes recipes(options, names);
+  const auto replace = [&](Value value, Builder& builder) { return recipes.replace(value, builder); };
+  const std::string pickle = dump(root, {.protocol = 2, .replace = replace});  // all that `weights_only` reads
+
+  const std::vector<Payload>& payloads = recipes.payloads();
+  Transfer transfer(payloads, options);
+  ZipWriter zip(output);
+  zip.add("archive/data.pkl", bytes_of(pickle));
+  zip.add("archive/byteorder", bytes_of("little"));
+  for (std::size_t key = 0; key < payloads.size(); ++key) {
+    zip.add(fmt::format("archive/data/{}", key), payloads[key].size(),
+            [&](const Writer& member) { transfer.write(payloads[key], member); });
+  }
+  zip.add("archive/version", bytes_of("3\n"));
+  zip.finish();
+}
+
+namespace pytorch {
+
+Value make_tensor(Builder& builder, const Tensor& tensor) {
+  const Value object = builder.create(builder.global("torch", "Tensor"));
+  builder.attach(object, tensor);
+  return object;
+}
+
+Dict make_state_dict(Builder& builder, const StateDict& tensors) {
+  const Dict dict = builder.ordered_dict();
+  for (const auto& [name, tensor] : tensors) builder.set_item(dict, name, make_tensor(builder, tensor));
+  return dict;
+}
+
+void save(Value root, const Writer& output, const SaveOptions& options) {
+  detail::write_checkpoint(root, {}, output, options);
+}
+
+void save(Value root, const std::filesystem::path& path, const SaveOptions& options) {
+  detail::write_whole_file(path, [&](const Writer& output) { save(root, output, options); });
+}
+
+void save(const StateDict& tensors, const Writer& output, const SaveOptions& options) {
+  Builder builder;
+  detail::write_checkpoint(make_state_dict(builder, tensors), tensors, output, options);
+}
+
+void save(const StateDict& tensors, const std::filesystem::path& path, const SaveOptions& options) {
+  detail::write_whole_file(path, [&](const Writer& output) { save(tensors, output, options); });
+}
+
+}  // namespace pytorch
+}  // namespace brine
