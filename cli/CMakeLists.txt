@@ -1,0 +1,16 @@
+find_package(CLI11 2.1 REQUIRED CONFIG)
+
+# All but the process itself is a library, so that the tests can run commands on any platform.
+add_library(brine_commands STATIC)
+brine_configure(brine_commands)
+brine_sources(brine_commands src/arguments/*.cpp src/commands/*.cpp)
+target_include_directories(brine_commands PUBLIC include PRIVATE src)
+target_link_libraries(brine_commands PUBLIC brine::torch PRIVATE CLI11::CLI11)
+# CLI11 takes long to optimise, and reads a few words once.
+set_source_files_properties(src/arguments/parse.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+add_executable(brine_cli src/main.cpp)
+brine_configure(brine_cli)
+target_link_libraries(brine_cli PRIVATE brine_commands)
+target_link_options(brine_cli PRIVATE $<$<BOOL:${MINGW}>:-municode>)
+set_target_properties(brine_cli PROPERTIES OUTPUT_NAME brine RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cli/run.hpp>
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace brine::cli {
+
+enum class Style { bold = 1, faint = 2, green = 32, yellow = 33, cyan = 36 };
+
+/// A console with buffered output. Only `note` escapes its text: the others take what is safe already.
+class Screen {
+ public:
+  explicit Screen(const Console& console) noexcept : console_(console) {}
+
+  [[nodiscard]] const Console& console() const noexcept { return console_; }
+
+  void write(std::string_view text);
+  template <class... Args>
+  void print(fmt::format_string<Args...> format, Args&&... args) {
+    write(fmt::format(format, std::forward<Args>(args)...));
+  }
+  [[nodiscard]] Writer writer() {
+    return [this](ByteSpan bytes) { write(chars_of(bytes)); };
+  }
+  void flush();
+
+  /// `text`, in colour if the output is a terminal.
+  [[nodiscard]] std::string styled(Style style, std::string_view text) const;
+
+  /// One line on standard error.
+  void note(std::string_view text);
+
+ private:
+  const Console& console_;
+  std::string pending_;
+};
+
+/// "812 B", "1.5 MiB".
+[[nodiscard]] std::string size_text(std::uint64_t bytes);
+/// "1 tensor", "50,000 tensors".
+[[nodiscard]] std::string count_text(std::uint64_t count, std::string_view noun);
+
+}  // namespace brine::cli
