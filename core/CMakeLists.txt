@@ -7,3 +7,29 @@ list(TRANSFORM subjects REPLACE ".+" "src/\\0/*.cpp")
 brine_library(core ${subjects} src/os/pages_*.cpp)
 target_link_libraries(brine_core PUBLIC Boost::headers fmt::fmt PRIVATE Threads::Threads)
 target_compile_definitions(brine_core PRIVATE BRINE_VERSION="${PROJECT_VERSION}")
+
+include(CMakeDependentOption)
+cmake_dependent_option(BRINE_WITH_LIBDEFLATE "Compute CRCs with libdeflate, if it is installed" ON
+  "NOT CMAKE_CROSSCOMPILING" OFF)
+
+if(BRINE_WITH_IO)
+  find_package(ZLIB REQUIRED)
+  brine_library(io src/io/*.cpp src/os/files_*.cpp)
+  target_link_libraries(brine_io PUBLIC brine::core PRIVATE ZLIB::ZLIB)
+
+  if(BRINE_WITH_LIBARCHIVE)
+    find_package(LibArchive REQUIRED)
+    target_link_libraries(brine_io PRIVATE LibArchive::LibArchive)
+  endif()
+
+  # Optional: its CRC-32 is several times as fast as zlib's. Not every version installs a CMake package.
+  find_package(PkgConfig QUIET)
+  if(BRINE_WITH_LIBDEFLATE AND PkgConfig_FOUND)
+    pkg_check_modules(libdeflate QUIET IMPORTED_TARGET libdeflate)
+  endif()
+  target_link_libraries(brine_io PRIVATE $<TARGET_NAME_IF_EXISTS:PkgConfig::libdeflate>)
+
+  target_compile_definitions(brine_io
+    PUBLIC $<BUILD_INTERFACE:BRINE_WITH_LIBARCHIVE=$<BOOL:${BRINE_WITH_LIBARCHIVE}>>
+    PRIVATE BRINE_WITH_LIBDEFLATE=$<TARGET_EXISTS:PkgConfig::libdeflate>)
+endif()

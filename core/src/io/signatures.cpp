@@ -1,0 +1,127 @@
+#include "io/signatures.hpp"
+
+#include <brine/detail/endian.hpp>
+#include <brine/detail/numpy.hpp>
+#include <brine/detail/unwrap.hpp>
+#include <brine/detail/utf8.hpp>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "io/zip_records.hpp"
+
+namespace brine::detail {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::size_t tar_block = 512;
+
+struct Magic {
+  std::string_view start;
+  Format format;
+};
+
+constexpr std::array magics{
+    Magic{zip::local_header.signature, Format::zip},
+    Magic{zip::end.signature, Format::zip},  // with no members
+    Magic{"\x1F\x8B", Format::gzip},
+    Magic{"\3757zXZ\0"sv, Format::xz},
+    Magic{"\x5D\0"sv, Format::lzma},  // the usual properties, and the low byte of a dictionary size
+    Magic{"\x28\xB5\x2F\xFD", Format::zstd},
+    Magic{"P*M\x18", Format::zstd},  // the skippable frame with which pzstd starts
+    Magic{"\x04\x22\x4D\x18", Format::lz4},
+    Magic{"\x02\x21\x4C\x18", Format::lz4},  // its legacy frame
+};
+
+unsigned byte_at(std::string_view head, std::size_t at) noexcept { return static_cast<unsigned char>(head[at]); }
+
+bool has_bzip2_header(std::string_view head) {
+  if (head.size() < 10 || !head.starts_with("BZh") || head[3] < '1' || head[3] > '9') return false;
+  return head.substr(4, 6) == "1AY&SY" || head.substr(4, 6) == "\x17rE8P\x90";  // a block, or the end
+}
+
+bool has_zlib_header(std::string_view head) {
+  if (head.size() < 2) return false;
+  const unsigned method = byte_at(head, 0);
+  const unsigned flags = byte_at(head, 1);
+  const bool is_valid = (method & 0x8FU) == 8 && (flags & 0x20U) == 0 && (method << 8U | flags) % 31 == 0;
+  // Two of the smaller windows spell MARK and BINUNICODE, and "(S" starts many a Python 2 pickle.
+  return is_valid && method != '(' && method != 'X';
+}
+
+bool has_tar_header(std::string_view head) {
+  constexpr std::size_t checksum_at = 148;
+  constexpr std::size_t checksum_size = 8;
+  if (head.size() < tar_block || head.substr(257, 5) != "ustar") return false;
+  unsigned sum = 0;
+  for (std::size_t at = 0; at < tar_block; ++at) sum += at - checksum_at < checksum_size ? ' ' : byte_at(head, at);
+
+  std::string_view digits = head.substr(checksum_at, checksum_size);
+  digits.remove_prefix(std::min(digits.find_first_not_of(' '), digits.size()));
+  unsigned recorded = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), recorded, 8);
+  return recorded == sum;
+}
+
+/// The length of a JSON header, then its start.
+bool has_safetensors_header(std::string_view head) {
+  return head.size() >= 10 && load_little<std::uint64_t>(head.data()) <= UINT32_MAX && head[8] == '{' &&
+         "\"} \n"sv.find(head[9]) != std::string_view::npos;
+}
+
+/// A legacy stream opens with a pickle of PyTorch's magic number, in any protocol.
+bool has_legacy_magic(std::string_view head) {
+  constexpr std::string_view frame = "\x95\x0D\0\0\0\0\0\0\0"sv;
+  if (!declares_protocol(head)) return head.starts_with("L119547037146038801333356L\n.");
+  head.remove_prefix(2);
+  if (head.starts_with(frame)) head.remove_prefix(frame.size());
+  return head.starts_with("\x8A\x0A\x6C\xFC\x9C\x46\xF9\x20\x6A\xA8\x50\x19.");
+}
+
+bool is_shard_index(const Source& source, std::string_view head) {
+  constexpr std::uint64_t search_size = 4U << 20U;  // the map follows at most some metadata
+  const std::size_t first = head.find_first_not_of(" \t\r\n");
+  if (first == std::string_view::npos || head[first] != '{') return false;
+  const Buffer start = source.read(0, std::min(source.size(), search_size));
+  return chars_of(start.bytes()).find("\"weight_map\"") != std::string_view::npos;
+}
+
+std::optional<Format> match_signature(std::string_view head) {
+  // These two come first, since their first bytes can be anything.
+  if (has_tar_header(head)) return Format::tar;
+  if (has_safetensors_header(head)) return Format::safetensors;
+  for (const Magic& magic : magics) {
+    if (head.starts_with(magic.start)) return magic.format;
+  }
+  if (has_bzip2_header(head)) return Format::bzip2;
+  if (has_zlib_header(head)) return Format::zlib;
+  return {};
+}
+
+/// Whether the file is one pickle from its first byte to its last.
+bool is_exactly_a_pickle(const Source& source, std::string_view head) {
+  // "P" is PERSID, whose line must be ASCII. This spares nearly every zip a further read.
+  if (head.starts_with('P') && !is_ascii(head.substr(0, head.find('\n')))) return false;
+  const PickleExtent pickle = measure_pickle(source);
+  return pickle.is_whole && pickle.bytes.size() == source.size();
+}
+
+}  // namespace
+
+Buffer read_head(const Source& source) { return source.read(0, std::min<std::uint64_t>(source.size(), tar_block)); }
+
+bool declares_protocol(std::string_view head) noexcept {
+  return head.size() >= 2 && byte_at(head, 0) == 0x80 && byte_at(head, 1) <= 5;
+}
+
+std::optional<Format> find_signature(const Source& source, std::string_view head) {
+  if (has_legacy_magic(head)) return Format::pytorch_legacy;
+  if (const auto format = match_signature(head)) return is_exactly_a_pickle(source, head) ? std::nullopt : format;
+  if (is_npy(bytes_of(head))) return Format::npy;
+  if (is_shard_index(source, head)) return Format::shards;
+  return {};
+}
+
+}  // namespace brine::detail

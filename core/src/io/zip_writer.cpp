@@ -1,0 +1,154 @@
+#include <brine/detail/crc32.hpp>
+#include <brine/detail/endian.hpp>
+#include <brine/detail/fail.hpp>
+#include <brine/detail/zip_writer.hpp>
+
+#include <algorithm>
+#include <limits>
+
+#include "io/zip_records.hpp"
+
+namespace brine::detail {
+namespace {
+
+constexpr std::uint16_t version_plain = 20;
+constexpr std::uint16_t version_zip64 = 45;
+constexpr std::uint16_t first_date = 0x21;    // 1980-01-01: a fixed date keeps the output deterministic
+constexpr std::uint16_t padding_id = 0x4246;  // "FB", as PyTorch names it
+constexpr std::size_t extra_header_size = 4;
+
+/// Builds a record of little-endian fields. A number too large for its field saturates, as zip64 requires.
+class Fields {
+ public:
+  explicit Fields(std::string_view start = {}) : text_(start) {}
+
+  Fields& u16(std::uint64_t number) { return add<std::uint16_t>(number); }
+  Fields& u32(std::uint64_t number) { return add<std::uint32_t>(number); }
+  Fields& u64(std::uint64_t number) { return add<std::uint64_t>(number); }
+  Fields& text(std::string_view more) {
+    text_ += more;
+    return *this;
+  }
+  Fields& extra(std::uint16_t id, std::string_view content) { return u16(id).u16(content.size()).text(content); }
+
+  [[nodiscard]] const std::string& str() const noexcept { return text_; }
+
+ private:
+  template <class T>
+  Fields& add(std::uint64_t number) {
+    text_.resize(text_.size() + sizeof(T));
+    const auto field = static_cast<T>(std::min<std::uint64_t>(number, std::numeric_limits<T>::max()));
+    store_little(&text_[text_.size() - sizeof(T)], field);
+    return *this;
+  }
+
+  std::string text_;
+};
+
+struct WrittenMember {
+  std::string_view name;
+  std::uint64_t offset;
+  std::uint64_t size;
+  std::uint32_t crc = 0;
+
+  [[nodiscard]] bool is_large() const noexcept { return size >= zip::see_zip64; }
+  [[nodiscard]] bool is_far() const noexcept { return offset >= zip::see_zip64; }
+  [[nodiscard]] std::uint16_t version() const noexcept {
+    return is_large() || is_far() ? version_zip64 : version_plain;
+  }
+  /// The CRC is known only after the content, so it follows in a descriptor.
+  [[nodiscard]] bool has_descriptor() const noexcept { return size != 0; }
+};
+
+/// The fields from "version needed" to the date, which both kinds of header have.
+Fields& add_common_fields(Fields& header, const WrittenMember& member) {
+  const std::uint16_t flags = zip::flag_utf8 | (member.has_descriptor() ? zip::flag_descriptor : 0);
+  return header.u16(member.version()).u16(flags).u16(zip::stored).u16(0).u16(first_date);
+}
+
+std::string local_header_of(const WrittenMember& member) {
+  Fields extras;
+  if (member.is_large()) extras.extra(zip::zip64_extra_id, Fields().u64(0).u64(0).str());
+  const std::uint64_t unpadded =
+      member.offset + zip::local_header.size + member.name.size() + extras.str().size() + extra_header_size;
+  extras.extra(padding_id, std::string(-unpadded % ZipWriter::alignment, 'Z'));
+
+  const std::uint32_t size = member.is_large() ? zip::see_zip64 : 0;
+  Fields header(zip::local_header.signature);
+  add_common_fields(header, member).u32(0).u32(size).u32(size).u16(member.name.size()).u16(extras.str().size());
+  return header.text(member.name).text(extras.str()).str();
+}
+
+std::string descriptor_of(const WrittenMember& member) {
+  Fields record(zip::descriptor.signature);
+  record.u32(member.crc);
+  return (member.is_large() ? record.u64(member.size).u64(member.size) : record.u32(member.size).u32(member.size))
+      .str();
+}
+
+std::string central_header_of(const WrittenMember& member) {
+  Fields wide;
+  if (member.is_large()) wide.u64(member.size).u64(member.size);
+  if (member.is_far()) wide.u64(member.offset);
+  Fields extras;
+  if (!wide.str().empty()) extras.extra(zip::zip64_extra_id, wide.str());
+
+  Fields header(zip::central_header.signature);
+  add_common_fields(header.u16(member.version()), member).u32(member.crc).u32(member.size).u32(member.size);
+  header.u16(member.name.size()).u16(extras.str().size());
+  header.u16(0).u16(0).u16(0).u32(0);  // no comment, the first disk, no attributes
+  return header.u32(member.offset).text(member.name).text(extras.str()).str();
+}
+
+}  // namespace
+
+void ZipWriter::emit(ByteSpan bytes) {
+  output_(bytes);
+  position_ += bytes.size();
+}
+
+void ZipWriter::add(std::string_view name, ByteSpan content) {
+  add(name, content.size(), [&](const Writer& write) { write(content); });
+}
+
+void ZipWriter::add(std::string_view name, std::uint64_t size, const std::function<void(const Writer&)>& produce) {
+  if (name.size() > UINT16_MAX) fail(ErrorCode::unsupported, "a name in a zip cannot have {} bytes", name.size());
+  WrittenMember member{name, position_, size};
+  emit(bytes_of(local_header_of(member)));
+
+  const std::uint64_t start = position_;
+  produce([&](ByteSpan bytes) {
+    // In pieces, so that the output finds in the cache what the checksum has just read.
+    constexpr std::size_t piece_size = 1U << 20U;
+    while (!bytes.empty()) {
+      const ByteSpan piece = bytes.first(std::min(bytes.size(), piece_size));
+      member.crc = crc32(piece, member.crc);
+      emit(piece);
+      bytes = bytes.subspan(piece.size());
+    }
+  });
+  if (position_ - start != size) {
+    fail(ErrorCode::invalid_argument, "member '{}' was to have {} bytes, but got {}", name, size, position_ - start);
+  }
+
+  if (member.has_descriptor()) emit(bytes_of(descriptor_of(member)));
+  directory_ += central_header_of(member);
+  ++count_;
+}
+
+void ZipWriter::finish() {
+  const std::uint64_t start = position_;
+  const std::uint64_t size = directory_.size();
+  emit(bytes_of(directory_));
+
+  Fields records;
+  if (count_ >= UINT16_MAX || position_ >= zip::see_zip64) {
+    records.text(zip::end64.signature).u64(zip::end64.size - 12).u16(version_zip64).u16(version_zip64);
+    records.u32(0).u32(0).u64(count_).u64(count_).u64(size).u64(start);
+    records.text(zip::end64_locator.signature).u32(0).u64(position_).u32(1);
+  }
+  records.text(zip::end.signature).u16(0).u16(0).u16(count_).u16(count_).u32(size).u32(start).u16(0);
+  emit(bytes_of(records.str()));
+}
+
+}  // namespace brine::detail
