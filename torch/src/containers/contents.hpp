@@ -1,0 +1,36 @@
+#pragma once
+
+#include <brine/builder.hpp>
+
+#include <set>
+
+#include "containers/container.hpp"
+
+namespace brine::detail {
+
+/// The globals of many pickles, once each and in order. It keeps none of their documents alive.
+class GlobalList {
+ public:
+  void add(const Document& document);
+  [[nodiscard]] std::span<const Global> globals() const noexcept { return globals_; }
+
+ private:
+  Builder copies_;
+  std::vector<Global> globals_;
+  std::set<std::pair<std::string_view, std::string_view>> seen_;
+};
+
+}  // namespace brine::detail
+
+namespace brine::pytorch {
+
+/// All that a `Checkpoint` is.
+struct Contents {
+  detail::Container container;
+  Source content;  // of the main file, unwrapped
+  std::vector<Format> wrappers;
+  Limits limits;
+  detail::GlobalList globals;
+};
+
+}  // namespace brine::pytorch

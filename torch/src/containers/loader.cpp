@@ -1,0 +1,52 @@
+#include "containers/loader.hpp"
+
+#include <brine/detail/endian.hpp>
+#include <brine/detail/fail.hpp>
+#include <brine/detail/unwrap.hpp>
+
+namespace brine::detail {
+
+Document Loader::load(Buffer pickle, const ResolveId& resolve) const {
+  LoadOptions with_ids = options;
+  if (resolve) {
+    with_ids.persistent_load = [&](Value id, Builder& builder) {
+      if (std::optional<Native> resolved = resolve(id)) return std::move(*resolved);
+      return options.persistent_load ? options.persistent_load(id, builder) : Native{};
+    };
+  }
+  Document document = brine::load(std::move(pickle), with_ids);
+  observe(document);
+  return document;
+}
+
+Document PickleCursor::next_pickle(const ResolveId& resolve) {
+  if (bytes_left() == 0) fail(ErrorCode::truncated, "the checkpoint is truncated: it ends where a pickle should start");
+  const Source rest = source_.slice(position_, bytes_left());
+  const Buffer bytes = rest.is_in_memory() ? rest.read_all() : measure_pickle(rest, loader_->limits()).bytes;
+  try {
+    Document document = loader_->load(bytes, resolve);
+    position_ += document.bytes_read();
+    return document;
+  } catch (const Error& error) {
+    Location where = error.location();
+    if (where.offset) *where.offset += position_;
+    throw Error(error.code(), error.message(), std::move(where));
+  }
+}
+
+Source PickleCursor::take(std::uint64_t size, std::string_view subject) {
+  if (size > bytes_left()) {
+    throw Error(ErrorCode::truncated,
+                fmt::format("the checkpoint is truncated: {} needs {} bytes, but only {} are left", subject, size,
+                            bytes_left()),
+                {.offset = position_});
+  }
+  position_ += size;
+  return source_.slice(position_ - size, size);
+}
+
+std::int64_t PickleCursor::take_int64(std::string_view subject) {
+  return load_little<std::int64_t>(take(sizeof(std::int64_t), subject).read_all().data());
+}
+
+}  // namespace brine::detail

@@ -1,0 +1,144 @@
+#include "containers/source_storage.hpp"
+
+#include <brine/detail/fail.hpp>
+
+#include <mutex>
+
+#include "containers/storage_id.hpp"
+
+namespace brine::detail {
+
+struct ZipStorages::Shared {
+  std::shared_ptr<const ZipArchive> zip;
+  std::mutex mutex{};
+  std::shared_ptr<const Source> last_unpacked{};
+};
+
+namespace {
+
+class RangeStorage final : public SourceStorage {
+ public:
+  RangeStorage(StorageInfo description, Source content, std::string_view member)
+      : SourceStorage(std::move(description)), content_(std::move(content)), member_(member) {}
+
+  bool is_resident() const override { return content_.is_in_memory(); }
+  std::string member() const override { return std::string(member_); }
+
+ private:
+  Source content() const override { return content_; }
+
+  Source content_;
+  std::string_view member_;
+};
+
+class MemberStorage : public SourceStorage {
+ public:
+  MemberStorage(StorageInfo description, std::shared_ptr<ZipStorages::Shared> shared, const ZipMember& member)
+      : SourceStorage(std::move(description)), shared_(std::move(shared)), member_(&member) {}
+
+  std::string member() const final { return std::string(member_->name); }
+
+ protected:
+  std::shared_ptr<ZipStorages::Shared> shared_;
+  const ZipMember* member_;
+};
+
+class StoredMember final : public MemberStorage {
+ public:
+  using MemberStorage::MemberStorage;
+
+  bool is_resident() const override { return shared_->zip->source().is_in_memory(); }
+  std::optional<std::uint32_t> recorded_crc32() const override {
+    return member_->has_crc() ? std::optional(member_->crc) : std::nullopt;
+  }
+
+ private:
+  Source content() const override {
+    if (start_ == 0) start_ = shared_->zip->content_offset(*member_);
+    return shared_->zip->source().slice(start_, member_->size);
+  }
+
+  mutable std::atomic<std::uint64_t> start_ = 0;  // until the local header is read
+};
+
+/// Only the member unpacked last is kept, so one pass over a checkpoint holds one storage at a time. A member that is
+/// needed again after that stays for good, so that no order of reads unpacks it more than twice.
+/// Unpacking checks the CRC, which leaves none to record.
+class CompressedMember final : public MemberStorage {
+ public:
+  using MemberStorage::MemberStorage;
+
+  bool is_resident() const override { return false; }
+  std::optional<pytorch::FilePosition> position() const override { return {}; }
+
+ private:
+  Source content() const override {
+    const std::scoped_lock own(mutex_);
+    std::shared_ptr<const Source> unpacked = recent_.lock();
+    if (unpacked) return *unpacked;
+
+    unpacked = std::make_shared<const Source>(shared_->zip->open(*member_));
+    recent_ = unpacked;
+    const std::scoped_lock shared(shared_->mutex);
+    (std::exchange(was_unpacked_, true) ? kept_ : shared_->last_unpacked) = unpacked;
+    return *unpacked;
+  }
+
+  mutable std::mutex mutex_;
+  mutable std::weak_ptr<const Source> recent_;
+  mutable std::shared_ptr<const Source> kept_;
+  mutable bool was_unpacked_ = false;
+};
+
+}  // namespace
+
+Buffer SourceStorage::read(std::uint64_t offset, std::size_t length) const { return content().read(offset, length); }
+
+void SourceStorage::read_into(std::uint64_t offset, std::span<std::byte> out) const {
+  content().read_into(offset, out);
+}
+
+std::optional<pytorch::FilePosition> SourceStorage::position() const {
+  const Source bytes = content();
+  const std::optional<std::uint64_t> offset = bytes.offset();
+  if (!offset) return {};
+  return pytorch::FilePosition{bytes.path(), *offset};
+}
+
+pytorch::Storage range_storage(StorageInfo info, Source content, std::string_view member) {
+  info.size_bytes = content.size();
+  return make_storage(std::make_shared<RangeStorage>(std::move(info), std::move(content), member));
+}
+
+ZipStorages::ZipStorages(std::shared_ptr<const ZipArchive> zip, bool is_big_endian)
+    : shared_(std::make_shared<Shared>()), is_big_endian_(is_big_endian), made_(zip->members().size()) {
+  shared_->zip = std::move(zip);
+}
+
+const ZipMember& ZipStorages::member(std::string_view folder, std::string_view key) {
+  const ZipMember* const found = shared_->zip->find(name_.assign(folder).append(key));
+  if (found == nullptr) fail(ErrorCode::malformed, "a storage is missing: the archive has no member '{}'", name_);
+  return *found;
+}
+
+pytorch::Storage ZipStorages::storage(const ZipMember& member, StorageInfo info) {
+  // TorchScript rounds the count down if the storage is no whole number of elements.
+  if (member.size < info.size_bytes || member.size - info.size_bytes >= item_size(info.dtype)) {
+    fail(member.size < info.size_bytes ? ErrorCode::truncated : ErrorCode::malformed,
+         "a storage of {} should have {} bytes, but its member '{}' has {}", name_of(info.dtype), info.size_bytes,
+         member.name, member.size);
+  }
+  info.size_bytes = member.size;
+  info.is_big_endian = is_big_endian_;
+
+  std::optional<pytorch::Storage>& made = made_[&member - shared_->zip->members().data()];
+  if (made) return redeclared(*made, std::move(info));
+  if (member.is_stored()) {
+    made = make_storage(std::make_shared<StoredMember>(std::move(info), shared_, member));
+  } else {
+    made = make_storage(std::make_shared<CompressedMember>(std::move(info), shared_, member));
+  }
+  return *made;
+}
+
+}  // namespace brine::detail

@@ -1,0 +1,71 @@
+#include "containers/storage_id.hpp"
+
+#include <brine/detail/budget.hpp>
+
+#include "containers/fields.hpp"
+
+namespace brine::detail {
+namespace {
+
+/// Each storage keeps a copy, and the memo could hand one long string to all of them.
+std::string short_text(Value value, const Limits& limits) {
+  const std::string_view text = field_text(value);
+  check_limit(&Limits::name_length, limits, text.size());
+  return std::string(text);
+}
+
+}  // namespace
+
+std::string storage_key(Value key, const Limits& limits) {
+  const std::optional<std::int64_t> number = key.get_if<std::int64_t>();
+  return number ? std::to_string(*number) : short_text(key, limits);
+}
+
+std::string storage_device(Value location, const Limits& limits) {
+  constexpr std::size_t longest = 64;
+  std::string device = short_text(location, limits);
+  if (device.size() > longest) fail(ErrorCode::malformed, "the name of a storage's device has {} bytes", device.size());
+  return device;
+}
+
+std::optional<StorageId> parse_storage_id(Value id, const Limits& limits) {
+  const std::optional<Tuple> fields = id.get_if<Tuple>();
+  if (!fields && find_field_text(id).value_or("").starts_with("('storage', ")) {
+    fail(ErrorCode::unsupported,
+         "the checkpoint was saved with pickle protocol 0, which turns its storages into text; PyTorch cannot load it "
+         "either");
+  }
+  if (!fields || fields->empty() || find_field_text((*fields)[0]) != "storage") return {};
+
+  return reading("the id of a storage", [&] {
+    const std::optional<Global> storage_class = (*fields)[1].get_if<Global>();
+    const std::optional<DType> dtype = storage_class ? storage_class_dtype(*storage_class) : std::nullopt;
+    const auto count = (*fields)[4].as<std::uint64_t>();
+    return StorageId{{.key = storage_key((*fields)[2], limits),
+                      .device = storage_device((*fields)[3], limits),
+                      .dtype = dtype.value_or(DType::uint8),
+                      .size_bytes = dtype ? stored_size(*dtype, count) : 0},
+                     (*fields)[1],
+                     dtype.has_value(),
+                     fields->size() > 5 ? (*fields)[5] : Value()};
+  });
+}
+
+std::uint64_t stored_size(DType dtype, std::uint64_t count) {
+  // Not `byte_size`: where elements share a byte, a storage counts the bytes.
+  std::uint64_t size = 0;
+  if (__builtin_mul_overflow(count, item_size(dtype), &size) || size > INT64_MAX) {
+    fail(ErrorCode::malformed, "a storage cannot have {} elements of {}", count, name_of(dtype));
+  }
+  return size;
+}
+
+pytorch::Storage redeclared(const pytorch::Storage& first, StorageInfo again) {
+  if (again.dtype == first.dtype() && again.size_bytes == first.size_bytes()) return first;
+  // PyTorch lets tensors of different dtypes share a storage only if it is empty.
+  if (again.size_bytes == 0 && first.size_bytes() == 0) return memory_storage(std::move(again), {});
+  fail(ErrorCode::malformed, "storage '{}' is declared as {} bytes of {}, and again as {} bytes of {}", again.key,
+       first.size_bytes(), name_of(first.dtype()), again.size_bytes, name_of(again.dtype));
+}
+
+}  // namespace brine::detail

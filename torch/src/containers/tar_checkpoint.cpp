@@ -1,0 +1,136 @@
+// The format of PyTorch 0.1. The members `storages` and `tensors` are tables whose rows are a pickle and raw data; the
+// member `pickle` is the object, and refers to their rows by key.
+
+#include <brine/detail/inspect.hpp>
+
+#include <map>
+
+#include "containers/container.hpp"
+#include "containers/fields.hpp"
+#include "containers/source_storage.hpp"
+#include "containers/storage_id.hpp"
+#include "tensor/factories.hpp"
+
+namespace brine::detail {
+namespace {
+
+DType tar_dtype(Global storage_class) {
+  const std::optional<DType> dtype = storage_class_dtype(storage_class);
+  if (!dtype) fail(ErrorCode::unsupported, "the storage class {} is unknown", describe(storage_class));
+  return *dtype;
+}
+
+/// The dtype of `torch.FloatTensor` is that of `torch.FloatStorage`.
+DType tar_tensor_dtype(Global tensor_class) {
+  const std::string_view name = tensor_class.name();
+  Builder scratch;
+  return tar_dtype(scratch.global("torch", std::string(name.substr(0, name.rfind("Tensor"))) + "Storage"));
+}
+
+class TarTables {
+ public:
+  explicit TarTables(const Limits& limits) : limits_(limits), memory_(&Limits::memory, limits) {}
+
+  void read_storages(PickleCursor& cursor) {
+    for_each_row(cursor, [&](Items row) {
+      // (key, location, class), or at first (key, class)
+      StorageInfo info{.key = storage_key(row[0], limits_), .dtype = tar_dtype(row[row.size() - 1].as<Global>())};
+      if (row.size() > 2) info.device = storage_device(row[1], limits_);
+      const std::string subject = "storage '" + info.key + "'";
+      Source content = cursor.take(stored_size(info.dtype, cursor.take_int64(subject)), subject);
+      add(row[0], range_storage(std::move(info), std::move(content), "storages"));
+    });
+    if (cursor.bytes_left() == 0) return;  // the first files have no list of views
+    const Document views = cursor.next_pickle();
+    for (const Value view : views.root().as<Items>()) {
+      add(view[0], storage_view(storage(view[1]), storage_key(view[0], limits_), view[2].as<std::int64_t>(),
+                                view[3].as<std::int64_t>()));
+    }
+  }
+
+  void read_tensors(PickleCursor& cursor) {
+    for_each_row(cursor, [&](Items row) {
+      // (key, storage key, class), or at first (key, class, storage key)
+      const bool is_class_first = row[1].kind() == Kind::global;
+      const Value storage_key = row[is_class_first ? 2 : 1];
+      const Value tensor_class = row[is_class_first ? 1 : 2];
+      add(row[0],
+          read_tensor(cursor, storage_key.is_none() ? pytorch::Storage({}, tar_tensor_dtype(tensor_class.as<Global>()))
+                                                    : storage(storage_key)));
+    });
+  }
+
+  std::optional<Native> resolve(Value id) const {
+    // (class, file, source) stands for the class.
+    if (const std::optional<Tuple> fields = id.get_if<Tuple>(); fields && !fields->empty()) return (*fields)[0];
+    return reading("a persistent id", [&] { return row_at(id); });
+  }
+
+ private:
+  template <class Read>
+  static void for_each_row(PickleCursor& cursor, Read read) {
+    const Document count = cursor.next_pickle();
+    for (auto left = count.root().as<std::uint64_t>(); left > 0; --left) {
+      const Document row = cursor.next_pickle();
+      read(row.root().as<Items>());
+    }
+  }
+
+  pytorch::Tensor read_tensor(PickleCursor& cursor, const pytorch::Storage& whole) const {
+    constexpr std::string_view subject = "a tensor's shape";
+    const auto rank = static_cast<std::uint32_t>(cursor.take_int64(subject));  // the upper half is junk
+    check_limit(&Limits::rank, limits_, rank);
+    std::vector<std::int64_t> shape;
+    std::vector<std::int64_t> strides;
+    while (shape.size() < rank) shape.push_back(cursor.take_int64(subject));
+    while (strides.size() < rank) strides.push_back(cursor.take_int64(subject));
+    const std::int64_t offset = cursor.take_int64(subject);
+    // There were no scalars yet: no dimensions meant no elements.
+    if (rank == 0 && whole.size_bytes() == 0) return pytorch::Tensor(whole);
+    return strided_tensor(whole, whole.dtype(), {shape, strides, offset}, limits_);
+  }
+
+  void add(Value key, Native row) {
+    constexpr std::uint64_t row_cost = 512;
+    memory_.spend(row_cost);
+    const std::int64_t number = field_integer(key);
+    if (!rows_.try_emplace(number, std::move(row)).second) fail(ErrorCode::malformed, "key {} is used twice", number);
+  }
+
+  const Native& row_at(Value key) const {
+    const auto found = rows_.find(field_integer(key));
+    if (found == rows_.end()) fail(ErrorCode::malformed, "the storage or tensor {} is missing", field_integer(key));
+    return found->second;
+  }
+
+  const pytorch::Storage& storage(Value key) const {
+    const void* const found = row_at(key).get(typeid(pytorch::Storage));
+    if (found == nullptr) fail(ErrorCode::malformed, "key {} is a tensor's, not a storage's", field_integer(key));
+    return *static_cast<const pytorch::Storage*>(found);
+  }
+
+  Limits limits_;
+  Budget memory_;
+  std::map<std::int64_t, Native> rows_;  // storages and tensors alike: the keys were their addresses
+};
+
+}  // namespace
+
+const Source& tar_member(const std::vector<TarMember>& members, std::string_view name) {
+  const TarMember* const member = find_member(members, name);
+  if (member == nullptr) fail(ErrorCode::truncated, "the tar checkpoint is truncated: it has no member '{}'", name);
+  return member->content;
+}
+
+Container read_tar_checkpoint(const std::vector<TarMember>& members, const Loader& loader) {
+  TarTables tables(loader.limits());
+  for (const auto& table : {std::pair("storages", &TarTables::read_storages), {"tensors", &TarTables::read_tensors}}) {
+    PickleCursor cursor(tar_member(members, table.first), loader);
+    in_member(table.first, [&] { reading("the checkpoint", [&] { (tables.*table.second)(cursor); }); });
+  }
+  const Buffer pickle = tar_member(members, "pickle").read_all();
+  return {Format::pytorch_tar,
+          in_member("pickle", [&] { return loader.load(pickle, [&](Value id) { return tables.resolve(id); }); })};
+}
+
+}  // namespace brine::detail

@@ -1,0 +1,110 @@
+#include "json/read_json.hpp"
+
+#include <brine/builder.hpp>
+#include <brine/detail/budget.hpp>
+#include <brine/detail/fail.hpp>
+
+// Boost.JSON is compiled here under another namespace, so that it cannot clash with an application's own copy.
+#define json brine_json
+#include <boost/json/basic_parser_impl.hpp>
+#include <boost/json/src.hpp>
+#undef json
+
+namespace brine::detail {
+namespace {
+
+/// The handler that Boost.JSON's parser drives.
+class JsonToGraph {
+ public:
+  using Code = boost::system::error_code;
+  using Text = boost::brine_json::string_view;
+
+  // The memory limit bounds all of these.
+  static constexpr std::size_t max_array_size = SIZE_MAX;
+  static constexpr std::size_t max_object_size = SIZE_MAX;
+  static constexpr std::size_t max_string_size = SIZE_MAX;
+  static constexpr std::size_t max_key_size = SIZE_MAX;
+
+  JsonToGraph(std::string_view subject, const Limits& limits) : subject_(subject), memory_(&Limits::memory, limits) {}
+
+  Document finish() && { return std::move(builder_).finish(values_.back()); }
+
+  static bool on_document_begin(Code&) { return true; }
+  static bool on_document_end(Code&) { return true; }
+  static bool on_array_begin(Code&) { return true; }
+  static bool on_object_begin(Code&) { return true; }
+  static bool on_number_part(Text, Code&) { return true; }
+  static bool on_comment_part(Text, Code&) { return true; }
+  static bool on_comment(Text, Code&) { return true; }
+
+  bool on_null(Code&) { return push(None{}); }
+  bool on_bool(bool value, Code&) { return push(value); }
+  bool on_int64(std::int64_t number, Text, Code&) { return push(number); }
+  bool on_double(double number, Text, Code&) { return push(number); }
+  bool on_uint64(std::uint64_t number, Text, Code&) {
+    const std::array<std::uint64_t, 2> with_sign{number, 0};
+    return push(builder_.integer(std::as_bytes(std::span(with_sign))));
+  }
+
+  bool on_string_part(Text part, std::size_t, Code&) {
+    memory_.spend(2 * part.size());
+    text_.append(part.data(), part.size());
+    return true;
+  }
+  bool on_string(Text last, std::size_t size, Code& code) {
+    on_string_part(last, size, code);
+    push(builder_.str(text_));
+    text_.clear();
+    return true;
+  }
+  bool on_key_part(Text part, std::size_t size, Code& code) { return on_string_part(part, size, code); }
+  bool on_key(Text last, std::size_t size, Code& code) { return on_string(last, size, code); }
+
+  bool on_array_end(std::size_t count, Code&) {
+    return replace_last(count, builder_.list(std::span(values_).last(count)));
+  }
+  bool on_object_end(std::size_t count, Code&) {
+    const Dict object = builder_.dict();
+    for (std::size_t at = values_.size() - 2 * count; at < values_.size(); at += 2) {
+      const Value key = values_[at];
+      if (object.contains(key)) fail(ErrorCode::malformed, "{} has the key '{}' twice", subject_, key.as<Str>().view());
+      builder_.set_item(object, key, values_[at + 1]);
+    }
+    return replace_last(2 * count, object);
+  }
+
+ private:
+  bool push(Value value) {
+    memory_.visit(2);  // one place here, and one in the graph
+    values_.push_back(value);
+    return true;
+  }
+  bool replace_last(std::size_t count, Value container) {
+    values_.resize(values_.size() - count);
+    return push(container);
+  }
+
+  std::string_view subject_;
+  Budget memory_;
+  Builder builder_;
+  std::vector<Value> values_;  // those whose container is still open
+  std::string text_;
+};
+
+}  // namespace
+
+Document read_json(ByteSpan text, std::string_view subject, const Limits& limits) {
+  boost::brine_json::parse_options options;
+  options.max_depth = 100;  // the parser recurses, and this bounds its stack
+  boost::brine_json::basic_parser<JsonToGraph> parser(options, subject, limits);
+  boost::system::error_code fault;
+  const std::size_t end = parser.write_some(false, chars_of(text).data(), text.size(), fault);
+  if (fault == boost::brine_json::error::incomplete) fail(ErrorCode::truncated, "{} is truncated", subject);
+  if (fault || end != text.size()) {
+    fail(ErrorCode::malformed, "{} is not valid JSON: {} at its byte {}", subject,
+         fault ? fault.message() : "extra data", end);
+  }
+  return std::move(parser.handler()).finish();
+}
+
+}  // namespace brine::detail
