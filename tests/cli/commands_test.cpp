@@ -43,7 +43,7 @@ TEST_CASE_METHOD(Shell, "selections apply in a fixed order, and hidden tensors a
   CHECK(has(names, "\nwE  "));
   CHECK(has(names, "\nbias  "));
   CHECK(has(names, "2 tensors"));
-  CHECK(err == "brine: left out 1 tensor that no state_dict() has; --all adds them\n");
+  CHECK(err == "brine: left out 1 tensor that a state dict would not hold; --all adds them\n");
   CHECK(has(output({"ls", "--all", file}), "model.fc.mask"));
   CHECK(err.empty());
   check_failure(1, "'model', 'history'", {"ls", "--under", "state_dict", file});

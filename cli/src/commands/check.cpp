@@ -8,11 +8,9 @@ namespace brine::cli {
 namespace {
 
 std::string format_text(const pytorch::Checkpoint& checkpoint) {
-  std::string text(name_of(checkpoint.format()));
-  for (auto wrapper = checkpoint.wrappers().rbegin(); wrapper != checkpoint.wrappers().rend(); ++wrapper) {
-    text += fmt::format(" in {}", name_of(*wrapper));
-  }
-  return text;
+  std::string wrappers;
+  for (const Format outer : checkpoint.wrappers()) wrappers = fmt::format(" in {}{}", name_of(outer), wrappers);
+  return fmt::format("{}{}", name_of(checkpoint.format()), wrappers);
 }
 
 std::string tensors_text(const pytorch::StateDict& tensors) {
