@@ -2,6 +2,8 @@
 
 #include <brine/detail/inspect.hpp>
 
+#include <algorithm>
+
 namespace brine {
 namespace {
 
@@ -37,7 +39,8 @@ std::string text::brief_repr(Value value) {
 }
 
 fmt::format_context::iterator detail::ReprFormatter::format(Value value, fmt::format_context& context) const {
-  return fmt::format_to(context.out(), fmt::runtime(fmt::format("{{:{}}}", spec_)), repr(value));
+  const std::string text = fmt::format(fmt::runtime(fmt::format("{{:{}}}", spec_)), repr(value));
+  return std::copy(text.begin(), text.end(), context.out());
 }
 
 }  // namespace brine
