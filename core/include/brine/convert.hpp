@@ -108,6 +108,7 @@ class Conversion {
   detail::Budget work_;
   detail::Budget memory_;
   const Level* innermost_ = nullptr;
+  std::uintptr_t outermost_frame_ = 0;
 };
 
 template <class T>

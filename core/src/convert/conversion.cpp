@@ -13,6 +13,10 @@ namespace {
 /// An exception takes as long as visiting this many nodes. A variant may catch any number of them.
 constexpr std::uint64_t nodes_per_exception = 128;
 
+/// How much stack a level takes depends on the caller's types and compiler, so the `depth` limit bounds that too.
+/// Its default then leaves room to spare on a stack of 256 KiB.
+constexpr std::uint64_t stack_per_level = 1280;
+
 bool is_plain_name(std::string_view name) {
   const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; };
   return !name.empty() && name.size() <= 100 && is_letter(name.front()) &&
@@ -42,6 +46,12 @@ Conversion::Level::Level(Conversion& conversion, Value value, const std::type_in
     : conversion_(conversion), outer_(conversion.innermost_), node_(value.identity()), type_(&type) {
   depth_ = outer_ == nullptr ? 1 : outer_->depth_ + (outer_->node_ == node_ && node_ != nullptr ? 0 : 1);
   detail::check_limit(&Limits::depth, conversion.limits_, depth_);
+  const auto frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  if (outer_ == nullptr) conversion.outermost_frame_ = frame;
+  const std::uint64_t stack_used = conversion.outermost_frame_ - std::min(frame, conversion.outermost_frame_);
+  if (stack_used / stack_per_level > std::max(conversion.limits_.depth.floor, Limits{}.depth.floor)) {
+    detail::fail_over_limit(&Limits::depth, depth_ - 1);
+  }
   conversion.work_.visit(1 + depth_ / 4);
   for (const Level* level = outer_; level != nullptr && node_ != nullptr; level = level->outer_) {
     if (level->node_ == node_ && *level->type_ == type) {

@@ -50,14 +50,19 @@ class PathJoiner {
  public:
   explicit PathJoiner(bool is_windows) : is_windows_(is_windows), separator_(is_windows ? '\\' : '/') {}
 
-  void add(std::string piece) {
+  void add(std::string_view spelled) {
+    std::string piece(spelled);
     if (is_windows_) std::ranges::replace(piece, '/', '\\');
     const Anchored next = is_windows_ ? split_windows(piece) : split_posix(piece);
-    if (!next.root.empty() || (!next.drive.empty() && !same_drive(next.drive, drive_))) {
+    const std::string_view drive = spelled.substr(0, next.drive.size());  // Python compares them with their slashes
+    if (!next.root.empty() || (!drive.empty() && !same_drive(drive, spelled_drive_))) {
       root_ = next.root;
       names_.clear();
     }
-    if (!next.drive.empty()) drive_ = next.drive;
+    if (!drive.empty()) {
+      spelled_drive_ = drive;
+      drive_ = next.drive;
+    }
     for (std::string_view rest = next.rest; !rest.empty();) {
       const std::string_view name = rest.substr(0, rest.find(separator_));
       rest.remove_prefix(std::min(name.size() + 1, rest.size()));
@@ -79,6 +84,7 @@ class PathJoiner {
  private:
   bool is_windows_;
   char separator_;
+  std::string_view spelled_drive_;
   std::string drive_;
   std::string root_;
   std::string names_;
@@ -96,7 +102,7 @@ python::Path Converter<python::Path>::from(Value value, Conversion& conversion) 
     const auto text = payload.read<std::string_view>(piece);
     conversion.spend(text.size());
     conversion.work().visit(2 + text.size() / 8);
-    joiner.add(std::string(text));
+    joiner.add(text);
   }
   return {.text = joiner.text(), .is_windows = is_windows, .is_pure = type.starts_with("Pure")};
 }

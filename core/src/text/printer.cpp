@@ -7,6 +7,9 @@
 namespace brine::text {
 namespace {
 
+/// Enough for any float.
+constexpr std::size_t longest_filling = 24;
+
 /// A printer drops each view at once, so views take no lasting memory.
 Limits without_memory_limit(Limits limits) {
   limits.memory = Limits::none;
@@ -105,8 +108,9 @@ void Printer::print_next(Frame& frame, Layout& layout) {
   Part part = frame.parts.at(index);
   const void* identity = expand(part.node);
   const std::string* text = std::get_if<std::string>(&part.node);
-  const bool fills = text != nullptr && frame.last_was_text && frame.shape == Group::Shape::sequence;
-  frame.last_was_text = text != nullptr;
+  const bool is_short = text != nullptr && text->size() <= longest_filling;
+  const bool fills = is_short && frame.last_was_short && frame.shape == Group::Shape::sequence;
+  frame.last_was_short = is_short;
   if (fills) {
     layout.add(Token::filling, *text);
     return;

@@ -107,7 +107,7 @@ class Printer {
     const void* node;
     std::size_t next;
     Group::Shape shape;
-    bool last_was_text;
+    bool last_was_short;
   };
 
   const void* expand(Node& node);

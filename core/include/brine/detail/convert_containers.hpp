@@ -129,8 +129,11 @@ struct StandardConverter<T> {
   }
   static Value make(Builder& builder, const T& set) {
     const Set made = builder.set();
-    for (const Member& member : set) builder.add(made, as_key(builder, builder.make(member)));
-    if (made.size() != set.size()) fail_colliding_key(made);
+    for (const Member& member : set) {
+      const Value key = as_key(builder, builder.make(member));
+      if (made.contains(key)) fail_colliding_key(key);
+      builder.add(made, key);
+    }
     return made;
   }
 };

@@ -1,0 +1,48 @@
+# Fails unless each ```cpp block of the manual under ROOT is also in a test or an example, where it is compiled.
+# Indentation, blank lines and #include lines do not count, and a line `// ...` stands for any code.
+
+cmake_minimum_required(VERSION 3.25)
+
+function(normalize variable)
+  string(REGEX REPLACE "\n *(#include|// clang-format|// NOLINT)[^\n]*" "" text "\n${${variable}}\n")
+  string(REGEX REPLACE "[ \r\n]*\n[ \r\n]*" "\n" text "${text}")
+  set(${variable} "${text}" PARENT_SCOPE)
+endfunction()
+
+# Moves what comes before `mark` from `from` to `to`, and drops the mark. With no mark, it moves all.
+function(take_until mark from to)
+  string(FIND "${${from}}" "${mark}" position)
+  string(SUBSTRING "${${from}}" 0 ${position} before)
+  set(after "")
+  if(position GREATER -1)
+    string(LENGTH "${before}${mark}" length)
+    string(SUBSTRING "${${from}}" ${length} -1 after)
+  endif()
+  set(${to} "${before}" PARENT_SCOPE)
+  set(${from} "${after}" PARENT_SCOPE)
+endfunction()
+
+file(GLOB_RECURSE sources ${ROOT}/docs/examples/*.cpp ${ROOT}/tests/*.cpp)
+foreach(source IN LISTS sources)
+  file(READ ${source} code)
+  normalize(code)
+  string(APPEND compiled "${code}")
+endforeach()
+
+file(GLOB pages ${ROOT}/*.md ${ROOT}/docs/*.md)
+foreach(page IN LISTS pages)
+  file(READ ${page} rest)
+  take_until("```cpp" rest prose)
+  while(NOT rest STREQUAL "")
+    take_until("```" rest block)
+    while(NOT block STREQUAL "")
+      take_until("// ...\n" block piece)
+      normalize(piece)
+      string(FIND "${compiled}" "${piece}" position)
+      if(position EQUAL -1)
+        message(SEND_ERROR "No test or example has this code from ${page}:${piece}")
+      endif()
+    endwhile()
+    take_until("```cpp" rest prose)
+  endwhile()
+endforeach()
