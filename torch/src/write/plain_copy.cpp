@@ -12,7 +12,10 @@
 #include <unordered_map>
 
 #include "naming/naming.hpp"
+#include "rebuild/functions.hpp"
 #include "state_dict/name_list.hpp"
+#include "tensor/factories.hpp"
+#include "tensor/storage_data.hpp"
 
 namespace brine::detail {
 namespace {
@@ -151,28 +154,41 @@ class PlainCopier {
       changes_["written as a list of tensors"].insert("nested tensor");
       return components;
     }
-    const std::string maker = class_name_of(value);
-    if (maker.find("_from_type") != std::string::npos || maker.ends_with("_with_state")) {
-      changes_["written without its class and attributes"].insert("tensor");
+    if (tensor_state(value.as<Object>())) {
+      changes_["written without any class or attributes of its own"].insert("tensor");
     }
     return pytorch::make_tensor(builder_, tensor);
   }
 
   std::optional<Value> copy_object(Object object) {
     if (object.is_a("torch", "Size") || object.is_a("torch", "device")) return copy_torch_value(object);
-    if (find_numeric_dtype(object)) {
-      return changed(object, "written as a tensor", pytorch::make_tensor(builder_, tensors_in(object).at("tensor")));
+    const auto share = [&](ByteSpan bytes, DType dtype, bool is_big_endian) {
+      return memory_storage({.dtype = dtype, .is_big_endian = is_big_endian}, source_.share(bytes));
+    };
+    if (const std::optional<pytorch::Tensor> array = numpy_tensor(object, share, limits_, work_)) {
+      return changed(object, "written as a tensor", pytorch::make_tensor(builder_, *array));
     }
     if (numpy::is_scalar(object)) return copy_numpy_scalar(object);
     if (object.find_attr("_parameters") && object.find_attr("_modules")) {
       if (++modules_ > most_modules) return std::nullopt;
       return changed(object, "written as its state dict", pytorch::make_state_dict(builder_, tensors_in(object)));
     }
-    if (const std::optional<Entries> entries = find_entries(object); entries || has_attributes(object)) {
-      return changed(object, "written as a dict", fill_later(object, builder_.dict()));
+    return copy_container(object);
+  }
+
+  std::optional<Value> copy_container(Object object) {
+    const std::optional<Value> state = object.state();
+    const bool has_state = state && !state->is_none() && !numpy::is_array(object);
+    const bool has_attributes = has_state && is_attribute_state(*state);
+    const bool is_mapping = find_entries(object).has_value();
+    if (!is_mapping && items_of(object)) {
+      const char* outcome = has_state ? "written as a flat list, without its state" : "written as a flat list";
+      return changed(object, outcome, fill_later(object, builder_.list()));
     }
-    if (items_of(object)) return changed(object, "written as a list", fill_later(object, builder_.list()));
-    return std::nullopt;
+    if (!is_mapping && !has_attributes) return std::nullopt;
+    const bool is_whole = is_mapping ? has_state == has_attributes : object.args().empty() && object.kwargs().empty();
+    return changed(object, is_whole ? "written as a dict" : "written as a dict, without its arguments or other state",
+                   fill_later(object, builder_.dict()));
   }
 
   /// A `torch.Size` or `torch.device`, whose arguments a hostile file may have chosen.
@@ -211,11 +227,6 @@ class PlainCopier {
     return pytorch::StateDict(std::move(names.tensors));
   }
 
-  static bool has_attributes(Object object) {
-    const std::optional<Value> state = object.state();
-    return state && !state->is_none() && is_attribute_state(*state) && !items_of(object);
-  }
-
   static std::optional<Items> items_of(Value value) {
     return numpy::is_array(value) ? find_array_objects(value) : find_items(value);
   }
@@ -235,7 +246,6 @@ class PlainCopier {
         builder_.add(container, copy_key(item));
       }
     }
-    if (original.kind() == Kind::object && original.state()) changed(original, "written without its state", container);
   }
 
   void fill_dict(Value original, Dict dict) {
