@@ -154,7 +154,7 @@ class PlainCopier {
       changes_["written as a list of tensors"].insert("nested tensor");
       return components;
     }
-    if (tensor_state(value.as<Object>())) {
+    if (const std::optional<Object> object = value.get_if<Object>(); object && tensor_state(*object)) {
       changes_["written without any class or attributes of its own"].insert("tensor");
     }
     return pytorch::make_tensor(builder_, tensor);

@@ -41,9 +41,7 @@ TensorRecipes::TensorRecipes(const pytorch::SaveOptions& options, const pytorch:
 std::optional<Value> TensorRecipes::replace(Value value, Builder& builder) {
   builder_ = &builder;
   name_ = {};
-  if (const std::optional<Object> object = value.get_if<Object>()) {
-    if (const std::optional<Tensor> tensor = pytorch::find_tensor(value)) return replace_tensor(*object, *tensor);
-  }
+  if (const std::optional<Tensor> tensor = pytorch::find_tensor(value)) return replace_tensor(value, *tensor);
   if (const Storage* storage = value.find_native<Storage>()) {
     return persistent_id(storage_record(*storage, storage->dtype(), storage->dtype()));
   }
@@ -53,23 +51,26 @@ std::optional<Value> TensorRecipes::replace(Value value, Builder& builder) {
   return std::nullopt;
 }
 
-std::optional<Value> TensorRecipes::replace_tensor(Object object, const Tensor& tensor) {
+std::optional<Value> TensorRecipes::replace_tensor(Value value, const Tensor& tensor) {
   if (const auto named = names_.find(tensor.identity()); named != names_.end()) name_ = named->second;
 
+  const std::optional<Object> object = value.get_if<Object>();  // the tar format has persistent ids for tensors
+  const bool is_wrapper = object && is_current_wrapper(*object);
+  const bool is_typed = object && is_typed_tensor(*object);
   const bool is_opaque = tensor.layout() == pytorch::Layout::nested || (tensor.why_unreadable() && !tensor.is_meta());
-  if (is_opaque && options_.dtype && (is_current_wrapper(object) || is_typed_tensor(object))) {
+  if (is_opaque && options_.dtype && (is_wrapper || is_typed)) {
     fail(ErrorCode::unsupported, "a nested tensor or a wrapper subclass cannot be saved in another dtype");
   }
-  if (is_current_wrapper(object) || (is_typed_tensor(object) && is_opaque)) return std::nullopt;
+  if (is_wrapper || (is_typed && is_opaque)) return std::nullopt;
   if (is_opaque) {
     const Error is_nested(ErrorCode::unsupported, "a nested tensor can only be saved as its components");
     fail_to_save(tensor.why_unreadable().value_or(is_nested), name_);
   }
 
-  if (is_typed_tensor(object)) {
+  if (is_typed) {
     const Recipe inner = bare_tensor(tensor, tensor.requires_grad()).as<Object>().recipe();
     return call("torch._tensor", "_rebuild_from_type_v2",
-                {inner.callee, object.args()[1], inner.args, object.args()[3]});
+                {inner.callee, object->args()[1], inner.args, object->args()[3]});
   }
   if (!tensor.is_parameter()) return bare_tensor(tensor, tensor.requires_grad());
   return call(utils_module, "_rebuild_parameter",

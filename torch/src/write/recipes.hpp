@@ -31,7 +31,7 @@ class TensorRecipes {
   /// The storage or tensor that a record comes from, the dtype in which it is read, and that in which it is written.
   using Origin = std::tuple<const void*, DType, DType>;
 
-  std::optional<Value> replace_tensor(Object object, const pytorch::Tensor& tensor);
+  std::optional<Value> replace_tensor(Value value, const pytorch::Tensor& tensor);
   Value bare_tensor(const pytorch::Tensor& tensor, bool requires_grad);
   Value sparse_tensor(const pytorch::Tensor& tensor, const pytorch::SparseParts& parts);
   Value quantized_tensor(const pytorch::Tensor& tensor, const pytorch::Quantization& quantization);
