@@ -1,5 +1,7 @@
 #pragma once
 
+#include <brine/value.hpp>
+
 #include <concepts>
 #include <memory>
 #include <type_traits>
@@ -8,14 +10,23 @@
 
 namespace brine {
 
+namespace detail {
+template <class T>
+concept ValueHandle = Alternative<T> && std::derived_from<T, Handle>;
+}  // namespace detail
+
 /// A C++ object of any movable type, on its way to a document. `Value::native<T>()` gives it back as that same type.
 class Native {
  public:
   /// No object.
   Native() = default;
 
+  /// A handle such as `List` is held as the `Value` that it is.
+  template <detail::ValueHandle H>
+  Native(H handle) : Native(Value(handle)) {}
+
   template <class T>
-    requires(!std::same_as<std::decay_t<T>, Native>)
+    requires(!std::same_as<std::decay_t<T>, Native> && !detail::ValueHandle<std::decay_t<T>>)
   Native(T&& object)
       : object_(std::make_shared<std::decay_t<T>>(std::forward<T>(object))), type_(&typeid(std::decay_t<T>)) {}
 

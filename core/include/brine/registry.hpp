@@ -32,9 +32,9 @@ class Reconstructor {
   Reconstructor(Make make) {
     make_ = [make = std::move(make)](Object object, [[maybe_unused]] Builder& builder) mutable {
       if constexpr (std::invocable<Make&, Object>) {
-        return to_native(make(object));
+        return Native(make(object));
       } else {
-        return to_native(make(object, builder));
+        return Native(make(object, builder));
       }
     };
   }
@@ -53,14 +53,6 @@ class Reconstructor {
   [[nodiscard]] static Reconstructor at_build(std::function<Value(Object, Builder&, RawInput&)> read);
 
  private:
-  template <class Result>
-  static Native to_native(Result result) {
-    if constexpr (std::derived_from<Result, detail::Handle> && std::convertible_to<Result, Value>) {
-      return Value(result);
-    } else {
-      return result;
-    }
-  }
   friend detail::Access;
 
   std::function<Native(Object, Builder&)> make_;

@@ -13,7 +13,7 @@ class Stack {
  public:
   explicit Stack(Budget& memory) noexcept : cells_(memory), outer_floors_(memory) {}
 
-  void push(Cell cell) { cells_.push(cell); }
+  [[gnu::always_inline]] void push(Cell cell) { cells_.push(cell); }
 
   [[nodiscard]] Cell& top() {
     require(1);

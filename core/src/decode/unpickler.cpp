@@ -25,8 +25,6 @@ Cell Unpickler::run_opcodes() {
   using std::int32_t, std::uint16_t, std::uint32_t, std::uint64_t, std::uint8_t;
   Cursor& input = input_;
   Graph& graph = graph_;
-  const auto push = [this](Cell cell) { stack_.push(cell); };
-  const auto push_object = [this](Cell made) { stack_.push(hooks_.note(made, op_offset_)); };
 
   while (true) {
     op_offset_ = input.offset();

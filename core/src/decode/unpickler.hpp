@@ -36,6 +36,8 @@ class Unpickler final : RawInput {
   void fill(Cells popped) {
     (graph_.*operation)(stack_.top(), popped);
   }
+  [[gnu::always_inline]] void push(Cell cell) { stack_.push(cell); }
+  void push_object(Cell made) { stack_.push(hooks_.note(made, op_offset_)); }
   void put(std::uint64_t index) { memo_.put(index, stack_.top()); }
 
   void declare_protocol(int protocol);

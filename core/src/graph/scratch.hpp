@@ -22,7 +22,7 @@ class Scratch {
   Scratch& operator=(const Scratch&) = delete;
   ~Scratch() { memory_.refund(charged_); }
 
-  void push(T item) {
+  [[gnu::always_inline]] void push(T item) {
     if (end_ == limit_) [[unlikely]] {
       grow();
     }

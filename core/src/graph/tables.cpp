@@ -36,6 +36,12 @@ std::optional<std::size_t> scan_for(const TableNode& table, Cell key, Keys& keys
   return std::nullopt;
 }
 
+/// One bit, the same for equal keys, which spares most strs the search for a duplicate.
+std::uint64_t fingerprint(Cell key) {
+  const std::string_view text = key.is(Tag::str) ? text_of(key) : std::string_view();
+  return std::uint64_t{1} << (text.empty() ? 0 : (text.size() * 11 + text.front() * 5 + text.back()) % 64);
+}
+
 }  // namespace
 
 std::size_t grown_capacity(const SequenceNode& container, std::size_t needed) {
@@ -66,12 +72,14 @@ void Tables::insert(TableNode& table, Cells cells, Mode mode) {
 
 void Tables::insert_unindexed(TableNode& table, Cells cells, Mode mode) {
   const std::size_t step = mode == Mode::set ? 1 : 2;
+  std::uint64_t fingerprints = table.size == 0 ? 0 : UINT64_MAX;
   for (std::size_t i = 0; i < cells.size(); i += step) {
     const Cell key = cells[i];
+    const bool may_repeat = (std::exchange(fingerprints, fingerprints | fingerprint(key)) & fingerprint(key)) != 0;
     std::optional<std::size_t> position;
     if (mode != Mode::log && table.items[table.size] != key) {
       if (!keys_.is_hashable(key)) fail_unhashable(key);
-      position = scan_for(table, key, keys_);
+      if (may_repeat) position = scan_for(table, key, keys_);
       if (!position && !table.items[table.size].is(Tag::absent)) unshare_keys(table, table.capacity);
     }
     if (!position) {

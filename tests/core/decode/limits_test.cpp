@@ -1,0 +1,56 @@
+#include "support/catch.hpp"
+#include "support/pickles.hpp"
+
+using namespace brine;
+using namespace brine::test;
+using namespace std::string_literals;
+
+TEST_CASE("deep keys are hashed and compared without recursion") {
+  const std::string key = ")" + repeated("\x85", 200'000);
+  const Document document = load("(" + key + "K\x01" + key +
+                                 "K\x02"
+                                 "d.");
+  CHECK(document.root().size() == 1);
+  CHECK((*document.root().as<Dict>().begin()).value == 2);
+
+  const std::string sets = repeated("(", 20'000) + repeated("\x91", 20'000);
+  const Document members = load("(" + sets + sets + "\x91.");
+  CHECK(members.root().size() == 1);
+}
+
+TEST_CASE("keys that double through sharing cost their size, not their expansion") {
+  const auto doubled = [](const std::string& leaf) { return leaf + repeated("2\x86", 60); };
+  const Document document = load("(" + doubled("K\x01") + doubled("\x88") + doubled("K\x02") + "\x91.");
+  CHECK(document.root().size() == 2);
+}
+
+TEST_CASE("the highest memo index costs no memory") {
+  const Document document = load("K\x07r\xff\xff\xff\xffj\xff\xff\xff\xff."s, {.limits = {.memory = 4096}});
+  CHECK(document.root() == 7);
+}
+
+TEST_CASE("a memoized list cannot be copied without bound") {
+  const std::string list = "(" + repeated("K\x01", 1000) + "l\x85q\x01";
+  const std::string stream = "c__builtin__\nbytes\nq\0"s + list + repeated("h\0h\x01R0"s, 1000) + ".";
+  CHECK_NOTHROW(load(stream));
+  CHECK_ERROR(over_limit, "--limit work=N", load(stream, {.limits = {.work = 1'000'000}}));
+  CHECK_ERROR(over_limit, "Limits::memory", load(stream, {.limits = {.memory = 100'000}}));
+}
+
+TEST_CASE("limits grow with the input, from a stream too") {
+  const std::string stream = "(" + repeated("]", 20'000) + "l.";
+  std::size_t position = 0;
+  CHECK_NOTHROW(load(stream, {.limits = {.memory = {10'000, 200}}}));
+  CHECK_NOTHROW(load(reader_over(stream, position, 100), {.limits = {.memory = {10'000, 200}}}));
+  CHECK_ERROR(over_limit, "memory", load(stream, {.limits = {.memory = {10'000, 2}}}));
+}
+
+TEST_CASE("limits are set by name") {
+  const std::string stream = "L" + repeated("9", 5000) + "\n.";
+  Limits limits;
+  CHECK_ERROR(over_limit, "integer_digits", load(stream, {.limits = limits}));
+  limits.set("integer_digits", 5000);
+  CHECK_NOTHROW(load(stream, {.limits = limits}));
+  CHECK_ERROR(invalid_argument, "memory, decompressed", limits.set("ram", 1));
+  CHECK(Allowance(1, UINT64_MAX).for_input(2) == Limits::none);
+}
