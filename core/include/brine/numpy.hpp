@@ -249,4 +249,30 @@ Value make_scalar(Builder& builder, T number) {
 }
 
 }  // namespace numpy
+
+// With <brine/convert.hpp>, these give `value.as<numpy::Array>()` and `builder.make(array)`. The latter copies plain
+// elements into an `ndarray`; an array with objects, a mask or a class of its own needs `Builder::import`.
+
+class Conversion;
+template <class T>
+struct Converter;
+
+template <>
+struct Converter<numpy::Array> {
+  static numpy::Array from(Value value, Conversion& conversion);
+  static Value make(Builder& builder, const numpy::Array& array);
+};
+
+template <>
+struct Converter<numpy::Scalar> {
+  static numpy::Scalar from(Value value, Conversion& conversion);
+  static Value make(Builder& builder, const numpy::Scalar& scalar);
+};
+
+template <>
+struct Converter<numpy::Dtype> {
+  static numpy::Dtype from(Value value, Conversion& conversion);
+  static Value make(Builder& builder, const numpy::Dtype& dtype);
+};
+
 }  // namespace brine

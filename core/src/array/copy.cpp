@@ -77,20 +77,20 @@ void copy_packed(RangeCopier& copier, std::uint64_t first, std::uint64_t count, 
 void copy_elements(const Strided& source, DType target, std::span<std::byte> output, const CopyOptions& options) {
   const Layout& layout = source.layout;
   check_fits(layout, source.bytes.size());
-  const Conversion conversion(source, target, options.portable);
+  const StepChain convert(source, target, options.portable);
   const std::uint64_t count = requested_count(element_count(layout.shape), options.first, target, output.size());
   if (count == 0) return;
 
   if (const std::size_t sharing = elements_per_byte(target); sharing > 1) {
-    RangeCopier copier(source, conversion, options.portable);
+    RangeCopier copier(source, convert, options.portable);
     return copy_packed(copier, options.first, count, sharing, output.data());
   }
   const std::size_t threads = thread_count(options.threads, output.size());
   const auto copy_share = [&](std::size_t thread) {
     const std::uint64_t begin = count / threads * thread;
     const std::uint64_t end = thread + 1 == threads ? count : begin + count / threads;
-    RangeCopier(source, conversion, options.portable)
-        .copy(options.first + begin, end - begin, output.data() + begin * conversion.output_size());
+    RangeCopier(source, convert, options.portable)
+        .copy(options.first + begin, end - begin, output.data() + begin * convert.output_size());
   };
   if (threads == 1) return copy_share(0);
   run_side_by_side(threads, copy_share);
@@ -103,9 +103,9 @@ void convert_elements(ByteSpan input, DType from, std::span<std::byte> output, D
   const Strided source{input, {from, shape, strides}};
   if (elements_per_byte(from) > 1 || count == 0) return copy_elements(source, to, output);
   // Callers convert single numbers too, so this path allocates nothing.
-  const Conversion conversion(source, to, false);
+  const StepChain convert(source, to, false);
   const std::uint64_t wanted = requested_count(count, 0, to, output.size());
-  if (wanted > 0) conversion(input.data(), output.data(), wanted);
+  if (wanted > 0) convert(input.data(), output.data(), wanted);
 }
 
 }  // namespace brine::detail

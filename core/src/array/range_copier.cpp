@@ -14,14 +14,14 @@ constexpr std::size_t long_run_bytes = 64;
 
 }  // namespace
 
-RangeCopier::RangeCopier(const Strided& source, const Conversion& conversion, bool portable)
-    : conversion_(conversion),
+RangeCopier::RangeCopier(const Strided& source, const StepChain& convert, bool portable)
+    : convert_(convert),
       storage_(source.bytes.data()),
       is_packed_(elements_per_byte(source.layout.dtype) > 1),
       gather_(portable ? nullptr : vector_gather_for(source.layout.dtype)) {
   const Layout& layout = source.layout;
   if (!gather_) gather_ = gather_for(layout.dtype);
-  const std::uint64_t unit = layout.in_bytes ? 1 : conversion.input_size();
+  const std::uint64_t unit = layout.in_bytes ? 1 : convert.input_size();
   start_ = layout.offset * unit;
 
   // Innermost first, without the axes of size 1, and with each that only continues the one inside it merged into that.
@@ -37,7 +37,7 @@ RangeCopier::RangeCopier(const Strided& source, const Conversion& conversion, bo
     }
     step *= size;
   }
-  if (axes_.empty()) axes_.push_back({1, conversion.input_size(), 1});
+  if (axes_.empty()) axes_.push_back({1, convert.input_size(), 1});
 }
 
 std::uint64_t RangeCopier::position_of(std::uint64_t element) const noexcept {
@@ -59,7 +59,7 @@ void RangeCopier::copy(std::uint64_t first, std::uint64_t count, std::byte* outp
     copy_box(std::move(box), position_of(first), output);
     first += copied;
     count -= copied;
-    output += copied * conversion_.output_size();
+    output += copied * convert_.output_size();
   }
 }
 
@@ -82,7 +82,7 @@ void RangeCopier::copy_box(std::vector<Axis> box, std::uint64_t start, std::byte
 
   std::vector<std::uint64_t> indices(box.size());
   for (std::uint64_t element = 0;;) {
-    copy_plane(rows, columns, start, output + element * conversion_.output_size());
+    copy_plane(rows, columns, start, output + element * convert_.output_size());
     std::size_t i = 0;
     for (; i < box.size() && ++indices[i] == box[i].size; ++i) {
       indices[i] = 0;
@@ -96,11 +96,11 @@ void RangeCopier::copy_box(std::vector<Axis> box, std::uint64_t start, std::byte
 }
 
 void RangeCopier::copy_plane(Axis rows, Axis columns, std::uint64_t start, std::byte* output) {
-  const std::size_t size = conversion_.input_size();
-  const std::size_t pitch = rows.step * conversion_.output_size();
+  const std::size_t size = convert_.input_size();
+  const std::size_t pitch = rows.step * convert_.output_size();
   if (!is_packed_ && columns.stride == size && (rows.size == 1 || columns.size * size >= long_run_bytes)) {
     for (std::uint64_t row = 0; row < rows.size; ++row) {
-      conversion_(storage_ + start + row * rows.stride, output + row * pitch, columns.size);
+      convert_(storage_ + start + row * rows.stride, output + row * pitch, columns.size);
     }
     return;
   }
@@ -115,22 +115,22 @@ void RangeCopier::copy_plane(Axis rows, Axis columns, std::uint64_t start, std::
                       .row_stride = rows.stride,
                       .columns = std::min(width, columns.size - column),
                       .column_stride = columns.stride};
-      copy_tile(tile, output + row * pitch + column * conversion_.output_size(), pitch);
+      copy_tile(tile, output + row * pitch + column * convert_.output_size(), pitch);
     }
   }
 }
 
 void RangeCopier::copy_tile(const Tile& tile, std::byte* output, std::size_t pitch) {
-  const bool rows_adjoin = pitch == tile.columns * conversion_.output_size();
+  const bool rows_adjoin = pitch == tile.columns * convert_.output_size();
   // Many rows that lie far apart would evict each other from the cache before they were full, so they are staged.
-  if (conversion_.is_plain_copy() && (rows_adjoin || tile.rows < block_width)) return gather_(tile, output, pitch);
+  if (convert_.is_plain_copy() && (rows_adjoin || tile.rows < block_width)) return gather_(tile, output, pitch);
 
   if (!staging_) staging_ = std::make_unique_for_overwrite<std::byte[]>(tile_bytes);
-  const std::size_t row_bytes = tile.columns * conversion_.input_size();
+  const std::size_t row_bytes = tile.columns * convert_.input_size();
   gather_(tile, staging_.get(), row_bytes);
-  if (rows_adjoin) return conversion_(staging_.get(), output, tile.rows * tile.columns);
+  if (rows_adjoin) return convert_(staging_.get(), output, tile.rows * tile.columns);
   for (std::size_t row = 0; row < tile.rows; ++row) {
-    conversion_(staging_.get() + row * row_bytes, output + row * pitch, tile.columns);
+    convert_(staging_.get() + row * row_bytes, output + row * pitch, tile.columns);
   }
 }
 

@@ -5,8 +5,8 @@
 #include <memory>
 #include <vector>
 
-#include "array/conversion.hpp"
 #include "array/gather.hpp"
+#include "array/step_chain.hpp"
 
 namespace brine::detail {
 
@@ -14,7 +14,7 @@ namespace brine::detail {
 /// plane into tiles that fit the cache, so that it reads and writes whole cache lines whatever the strides are.
 class RangeCopier {
  public:
-  RangeCopier(const Strided& source, const Conversion& conversion, bool portable);
+  RangeCopier(const Strided& source, const StepChain& convert, bool portable);
 
   void copy(std::uint64_t first, std::uint64_t count, std::byte* output);
 
@@ -30,7 +30,7 @@ class RangeCopier {
   void copy_plane(Axis rows, Axis columns, std::uint64_t start, std::byte* output);
   void copy_tile(const Tile& tile, std::byte* output, std::size_t pitch);
 
-  const Conversion& conversion_;
+  const StepChain& convert_;
   const std::byte* storage_;
   std::uint64_t start_;
   std::vector<Axis> axes_;

@@ -3,7 +3,6 @@
 #include <brine/detail/fail.hpp>
 #include <brine/detail/inspect.hpp>
 
-#include <algorithm>
 #include <charconv>
 
 namespace brine::detail {
@@ -92,7 +91,7 @@ void read_dtype_state(Tuple state, DtypeForm& form) {
   if (state.size() > 6) form.names = state[next++];
   form.fields = state[next++];
   if (state.size() <= 6 && !form.fields.is_none()) form.names = form.fields[-1];
-  if (std::string_view("SUV").find(form.code.letter) != std::string_view::npos) {
+  if (has_flexible_size(form.code.letter)) {
     form.code.item_size = state[next].as<std::uint32_t>();
   }
   if (state.size() > 7 && state[7].kind() == Kind::integer) {

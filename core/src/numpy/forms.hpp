@@ -24,6 +24,10 @@ struct TypeCode {
   std::size_t item_size;
 };
 [[nodiscard]] TypeCode parse_type_code(std::string_view code);
+/// Whether the size of such a type is in the dtype's state.
+[[nodiscard]] constexpr bool has_flexible_size(char letter) noexcept {
+  return letter == 'S' || letter == 'U' || letter == 'V';
+}
 
 /// A dtype, with its parts still unread.
 struct DtypeForm {

@@ -1,4 +1,4 @@
-#include "array/conversion.hpp"
+#include "array/step_chain.hpp"
 
 #include <brine/detail/fail.hpp>
 
@@ -15,7 +15,7 @@ Step first_of(Step preferred, Step other) noexcept { return preferred ? preferre
 
 }  // namespace
 
-Conversion::Conversion(const Strided& source, DType target, bool portable)
+StepChain::StepChain(const Strided& source, DType target, bool portable)
     : input_size_(item_size(source.layout.dtype)), output_size_(item_size(target)) {
   const DType dtype = source.layout.dtype;
   if (!can_convert(dtype, target)) {
@@ -30,11 +30,11 @@ Conversion::Conversion(const Strided& source, DType target, bool portable)
   }
 }
 
-void Conversion::add(Step step, std::size_t items_per_element) {
+void StepChain::add(Step step, std::size_t items_per_element) {
   if (step) chain_.at(length_++) = {step, items_per_element};
 }
 
-void Conversion::add_corrections(const Strided& source) {
+void StepChain::add_corrections(const Strided& source) {
   const DType dtype = source.layout.dtype;
   const std::size_t parts = parts_of(dtype);
   const std::size_t part_size = input_size_ / parts;
@@ -47,7 +47,7 @@ void Conversion::add_corrections(const Strided& source) {
   }
 }
 
-void Conversion::add_change_of_dtype(DType from, DType to, bool portable) {
+void StepChain::add_change_of_dtype(DType from, DType to, bool portable) {
   const DType from_part = stored_dtype(from);
   const DType to_part = stored_dtype(to);
   std::size_t parts = parts_of(from);
@@ -69,7 +69,7 @@ void Conversion::add_change_of_dtype(DType from, DType to, bool portable) {
   if (parts < parts_of(to)) add(to_complex_step(item_size(to_part)));
 }
 
-void Conversion::operator()(const std::byte* input, std::byte* output, std::size_t count) const {
+void StepChain::operator()(const std::byte* input, std::byte* output, std::size_t count) const {
   if (length_ == 0) {
     std::memcpy(output, input, count * input_size_);
     return;

@@ -9,10 +9,10 @@
 namespace brine::detail {
 
 /// The chain of steps from stored elements that lie side by side to the elements that a caller asked for.
-class Conversion {
+class StepChain {
  public:
   /// Elements that share a byte come in unpacked, one to a byte.
-  Conversion(const Strided& source, DType target, bool portable);
+  StepChain(const Strided& source, DType target, bool portable);
 
   [[nodiscard]] bool is_plain_copy() const noexcept { return length_ == 0; }
   [[nodiscard]] std::size_t input_size() const noexcept { return input_size_; }
