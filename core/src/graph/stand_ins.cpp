@@ -1,8 +1,11 @@
-// Objects that stand for a built-in value, such as a defaultdict for a dict.
+// Objects that stand for a built-in value, such as a defaultdict for a dict. A pickle does not say what a class derives
+// from, so they are told by how they are made. docs/python-types.md has the table.
 
 #include "graph/stand_ins.hpp"
 
 #include <brine/detail/inspect.hpp>
+#include <brine/numpy.hpp>
+#include <brine/python.hpp>
 
 namespace brine::detail {
 namespace {
@@ -17,20 +20,85 @@ std::optional<Items> own_items(Value value) {
   });
 }
 
+std::optional<Value> only_argument(Object object) {
+  return object.args().size() == 1 ? std::optional(*object.args().begin()) : std::nullopt;
+}
+
+/// Whether `copyreg._reconstructor` was told that the class derives from this built-in type.
+bool has_base(Object object, std::string_view name) {
+  const std::optional<Global> base = object.recipe().base.value_or(Value()).get_if<Global>();
+  return base && base->is("builtins", name);
+}
+
+/// An object with nothing in it, which is all that is saved of an empty subclass of list or dict.
+bool is_bare(Object object) {
+  const Value state = object.state().value_or(Value());
+  const std::optional<Dict> attributes = state.get_if<Dict>();
+  return object.args().empty() && object.kwargs().empty() && object.items().empty() && object.entries().empty() &&
+         !object.recipe().base && (state.is_none() || (attributes && attributes->empty()));
+}
+
+/// Whether a NumPy scalar claims to be a bool, an integer or a float, whose dtypes are read at a fixed cost.
+bool is_real_numpy_scalar(Object object) {
+  if (!numpy::is_scalar(object) || object.args().empty()) return false;
+  const std::optional<Object> dtype = object.args().begin()[0].get_if<Object>();
+  const std::optional<Str> code =
+      dtype && !dtype->args().empty() ? dtype->args().begin()[0].get_if<Str>() : std::nullopt;
+  return code && code->view().size() == 2 && code->view().find_first_of("biuf") == 0;
+}
+
+Value number_in(Value value) {
+  const numpy::Scalar scalar(value, {.work = 4096});
+  switch (scalar.dtype().kind()) {
+    case numpy::Kind::boolean: return scalar.as<bool>();
+    case numpy::Kind::floating: return scalar.as<double>();
+    default: return scalar.as<std::int64_t>();
+  }
+}
+
 }  // namespace
 
-Value scalar_behind(Value value) { return value.resolved(); }
+Value scalar_behind(Value value) {
+  const std::optional<Object> object = value.resolved().get_if<Object>();
+  if (!object) return value.resolved();
+  if (is_real_numpy_scalar(*object)) return number_in(*object);
+  const std::optional<Value> argument = only_argument(*object);
+  const bool is_scalar = argument && argument->kind() >= Kind::integer && argument->kind() <= Kind::bytes;
+  return is_scalar && object->recipe().via == Via::create ? *argument : Value(*object);
+}
 
 std::optional<Items> find_items(Value value) {
   const std::optional<Object> object = value.resolved().get_if<Object>();
   if (!object) return own_items(value.resolved());
-  return object->items().empty() ? std::nullopt : std::optional(object->items());
+  if (!object->items().empty() || has_base(*object, "list")) return object->items();
+
+  const std::optional<python::Type> type = python::type_of(*object);
+  if (type == python::Type::deque) return object->args().empty() ? Items() : own_items(*object->args().begin());
+  if (type || !object->entries().empty()) return std::nullopt;
+
+  const Recipe recipe = object->recipe();
+  const std::optional<Value> argument = only_argument(*object);
+  if (recipe.via == Via::create && !recipe.base && !object->args().empty()) {  // a namedtuple, or a subclass of tuple
+    return argument && argument->kind() == Kind::tuple ? own_items(*argument) : object->args();
+  }
+  if (argument) return own_items(*argument);
+  return is_bare(*object) ? std::optional(Items()) : std::nullopt;
 }
 
 std::optional<Entries> find_entries(Value value) {
-  if (const std::optional<Dict> dict = value.resolved().get_if<Dict>()) return *dict;
   const std::optional<Object> object = value.resolved().get_if<Object>();
-  return object && !object->entries().empty() ? std::optional(object->entries()) : std::nullopt;
+  if (!object) return value.resolved().get_if<Dict>();
+  if (!object->entries().empty() || has_base(*object, "dict")) return object->entries();
+
+  const std::optional<python::Type> type = python::type_of(*object);
+  const Tuple args = object->args();
+  if (type == python::Type::defaultdict) {
+    return args.size() < 2 ? std::optional(Entries()) : std::optional<Entries>(args.begin()[1].get_if<Dict>());
+  }
+  const bool takes_dict =
+      type ? type == python::Type::counter || type == python::Type::frozendict : object->recipe().via == Via::call;
+  if (takes_dict && args.size() == 1) return args.begin()[0].get_if<Dict>();
+  return (!type || takes_dict) && is_bare(*object) ? std::optional(Entries()) : std::nullopt;
 }
 
 }  // namespace brine::detail
