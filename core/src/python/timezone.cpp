@@ -71,8 +71,8 @@ Value Converter<python::TimeZone>::make(Builder& builder, const python::TimeZone
   if (!python::is_utc_offset(view.offset->count())) {
     detail::fail(ErrorCode::out_of_range, "a time zone's offset must be less than a day");
   }
-  std::vector<Value> args{builder.make(*view.offset)};
-  if (!view.name.empty()) args.push_back(builder.str(view.name));
+  std::vector<Value> args{builder.make(python::timedelta_of(view.offset->count()))};
+  if (!view.name.empty()) args.emplace_back(builder.str(view.name));
   return python::make_call(builder, "datetime", "timezone", args);
 }
 

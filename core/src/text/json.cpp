@@ -140,7 +140,9 @@ class JsonNotation final : public Notation, private ArrayNotation {
     if (!known) return construction(value.as<Object>());
     // The one object in an array with no dimensions may be that array: it needs brackets, where a cycle is noticed.
     const Value* inner = std::get_if<Value>(&*known);
-    if (inner != nullptr && inner->kind() == Kind::object) return array(listed({{*inner}}));
+    const bool is_numpy =
+        inner != nullptr && (numpy::is_array(inner->resolved()) || numpy::is_scalar(inner->resolved()));
+    if (is_numpy) return array(listed({{*inner}}));
     return std::move(*known);
   }
 

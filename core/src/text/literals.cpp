@@ -49,7 +49,7 @@ void take_plain_run(std::string& out, std::string_view& text, char quote) {
     const auto byte = static_cast<unsigned char>(text[length]);
     if (byte < ' ' || byte >= 0x7F || byte == '\\' || text[length] == quote) break;
   }
-  out.append(text.data(), length);
+  out += text.substr(0, length);
   text.remove_prefix(length);
 }
 
@@ -114,7 +114,7 @@ std::string text::bytes_literal(ByteSpan bytes) {
 }
 
 std::string text::complex_literal(Complex number) {
-  const std::string imag = complex_part(number.imag()) + 'j';
+  std::string imag = complex_part(number.imag()) + 'j';
   if (number.real() == 0 && !std::signbit(number.real())) return imag;
   return fmt::format("({}{}{})", complex_part(number.real()), imag.starts_with('-') ? "" : "+", imag);
 }

@@ -54,7 +54,10 @@ std::optional<std::string> unquoted(std::string_view text) {
   if (text.size() < 2 || text.front() != text.back() || (text.front() != '\'' && text.front() != '"')) return {};
   std::string inside;
   for (std::size_t i = 1; i + 1 < text.size(); ++i) {
-    if (text[i] == '\\' && std::string_view("\\'\"").find(text[++i]) == std::string_view::npos) return {};
+    if (text[i] == '\\') {
+      ++i;
+      if (text[i] != '\\' && text[i] != '\'' && text[i] != '"') return {};
+    }
     inside += text[i];
   }
   return inside;
@@ -114,7 +117,7 @@ class PathSearch {
     while (!first.is_bracketed && last + 1 < segments_.size() && !segments_[last + 1].is_bracketed) ++last;
     for (std::size_t end = last + 1; end > place.next; --end) {
       const std::string_view to = segments_[end - 1].text;
-      const std::string_view text(first.text.data(), to.data() + to.size());
+      const std::string_view text(std::to_address(first.text.begin()), std::to_address(to.end()));
       meter_.work().spend(text.size());
       if (const auto found = step(place.value, text, first.is_bracketed)) untried.push_back({*found, end});
     }

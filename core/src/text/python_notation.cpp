@@ -26,7 +26,7 @@ Node PythonNotation::expand(Value value, std::size_t depth) {
     case Kind::boolean: return value.as<bool>() ? "True" : "False";
     case Kind::integer: return integer_literal(value, meter_.limits(), meter_.work());
     case Kind::big_integer: {
-      const std::string digits = integer_literal(value, meter_.limits(), meter_.work());
+      std::string digits = integer_literal(value, meter_.limits(), meter_.work());
       if (!is_abridged() || digits.size() <= most_text_bytes) return digits;
       return fmt::format("{}... ({} more digits)", digits.substr(0, most_text_bytes), digits.size() - most_text_bytes);
     }

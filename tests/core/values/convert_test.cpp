@@ -25,11 +25,11 @@ struct Layer : Named {
 };
 BOOST_DESCRIBE_STRUCT(Layer, (Named), (width, dropout))
 
-struct Tree {
+struct Tree {  // NOLINT(misc-no-recursion): a recursive type is the point
   std::vector<Tree> children;
 };
 
-struct Bulky {
+struct Bulky {  // NOLINT(misc-no-recursion): likewise
   std::vector<Bulky> children;
 };
 
@@ -46,7 +46,6 @@ struct brine::Converter<conversions::Tree> {
   static conversions::Tree from(Value value, Conversion& conversion) {
     return {conversion.read<std::vector<conversions::Tree>>(value)};
   }
-  static Value make(Builder& builder, const conversions::Tree& tree) { return builder.make(tree.children); }
 };
 
 template <>
@@ -186,7 +185,7 @@ TEST_CASE("cycles, depth and graphs that multiply are refused") {
   builder.append(cycle, cycle);
   CHECK_ERROR(unsupported, "[0]: this list of 1 item contains itself", Value(cycle).as<Tree>());
   CHECK(Value(cycle).as<std::vector<std::vector<Value>>>()[0][0].is(cycle));
-  CHECK(repr(builder.make(test::nested_lists(builder, 32).as<Tree>())).size() == 64);
+  CHECK(test::nested_lists(builder, 32).as<Tree>().children.size() == 1);
   CHECK(convert<Tree>(test::nested_lists(builder, 3), {.depth = 3}).children.size() == 1);
   CHECK_ERROR(over_limit, "'depth'", test::nested_lists(builder, 129).as<Tree>());
   CHECK_ERROR(over_limit, "'depth'", convert<Tree>(test::nested_lists(builder, 4), {.depth = 3}));

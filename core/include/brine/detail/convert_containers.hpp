@@ -53,6 +53,7 @@ concept Sequence = !std::convertible_to<const T&, std::string_view> &&
 template <class Range>
 Value make_list(Builder& builder, const Range& range) {
   std::vector<Value> items;
+  items.reserve(range.size());
   for (const auto& item : range) items.push_back(builder.make<typename Range::value_type>(item));
   return builder.list(items);
 }
@@ -77,6 +78,7 @@ struct StandardConverter<T> {
   static T from(Value value, Conversion& conversion) {
     const Elements elements(value, AnyNumber<Item>, conversion);
     constexpr bool is_contiguous = requires(T sequence) { sequence.reserve(0); };
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): an item may well be a pointer
     conversion.spend(elements.size(), sizeof(Item) + (is_contiguous ? 0 : allocation_overhead));
     conversion.spend(sizeof(T) + allocation_overhead);
     conversion.work().visit(elements.size());
