@@ -1,0 +1,1256 @@
+/// brine for C: reads and writes Python pickles and PyTorch checkpoints. Link with libbrine.
+///
+/// These rules hold for every function, and each function says where it departs from them.
+///
+/// Errors. A function that can fail returns a `brine_status` and takes `brine_error** error` last. That may be NULL;
+/// otherwise a failure stores an error there, which the caller frees, and a success leaves it alone. After a failure
+/// there is nothing else to free: outputs that would own something are NULL or empty. A pointer that is NULL and not
+/// called optional is BRINE_INVALID_ARGUMENT, and a value of the wrong kind is BRINE_WRONG_TYPE.
+///
+/// Lifetime. Arguments are used only during the call. What comes back through a `T**` or a `brine_buffer*` is the
+/// caller's to free with `brine_T_free`, which accepts NULL. What comes back as a `const T*`, a `brine_value`, a
+/// `brine_string` or a `brine_bytes` is borrowed from the object that it was read from, and lives as long as that.
+///
+/// Threads. Nothing is global or thread-local, and any object may move between threads. Any number of threads may use
+/// an object at once through `const` pointers, and a document through its values. A call that takes a pointer to
+/// non-const, freeing included, needs the object to itself. Callbacks run on the calling thread, before the call
+/// returns; they may call brine, and may not throw or `longjmp`.
+///
+/// Growth. Functions, constants and the last fields of the structs that say so may be added; nothing else changes.
+/// Options may be NULL, and zeroed they mean the defaults. Set their `struct_size` to `sizeof`: 0 stands for the size
+/// in the first release. Descriptions are filled up to the `sizeof` that the caller passes beside them.
+
+#ifndef BRINE_H
+#define BRINE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(_WIN32) && defined(BRINE_BUILDING_DLL)
+#define BRINE_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define BRINE_API __attribute__((visibility("default")))
+#else
+#define BRINE_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// The library's version, as "major.minor.patch". This and every `brine_*_name` is a static string.
+BRINE_API const char* brine_version(void);
+
+// ---- Text, bytes and errors ----------------------------------------------------------------------------------------
+
+/// Borrowed UTF-8, not terminated. It may hold NULs, and surrogates in three bytes each. With no size, `data` may be
+/// NULL, as for every pointer that comes with a count.
+typedef struct brine_string {
+  const char* data;
+  size_t size;
+} brine_string;
+
+/// Borrowed bytes.
+typedef struct brine_bytes {
+  const void* data;
+  size_t size;
+} brine_bytes;
+
+/// A terminated string as a `brine_string`.
+static inline brine_string brine_str(const char* text) {
+  brine_string string = {text, text ? strlen(text) : 0};
+  return string;
+}
+
+/// Immutable bytes with an owner. Text that brine returns in one is followed by a NUL, which `size` does not count.
+///
+/// A function that takes one by value copies the bytes if `release` is NULL. Otherwise it takes the buffer over, and
+/// `release(owner)` is called exactly once, on any thread, when nothing needs the bytes: at once if the call fails.
+typedef struct brine_buffer {
+  const void* data;
+  size_t size;
+  void* owner;
+  void (*release)(void* owner);
+} brine_buffer;
+
+/// A buffer that brine will copy.
+static inline brine_buffer brine_copy(const void* data, size_t size) {
+  brine_buffer buffer = {data, size, NULL, NULL};
+  return buffer;
+}
+/// A buffer that brine will point into. The caller keeps it alive and unchanged while anything made from it lives.
+BRINE_API brine_buffer brine_borrow(const void* data, size_t size);
+/// Releases a buffer, and leaves it empty.
+BRINE_API void brine_buffer_free(brine_buffer* buffer);
+
+/// The positive numbers are those of `brine::ErrorCode`.
+typedef int32_t brine_status;
+enum {
+  BRINE_OUT_OF_MEMORY = -1,
+  BRINE_OK = 0,
+  BRINE_IO = 1,                ///< The operating system or a caller's reader or writer failed.
+  BRINE_EMPTY = 2,             ///< The input has no bytes; in a stream, no further pickle.
+  BRINE_TRUNCATED = 3,         ///< The input ends too early.
+  BRINE_MALFORMED = 4,         ///< The input breaks its format.
+  BRINE_CHECKSUM = 5,          ///< The input does not match its own checksum.
+  BRINE_UNSUPPORTED = 6,       ///< The input or request is valid, but brine or the target format cannot serve it.
+  BRINE_OVER_LIMIT = 7,        ///< A limit was passed.
+  BRINE_REFUSED = 8,           ///< Strict mode does not allow a global.
+  BRINE_HOOK_FAILED = 9,       ///< A callback failed for a reason of its own.
+  BRINE_WRONG_TYPE = 10,       ///< A value is of another kind than the one asked for.
+  BRINE_NOT_FOUND = 11,        ///< No such key, index, attribute, part or tensor.
+  BRINE_OUT_OF_RANGE = 12,     ///< A value does not fit the type asked for.
+  BRINE_NO_DATA = 13,          ///< A tensor is described, but the file holds no elements for it.
+  BRINE_MISMATCH = 14,         ///< Names, shapes or dtypes do not agree with what the caller gave.
+  BRINE_INVALID_ARGUMENT = 15  ///< The caller broke a documented rule.
+};
+
+/// Such as "over_limit". Each `brine_*_name` gives "unknown" for a number that it does not know.
+BRINE_API const char* brine_status_name(brine_status status);
+
+/// Why a call failed. Only brine makes these, and they may grow. What is not known is empty.
+typedef struct brine_error {
+  brine_status status;
+  bool has_offset;
+  uint64_t offset;       ///< The byte offset in the member, or else in the input.
+  const char* what;      ///< The sentence with its location, on one line, with control characters escaped.
+  brine_string message;  ///< The sentence alone. It may quote the input as it is.
+  brine_string file;     ///< The file, where one input spans several.
+  brine_string member;   ///< The archive member.
+  brine_string opcode;   ///< The opcode at the offset, such as "BINGET".
+  brine_string tensor;   ///< The tensor's name.
+  brine_string path;     ///< The way to a value, such as "config.layers[2].width".
+} brine_error;
+
+BRINE_API void brine_error_free(brine_error* error);
+
+/// How a callback fails with a message of its own: `return brine_fail(error, BRINE_HOOK_FAILED, brine_str("why"));`.
+/// A callback may as well hand its `error` to another brine function and return that one's status, or return a bare
+/// status. The call that ran the callback ends with the same status, and frees what the callback left in `error`.
+BRINE_API brine_status brine_fail(brine_error** error, brine_status status, brine_string message);
+
+// ---- Limits, input and output --------------------------------------------------------------------------------------
+
+enum {
+  BRINE_LIMIT_MEMORY = 1,          ///< Bytes held by a graph and the work of making it.
+  BRINE_LIMIT_DECOMPRESSED = 2,    ///< Bytes that compressed data may expand to.
+  BRINE_LIMIT_WORK = 3,            ///< Bytes copied, hashed or checksummed, plus 32 for each node visited.
+  BRINE_LIMIT_DENSE_SIZE = 4,      ///< Bytes of one expanded or sparse tensor in dense form.
+  BRINE_LIMIT_OUTPUT = 5,          ///< Bytes of text or of a converted file.
+  BRINE_LIMIT_NAMES = 6,           ///< Number of tensor names.
+  BRINE_LIMIT_NAME_LENGTH = 7,     ///< Bytes in one tensor name.
+  BRINE_LIMIT_INTEGER_DIGITS = 8,  ///< Digits of an integer in decimal.
+  BRINE_LIMIT_RANK = 9,            ///< Dimensions of a tensor or array.
+  BRINE_LIMIT_NESTING = 10,        ///< Pickles or checkpoints inside pickles.
+  BRINE_LIMIT_DEPTH = 11           ///< Levels that a view of a standard type may descend.
+};
+
+/// Sets one limit to `floor + per_input_byte * input size`. A floor of UINT64_MAX lifts it.
+typedef struct brine_limit {
+  int32_t which;
+  uint64_t floor;
+  uint64_t per_input_byte;
+} brine_limit;
+
+/// The limits that differ from their defaults.
+typedef struct brine_limits {
+  const brine_limit* items;
+  size_t count;
+} brine_limits;
+
+/// Fills a prefix of `data` and stores its length, which is 0 only at the end of the input.
+typedef brine_status (*brine_read_fn)(void* user, void* data, size_t capacity, size_t* size, brine_error** error);
+/// Fills all of `data` with the bytes at `offset`.
+typedef brine_status (*brine_read_at_fn)(void* user, uint64_t offset, void* data, size_t size, brine_error** error);
+/// Takes all of `data`.
+typedef brine_status (*brine_write_fn)(void* user, const void* data, size_t size, brine_error** error);
+
+/// Where bytes go. Exactly one of the first three is set, as the functions below do.
+typedef struct brine_output {
+  brine_buffer* buffer;  ///< Receives a new buffer.
+  const char* path;      ///< For `brine_dump` and `brine_save*` only. It is replaced once the whole file is written.
+  brine_write_fn write;  ///< May have been given a part when the call fails.
+  void* user;
+} brine_output;
+
+static inline brine_output brine_to_buffer(brine_buffer* buffer) {
+  brine_output output = {buffer, NULL, NULL, NULL};
+  return output;
+}
+/// Paths are terminated, and in UTF-8 on Windows.
+static inline brine_output brine_to_file(const char* path) {
+  brine_output output = {NULL, path, NULL, NULL};
+  return output;
+}
+static inline brine_output brine_to_writer(brine_write_fn write, void* user) {
+  brine_output output = {NULL, NULL, write, user};
+  return output;
+}
+
+/// Bytes that can be read at any offset. What is opened from a source shares it, so it may be freed right away.
+typedef struct brine_source brine_source;
+
+typedef int32_t brine_file_access;
+enum {
+  BRINE_FILE_MAP = 0,  ///< Nothing is copied. If another process truncates the file, this one may be killed.
+  BRINE_FILE_READ = 1  ///< Plain reads: a truncation is an error.
+};
+
+BRINE_API brine_status brine_source_from_file(const char* path, brine_file_access access, brine_source** source,
+                                              brine_error** error);
+BRINE_API brine_status brine_source_from_buffer(brine_buffer bytes, brine_source** source, brine_error** error);
+/// `read_at` is kept: any thread that reads from the source or its tensors calls it, and several may at once. The
+/// optional `release(user)` is called exactly once, as a buffer's is.
+BRINE_API brine_status brine_source_from_callback(uint64_t size, brine_read_at_fn read_at, void* user,
+                                                  void (*release)(void* user), brine_source** source,
+                                                  brine_error** error);
+BRINE_API void brine_source_free(brine_source* source);
+
+typedef int32_t brine_format;
+enum {
+  BRINE_FORMAT_OTHER = 0,
+  // `brine_load_file` and `brine_open` read these.
+  BRINE_FORMAT_PICKLE = 1,
+  BRINE_FORMAT_JOBLIB = 2,
+  BRINE_FORMAT_NPY = 3,
+  BRINE_FORMAT_NPZ = 4,
+  // Only `brine_open` reads these.
+  BRINE_FORMAT_PYTORCH_ZIP = 20,
+  BRINE_FORMAT_PYTORCH_LEGACY = 21,
+  BRINE_FORMAT_PYTORCH_TAR = 22,
+  BRINE_FORMAT_TORCHSCRIPT = 23,
+  BRINE_FORMAT_TORCHSCRIPT_MOBILE = 24,
+  BRINE_FORMAT_SAFETENSORS = 25,
+  BRINE_FORMAT_SHARDS = 26,
+  BRINE_FORMAT_DISTRIBUTED = 27,
+  // Any of the above may be wrapped in these.
+  BRINE_FORMAT_GZIP = 40,
+  BRINE_FORMAT_ZLIB = 41,
+  BRINE_FORMAT_BZIP2 = 42,
+  BRINE_FORMAT_XZ = 43,
+  BRINE_FORMAT_LZMA = 44,
+  BRINE_FORMAT_ZSTD = 45,
+  BRINE_FORMAT_LZ4 = 46,
+  BRINE_FORMAT_ZIP = 47,
+  BRINE_FORMAT_TAR = 48
+};
+
+BRINE_API const char* brine_format_name(brine_format format);
+/// Recognises the outermost layer by its content. The optional description, such as "a Git LFS pointer", is static.
+BRINE_API brine_status brine_detect_format(const brine_source* source, brine_format* format, brine_string* description,
+                                           brine_error** error);
+
+// ---- Values --------------------------------------------------------------------------------------------------------
+// A value, and all that is read from it, is valid while its document or builder lives. Any thread may read a document's
+// values. A builder's may be read between the calls that change it.
+
+typedef int32_t brine_kind;
+enum {
+  BRINE_NONE = 0,
+  BRINE_BOOLEAN = 1,
+  BRINE_INTEGER = 2,
+  BRINE_BIG_INTEGER = 3,  ///< An integer outside the range of int64.
+  BRINE_FLOATING = 4,
+  BRINE_COMPLEX = 5,
+  BRINE_STR = 6,
+  BRINE_BYTES = 7,
+  BRINE_BYTEARRAY = 8,
+  BRINE_TUPLE = 9,
+  BRINE_LIST = 10,
+  BRINE_DICT = 11,
+  BRINE_SET = 12,
+  BRINE_FROZENSET = 13,
+  BRINE_GLOBAL = 14,
+  BRINE_OBJECT = 15,
+  BRINE_PERSISTENT = 16
+};
+
+/// The kind as Python users know it: "None", "bool", "int"...
+BRINE_API const char* brine_kind_name(brine_kind kind);
+
+/// One Python value. Pass it by value. Zeroed, it is None. Two are one (Python's `is`) exactly when their `kind` and
+/// `as.handle` are equal.
+typedef struct brine_value {
+  brine_kind kind;
+  union {
+    int64_t integer;  ///< Of an integer; 0 or 1 for a boolean; 0 for None.
+    double floating;  ///< Of a float.
+    uint64_t handle;  ///< Of any other kind: its identity. Only brine makes these.
+  } as;
+} brine_value;
+
+typedef struct brine_entry {
+  brine_value key;
+  brine_value value;
+} brine_entry;
+
+/// These four kinds need no builder.
+static inline brine_value brine_none(void) {
+  brine_value value = {BRINE_NONE, {0}};
+  return value;
+}
+static inline brine_value brine_boolean(bool truth) {
+  brine_value value = {BRINE_BOOLEAN, {truth}};
+  return value;
+}
+static inline brine_value brine_integer(int64_t number) {
+  brine_value value = {BRINE_INTEGER, {number}};
+  return value;
+}
+static inline brine_value brine_floating(double number) {
+  brine_value value = {BRINE_FLOATING, {0}};
+  value.as.floating = number;
+  return value;
+}
+static inline bool brine_is(brine_value one, brine_value other) {
+  return one.kind == other.kind && one.as.handle == other.as.handle;
+}
+
+/// Checked conversions: the exact value, or an error that says what was there. They see through what stands for a
+/// scalar, such as a NumPy number or the value that a reconstructor returned.
+BRINE_API brine_status brine_as_bool(brine_value value, bool* truth, brine_error** error);
+BRINE_API brine_status brine_as_int64(brine_value value, int64_t* number, brine_error** error);
+BRINE_API brine_status brine_as_uint64(brine_value value, uint64_t* number, brine_error** error);
+BRINE_API brine_status brine_as_double(brine_value value, double* number, brine_error** error);
+BRINE_API brine_status brine_as_complex(brine_value value, double* real, double* imag, brine_error** error);
+BRINE_API brine_status brine_as_string(brine_value value, brine_string* text, brine_error** error);
+/// Of bytes, a bytearray, or a Python 2 `str` however it was decoded.
+BRINE_API brine_status brine_as_bytes(brine_value value, brine_bytes* bytes, brine_error** error);
+/// Of a BRINE_BIG_INTEGER: two's complement, least significant byte first. `brine_repr` gives it in decimal.
+BRINE_API brine_status brine_as_big_integer(brine_value value, brine_bytes* bytes, brine_error** error);
+BRINE_API brine_status brine_as_global(brine_value value, brine_string* module, brine_string* name,
+                                       brine_error** error);
+/// A member of an `enum.Enum`: its class, and its value or, if `is_by_name`, its name.
+BRINE_API brine_status brine_as_enum_member(brine_value value, brine_value* type, brine_value* member, bool* is_by_name,
+                                            brine_error** error);
+
+/// The number of items or entries.
+BRINE_API brine_status brine_size(brine_value value, size_t* size, brine_error** error);
+/// The items of a tuple, list or set, or of an object that stands for one. Like every function with these parameters,
+/// it copies up to `capacity` of them from number `first` on, and stores how many there are in all in the optional
+/// `total`.
+BRINE_API brine_status brine_items(brine_value value, size_t first, brine_value* items, size_t capacity, size_t* total,
+                                   brine_error** error);
+/// The entries of a dict, or of an object that stands for one, in file order.
+BRINE_API brine_status brine_entries(brine_value value, size_t first, brine_entry* entries, size_t capacity,
+                                     size_t* total, brine_error** error);
+/// The attributes of an object or OrderedDict, each once, whether they were saved from `__dict__` or `__slots__`.
+BRINE_API brine_status brine_attrs(brine_value value, size_t first, brine_entry* attrs, size_t capacity, size_t* total,
+                                   brine_error** error);
+
+/// Python's `value[key]`; an index may be negative, and a key may come from any document. In this and the next three,
+/// a miss is BRINE_NOT_FOUND, which costs no more than a hit if `error` is NULL.
+BRINE_API brine_status brine_get(brine_value value, brine_value key, brine_value* found, brine_error** error);
+BRINE_API brine_status brine_get_str(brine_value value, brine_string key, brine_value* found, brine_error** error);
+BRINE_API brine_status brine_attr(brine_value value, brine_string name, brine_value* found, brine_error** error);
+/// Follows a path of keys, indices and attributes, such as "config.layers[2].width".
+BRINE_API brine_status brine_at_path(brine_value value, brine_string path, brine_value* found, brine_error** error);
+/// Python's `key in value`, for a set, frozenset or dict.
+BRINE_API brine_status brine_contains(brine_value value, brine_value key, bool* is_there, brine_error** error);
+BRINE_API brine_status brine_contains_str(brine_value value, brine_string key, bool* is_there, brine_error** error);
+
+/// All that a pickle says about a value besides its content. What does not apply is zero, so None. It may grow.
+typedef struct brine_value_info {
+  brine_value resolved;  ///< The value that a reconstructor returned for it, or else the value itself.
+  brine_value type;      ///< An object's class or function, as a global. None if the pickle computes it.
+  brine_string module;   ///< Of `type`.
+  brine_string name;
+  brine_value args;  ///< An object's arguments, as a tuple.
+  brine_value id;    ///< Of a persistent id.
+  brine_value state;
+  bool has_state;   ///< Whether a BUILD gave it `state`.
+  bool is_ordered;  ///< Whether it is an OrderedDict.
+  bool is_python2;  ///< Whether it was a Python 2 `str`.
+  bool is_tensor;   ///< Whether a rebuild function made a tensor of it.
+  bool is_array;    ///< Whether it claims to be a NumPy array or scalar.
+  // An object's construction exactly as the pickle spells it, as in `brine::Recipe`.
+  bool is_created;  ///< By NEWOBJ, and not called by REDUCE.
+  bool items_were_added;
+  bool has_base;
+  brine_value callee;
+  brine_value callee_args;
+  brine_value base;
+  size_t from_base;
+  int32_t python_type;  ///< The `brine_python_type` that it claims to have.
+} brine_value_info;
+
+BRINE_API brine_status brine_describe(brine_value value, brine_value_info* info, size_t info_size, brine_error** error);
+/// What was appended or added to an object, and what was assigned in it by key, whatever it stands for.
+BRINE_API brine_status brine_object_items(brine_value object, size_t first, brine_value* items, size_t capacity,
+                                          size_t* total, brine_error** error);
+BRINE_API brine_status brine_object_entries(brine_value object, size_t first, brine_entry* entries, size_t capacity,
+                                            size_t* total, brine_error** error);
+BRINE_API brine_status brine_object_kwargs(brine_value object, size_t first, brine_entry* kwargs, size_t capacity,
+                                           size_t* total, brine_error** error);
+/// What the BUILDs before the last one gave it.
+BRINE_API brine_status brine_earlier_states(brine_value value, size_t first, brine_value* states, size_t capacity,
+                                            size_t* total, brine_error** error);
+
+// ---- Hooks ---------------------------------------------------------------------------------------------------------
+
+/// Makes graphs: see "Building". One that is lent to a callback is valid until that returns, and is not its to free.
+typedef struct brine_builder brine_builder;
+
+/// A pointer of the application's that hangs on an object or persistent id.
+typedef struct brine_native {
+  void* pointer;  ///< NULL for none.
+  /// Optional. It is called exactly once: by the thread that frees the last owner of the graph, or on a failure.
+  void (*destroy)(void* pointer);
+  /// Any number, such as an address, that tells the application's types apart. A file decides which class is where.
+  uintptr_t type;
+} brine_native;
+
+/// The pointer that hangs on a value; the document owns it. None, or one of another type, is BRINE_WRONG_TYPE.
+BRINE_API brine_status brine_as_native(brine_value value, uintptr_t type, void** pointer, brine_error** error);
+
+/// What a hook makes: a native, a value, or, left zeroed, nothing. A native is destroyed even if the hook fails.
+typedef struct brine_result {
+  brine_native native;
+  bool has_value;
+  brine_value value;  ///< From the builder that the hook is lent, or from the graph that is being loaded.
+} brine_result;
+
+/// The input right after a BUILD, for formats that put data of their own there. Valid until the callback returns.
+typedef struct brine_raw_input brine_raw_input;
+/// Consumes exactly `size` bytes. They live as long as the document.
+BRINE_API brine_status brine_raw_read(brine_raw_input* input, uint64_t size, brine_bytes* bytes, brine_error** error);
+/// Consumes one whole pickle into the same document.
+BRINE_API brine_status brine_raw_load(brine_raw_input* input, brine_value* root, brine_error** error);
+
+typedef brine_status (*brine_make_fn)(void* user, brine_value value, brine_builder* builder, brine_result* result,
+                                      brine_error** error);
+typedef brine_status (*brine_create_fn)(void* user, brine_value object, brine_native* native, brine_error** error);
+typedef brine_status (*brine_fill_fn)(void* user, brine_value object, void* pointer, brine_error** error);
+typedef brine_status (*brine_at_build_fn)(void* user, brine_value object, brine_builder* builder,
+                                          brine_raw_input* input, brine_value* replacement, brine_error** error);
+
+/// What to do with the objects of one class: at most one of `make`, `create` with `fill`, and `at_build`. With none,
+/// the class is merely known to strict mode. It may grow, as options do.
+typedef struct brine_reconstructor {
+  size_t struct_size;
+  void* user;
+  /// Runs once the whole pickle is read, children first. The object keeps its record, and resolves to a value.
+  brine_make_fn make;
+  /// For cycles: every `create` runs before any `make` or `fill`; then `fill` completes the native, children first.
+  brine_create_fn create;
+  brine_fill_fn fill;
+  /// Runs right after each BUILD, may consume input, and gives the value that takes the object's place.
+  brine_at_build_fn at_build;
+} brine_reconstructor;
+
+/// The classes that an application knows. Loads only read it, so threads may share one; documents do not need it.
+typedef struct brine_registry brine_registry;
+
+BRINE_API brine_status brine_registry_new(brine_registry** registry, brine_error** error);
+BRINE_API void brine_registry_free(brine_registry* registry);
+/// Registers a class or function under its Python 3 name. The optional reconstructor is copied; its `user` must stay
+/// valid while loads use the registry.
+BRINE_API brine_status brine_registry_add(brine_registry* registry, brine_string module, brine_string name,
+                                          const brine_reconstructor* reconstructor, brine_error** error);
+/// As `copyreg.add_extension`.
+BRINE_API brine_status brine_registry_add_extension(brine_registry* registry, brine_string module, brine_string name,
+                                                    int32_t code, brine_error** error);
+/// Adds PyTorch's classes, for tensors in plain pickles. `brine_open` does this by itself.
+BRINE_API brine_status brine_registry_add_pytorch(brine_registry* registry, brine_error** error);
+
+/// Asked once about each global that the registry lacks. To know it, set `is_known`, and fill in any of the zeroed
+/// `reconstructor`, whose `user` must stay valid until the load ends.
+typedef brine_status (*brine_find_class_fn)(void* user, brine_string module, brine_string name, bool* is_known,
+                                            brine_reconstructor* reconstructor, brine_error** error);
+
+// ---- Loading -------------------------------------------------------------------------------------------------------
+
+/// What a Python 2 `str` becomes.
+enum {
+  BRINE_PYTHON2_UTF8_OR_BYTES = 0,
+  BRINE_PYTHON2_BYTES = 1,
+  BRINE_PYTHON2_LATIN1 = 2,
+  BRINE_PYTHON2_UTF8 = 3,
+  BRINE_PYTHON2_ASCII = 4
+};
+
+typedef struct brine_load_options {
+  size_t struct_size;
+  brine_limits limits;
+  bool strict;          ///< Refuses unknown globals, other than the standard data types. Otherwise they are data.
+  bool borrow_buffers;  ///< Treats `buffers` as `brine_borrow` does, instead of copying them.
+  int32_t python2_strings;
+  const brine_bytes* buffers;  ///< Protocol 5's out-of-band buffers, in order.
+  size_t buffer_count;
+  const brine_registry* classes;
+  brine_find_class_fn find_class;
+  /// Given each persistent id's id. A value takes the persistent id's place, and a native hangs on it.
+  brine_make_fn persistent_load;
+  void* user;  ///< For the two above.
+} brine_load_options;
+
+/// Owns a graph, its natives and its input. It is immutable.
+typedef struct brine_document brine_document;
+
+/// Reads the pickle at the start of `input`.
+BRINE_API brine_status brine_load(brine_buffer input, const brine_load_options* options, brine_document** document,
+                                  brine_error** error);
+/// Reads pickles up to the end of `input`, into a list. They share a memo if one `Pickler` object wrote them all.
+BRINE_API brine_status brine_load_all(brine_buffer input, bool shared_memo, const brine_load_options* options,
+                                      brine_document** document, brine_error** error);
+/// Reads one pickle and never reads ahead, so the next call finds the next one. The end is BRINE_EMPTY.
+BRINE_API brine_status brine_load_stream(brine_read_fn read, void* user, const brine_load_options* options,
+                                         brine_document** document, brine_error** error);
+/// Reads a pickle, a joblib file, a .npy or a .npz, compressed or not. The file stays mapped.
+BRINE_API brine_status brine_load_file(const char* path, const brine_load_options* options, brine_document** document,
+                                       brine_error** error);
+BRINE_API brine_status brine_load_source(const brine_source* source, const brine_load_options* options,
+                                         brine_document** document, brine_error** error);
+BRINE_API void brine_document_free(brine_document* document);
+
+BRINE_API brine_status brine_document_root(const brine_document* document, brine_value* root, brine_error** error);
+
+/// It may grow.
+typedef struct brine_document_info {
+  uint64_t bytes_read;  ///< The next pickle, if there is one, starts here.
+  int32_t protocol;     ///< The highest that the pickle declares; protocol 1 reads as 0.
+} brine_document_info;
+
+BRINE_API brine_status brine_document_describe(const brine_document* document, brine_document_info* info,
+                                               size_t info_size, brine_error** error);
+/// Every global that the pickle names, once each.
+BRINE_API brine_status brine_document_globals(const brine_document* document, size_t first, brine_value* globals,
+                                              size_t capacity, size_t* total, brine_error** error);
+
+/// One opcode, valid until the callback returns. It may grow.
+typedef struct brine_instruction {
+  uint64_t offset;
+  brine_string opcode;
+  size_t open_marks;
+  bool has_argument;
+  brine_value argument;
+} brine_instruction;
+
+typedef brine_status (*brine_instruction_fn)(void* user, const brine_instruction* instruction, brine_error** error);
+
+/// Visits each opcode of a pickle, or of a checkpoint's main pickle, up to STOP or the first that cannot be read.
+/// Here and elsewhere, `limits` is optional.
+BRINE_API brine_status brine_disassemble(const brine_source* source, const brine_limits* limits,
+                                         brine_instruction_fn visit, void* user, brine_error** error);
+
+// ---- Text ----------------------------------------------------------------------------------------------------------
+
+typedef struct brine_text_options {
+  size_t struct_size;
+  brine_limits limits;
+  size_t width;     ///< For `brine_pretty`: the columns to fill; by default 100.
+  size_t indent;    ///< For `brine_json`: spaces for each level; by default all is on one line.
+  bool unabridged;  ///< For `brine_pretty`: leaves nothing out.
+} brine_text_options;
+
+/// Python's `repr`.
+BRINE_API brine_status brine_repr(brine_value value, const brine_text_options* options, brine_output output,
+                                  brine_error** error);
+/// Laid out for people, and safe for a terminal. This and `brine_json` show a tensor as its description.
+BRINE_API brine_status brine_pretty(brine_value value, const brine_text_options* options, brine_output output,
+                                    brine_error** error);
+BRINE_API brine_status brine_json(brine_value value, const brine_text_options* options, brine_output output,
+                                  brine_error** error);
+/// The lossless graph, with sharing and cycles.
+BRINE_API brine_status brine_graph_json(brine_value value, const brine_text_options* options, brine_output output,
+                                        brine_error** error);
+/// Text from a file, such as a tensor's name, made safe for a terminal.
+BRINE_API brine_status brine_printable(brine_string text, brine_output output, brine_error** error);
+
+// ---- Python's standard types ---------------------------------------------------------------------------------------
+
+typedef int32_t brine_python_type;
+enum {
+  BRINE_PYTHON_OTHER = 0,
+  BRINE_PYTHON_DATE = 1,
+  BRINE_PYTHON_TIME = 2,
+  BRINE_PYTHON_DATETIME = 3,
+  BRINE_PYTHON_TIMEDELTA = 4,
+  BRINE_PYTHON_TIMEZONE = 5,
+  BRINE_PYTHON_DECIMAL = 6,
+  BRINE_PYTHON_FRACTION = 7,
+  BRINE_PYTHON_UUID = 8,
+  BRINE_PYTHON_PATH = 9,
+  BRINE_PYTHON_RANGE = 10,
+  BRINE_PYTHON_SLICE = 11,
+  BRINE_PYTHON_DEQUE = 12,
+  BRINE_PYTHON_DEFAULTDICT = 13,
+  BRINE_PYTHON_COUNTER = 14,
+  BRINE_PYTHON_FROZENDICT = 15,
+  BRINE_PYTHON_ARRAY = 16
+};
+
+typedef struct brine_timezone {
+  bool has_offset;    ///< False where only a time zone database could tell.
+  int64_t offset;     ///< Local time minus UTC, in microseconds.
+  brine_string key;   ///< Such as "Europe/Paris". Empty for a fixed offset.
+  brine_string name;  ///< Such as "CEST", if the pickle holds it.
+} brine_timezone;
+
+/// A datetime; or a date or a time, with the other half zero.
+typedef struct brine_datetime {
+  int32_t year, month, day;
+  int32_t hour, minute, second, microsecond;
+  bool fold;
+  bool has_zone;
+  brine_timezone zone;
+} brine_datetime;
+
+typedef struct brine_timedelta {
+  int32_t days;  ///< Carries the sign.
+  int32_t seconds;
+  int32_t microseconds;
+} brine_timedelta;
+
+enum { BRINE_DECIMAL_FINITE = 0, BRINE_DECIMAL_INFINITY = 1, BRINE_DECIMAL_NAN = 2, BRINE_DECIMAL_SIGNALING_NAN = 3 };
+
+/// `digits` times ten to the `exponent`, as written.
+typedef struct brine_decimal {
+  int32_t form;
+  bool is_negative;
+  brine_string digits;
+  int64_t exponent;
+} brine_decimal;
+
+typedef struct brine_fraction {
+  brine_value numerator, denominator;
+} brine_fraction;
+
+typedef struct brine_path {
+  brine_string text;
+  bool is_windows;
+  bool is_pure;
+} brine_path;
+
+typedef struct brine_range {
+  int64_t start, stop, step;
+} brine_range;
+
+typedef struct brine_slice {
+  brine_value start, stop, step;
+} brine_slice;
+
+/// A deque, defaultdict, Counter, frozendict or `array.array`.
+typedef struct brine_collection {
+  brine_value content;     ///< Something that `brine_items` or `brine_entries` reads.
+  brine_value max_length;  ///< Of a deque: an integer, or None.
+  brine_value factory;     ///< Of a defaultdict.
+  brine_string typecode;   ///< Of an array.
+} brine_collection;
+
+/// A view of a standard type: the same under every protocol and Python version.
+typedef struct brine_python {
+  brine_python_type type;
+  /// ISO 8601 for dates and times, the key or offset of a zone, and `str()` of a decimal, UUID or path. Else empty.
+  brine_string text;
+  union {
+    brine_datetime datetime;
+    brine_timedelta timedelta;
+    brine_timezone timezone;
+    brine_decimal decimal;
+    brine_fraction fraction;
+    uint8_t uuid[16];
+    brine_path path;
+    brine_range range;
+    brine_slice slice;
+    brine_collection collection;
+  } as;
+} brine_python;
+
+/// Views whichever standard type the value has. What the view holds is valid while both it and the document live.
+BRINE_API brine_status brine_as_python(brine_value value, const brine_limits* limits, brine_python** view,
+                                       brine_error** error);
+/// Only for a view that `brine_as_python` made.
+BRINE_API void brine_python_free(brine_python* view);
+
+// ---- Element types and NumPy ---------------------------------------------------------------------------------------
+
+/// The numbers are those of PyTorch's `ScalarType`.
+typedef int32_t brine_dtype;
+enum {
+  BRINE_NO_DTYPE = -1,
+  BRINE_UINT8 = 0,
+  BRINE_INT8 = 1,
+  BRINE_INT16 = 2,
+  BRINE_INT32 = 3,
+  BRINE_INT64 = 4,
+  BRINE_FLOAT16 = 5,
+  BRINE_FLOAT32 = 6,
+  BRINE_FLOAT64 = 7,
+  BRINE_COMPLEX32 = 8,
+  BRINE_COMPLEX64 = 9,
+  BRINE_COMPLEX128 = 10,
+  BRINE_BOOL = 11,
+  BRINE_QINT8 = 12,
+  BRINE_QUINT8 = 13,
+  BRINE_QINT32 = 14,
+  BRINE_BFLOAT16 = 15,
+  BRINE_QUINT4X2 = 16,
+  BRINE_QUINT2X4 = 17,
+  BRINE_BITS1X8 = 18,
+  BRINE_BITS2X4 = 19,
+  BRINE_BITS4X2 = 20,
+  BRINE_BITS8 = 21,
+  BRINE_BITS16 = 22,
+  BRINE_FLOAT8_E5M2 = 23,
+  BRINE_FLOAT8_E4M3FN = 24,
+  BRINE_FLOAT8_E5M2FNUZ = 25,
+  BRINE_FLOAT8_E4M3FNUZ = 26,
+  BRINE_UINT16 = 27,
+  BRINE_UINT32 = 28,
+  BRINE_UINT64 = 29,
+  BRINE_FLOAT8_E8M0FNU = 44,
+  BRINE_FLOAT4_E2M1FN_X2 = 45,
+  BRINE_BCOMPLEX32 = 46
+};
+
+/// PyTorch's name, such as "float32".
+BRINE_API const char* brine_dtype_name(brine_dtype dtype);
+/// The dtype with this name or alias, or BRINE_NO_DTYPE.
+BRINE_API brine_dtype brine_find_dtype(brine_string name);
+/// The bytes of one element: 1 where elements share a byte, and 0 for a number that is no dtype.
+BRINE_API size_t brine_item_size(brine_dtype dtype);
+
+/// For a `threads` parameter or option, where 0 and 1 both mean the calling thread alone.
+enum { BRINE_ALL_CORES = -1 };
+
+/// A view of a NumPy array, or of a scalar as an array with no dimensions. It is immutable, may be used only while the
+/// document lives, and numbers its elements in row-major order.
+typedef struct brine_array brine_array;
+
+enum {
+  BRINE_NUMPY_BOOLEAN = 0,
+  BRINE_NUMPY_SIGNED_INTEGER = 1,
+  BRINE_NUMPY_UNSIGNED_INTEGER = 2,
+  BRINE_NUMPY_FLOATING = 3,
+  BRINE_NUMPY_COMPLEX = 4,
+  BRINE_NUMPY_BYTES = 5,
+  BRINE_NUMPY_UNICODE = 6,
+  BRINE_NUMPY_STRING = 7,
+  BRINE_NUMPY_DATETIME = 8,
+  BRINE_NUMPY_TIMEDELTA = 9,
+  BRINE_NUMPY_OBJECT = 10,
+  BRINE_NUMPY_RECORD = 11,
+  BRINE_NUMPY_SUBARRAY = 12,
+  BRINE_NUMPY_OPAQUE = 13
+};
+
+/// It borrows from the array, and may grow.
+typedef struct brine_array_info {
+  int32_t kind;             ///< One of BRINE_NUMPY_*.
+  brine_dtype dtype;        ///< BRINE_NO_DTYPE unless a tensor could have it.
+  brine_string dtype_name;  ///< As NumPy's `str(dtype)`.
+  size_t item_size;
+  size_t rank;
+  const int64_t* shape;
+  const int64_t* strides;  ///< In bytes. NULL where the elements are Python values.
+  uint64_t element_count;
+  brine_bytes bytes;  ///< As they are stored, from the first element on, at any alignment.
+  size_t field_count;
+  brine_string time_unit;  ///< Of a datetime or timedelta, such as "ns".
+  int64_t time_multiple;
+  brine_value subclass;  ///< A global, or None for a plain `ndarray`.
+  bool is_scalar;
+  bool is_big_endian;
+  bool has_objects;
+  bool has_mask;
+} brine_array_info;
+
+BRINE_API brine_status brine_as_array(brine_value value, const brine_limits* limits, brine_array** array,
+                                      brine_error** error);
+BRINE_API void brine_array_free(brine_array* array);
+BRINE_API brine_status brine_array_describe(const brine_array* array, brine_array_info* info, size_t info_size,
+                                            brine_error** error);
+/// Fills `size` bytes with the elements from `first` on, as `dtype`. A datetime or timedelta is its count.
+BRINE_API brine_status brine_array_read(const brine_array* array, uint64_t first, brine_dtype dtype, void* data,
+                                        size_t size, int32_t threads, brine_error** error);
+/// One element: a string as UTF-8, bytes as they are, and a number or time as NumPy prints it.
+BRINE_API brine_status brine_array_text(const brine_array* array, uint64_t index, brine_output output,
+                                        brine_error** error);
+/// The elements of an array that `has_objects`.
+BRINE_API brine_status brine_array_objects(const brine_array* array, size_t first, brine_value* objects,
+                                           size_t capacity, size_t* total, brine_error** error);
+/// One field of every record, and its optional name, which borrows from `array`. The new array may outlive `array`.
+BRINE_API brine_status brine_array_field(const brine_array* array, size_t index, brine_string* name,
+                                         brine_array** field, brine_error** error);
+/// Splits an array that `has_mask`, which cannot be read while it hides anything, into its data and its mask.
+BRINE_API brine_status brine_array_unmask(const brine_array* array, brine_array** data, brine_array** mask,
+                                          brine_error** error);
+
+// ---- A whole graph in one call -------------------------------------------------------------------------------------
+// For languages in which each call into C is costly. The flat form is one block with no pointers, in the machine's byte
+// order, and needs no document. It starts with the root's cell, and every cell lies at a multiple of 8 bytes.
+
+/// A value in the flat form. By `kind`, `data` is:
+///
+///     NONE, BOOLEAN, INTEGER, FLOATING       the bits of `brine_value.as`
+///     BIG_INTEGER, STR, BYTES, BYTEARRAY     the offset in the block of `size` bytes
+///
+/// or else the offset of `size` cells:
+///
+///     TUPLE, LIST, SET, FROZENSET            the items
+///     DICT                                   key, value, key, value...
+///     COMPLEX                                real, imag
+///     GLOBAL                                 module, name
+///     OBJECT, PERSISTENT                     see BRINE_SLOT_*
+///     CELL_PYTHON + PYTHON_DATE              year, month, day
+///     ... TIME                               microseconds since midnight, fold, TIMEZONE or None
+///     ... DATETIME                           the cells of a date, then those of a time
+///     ... TIMEDELTA                          days, seconds, microseconds
+///     ... TIMEZONE                           offset in microseconds or None, key, name
+///     ... DECIMAL                            its `str()`
+///     ... FRACTION                           numerator, denominator
+///     ... UUID                               16 BYTES
+///     ... PATH                               text, is_windows, is_pure
+///     ... RANGE, SLICE                       start, stop, step
+///     ... DEQUE                              LIST, maximum length or None
+///     ... DEFAULTDICT                        DICT, factory
+///     ... COUNTER, FROZENDICT                DICT
+///     ... ARRAY                              LIST, typecode
+///     CELL_NUMPY_SCALAR                      dtype name, `brine_dtype`, the number, count of time units, str or bytes
+///     CELL_NUMPY_ARRAY                       dtype name, `brine_dtype`, shape as a TUPLE, elements
+///
+/// An array's elements are in row-major order: BYTES of little-endian numbers of that `brine_dtype`, which is INT64 for
+/// times, or, with BRINE_NO_DTYPE, a LIST of strs, bytes or objects. What has no such form (records, masked arrays,
+/// long doubles, a broken payload) stays an OBJECT. An object that resolves to a value is that value.
+typedef struct brine_cell {
+  int32_t kind;
+  uint32_t flags;
+  uint64_t size;
+  uint64_t data;
+} brine_cell;
+
+enum { BRINE_CELL_PYTHON = 32, BRINE_CELL_NUMPY_SCALAR = 96, BRINE_CELL_NUMPY_ARRAY = 97 };
+
+enum {
+  /// Other cells are this same value: those with the same `data`. Every cycle runs through such a cell.
+  BRINE_CELL_SHARED = 1,
+  BRINE_CELL_ORDERED = 2,  ///< An OrderedDict. A DICT of its attributes, or None, follows its `size` cells.
+  BRINE_CELL_CREATED = 4,  ///< An object made by NEWOBJ.
+  BRINE_CELL_TENSOR = 8    ///< An object that `brine_as_tensor` takes.
+};
+
+/// The cells of an object or persistent id. A part that is empty or missing is None.
+enum {
+  BRINE_SLOT_TYPE = 0,         ///< A GLOBAL, or else what the pickle calls. Of a persistent id, the id.
+  BRINE_SLOT_ARGS = 1,         ///< A TUPLE.
+  BRINE_SLOT_KWARGS = 2,       ///< A DICT.
+  BRINE_SLOT_ITEMS = 3,        ///< A LIST.
+  BRINE_SLOT_ENTRIES = 4,      ///< A DICT, whose keys may repeat.
+  BRINE_SLOT_ATTRS = 5,        ///< A DICT.
+  BRINE_SLOT_STATE = 6,        ///< The state, if it gives no attributes.
+  BRINE_SLOT_NATIVE = 7,       ///< The pointer of its native, as an INTEGER.
+  BRINE_SLOT_NATIVE_TYPE = 8,  ///< An INTEGER.
+  BRINE_SLOT_HANDLE = 9        ///< Its `brine_value.as.handle`, as an INTEGER. None from `brine_load_flat`.
+};
+
+typedef struct brine_flatten_options {
+  size_t struct_size;
+  brine_limits limits;  ///< The block counts against `memory` and `work`.
+  bool no_views;        ///< Leaves the standard types and NumPy's as objects.
+} brine_flatten_options;
+
+typedef struct brine_flat {
+  size_t size;            ///< Of the block.
+  uint64_t bytes_read;    ///< Of the input of `brine_load_flat`.
+  brine_buffer overflow;  ///< Empty if the block fits the caller's room. Else the whole block, to be freed.
+} brine_flat;
+
+/// Flattens all that `value` reaches into `room`, which may be of any size and alignment.
+BRINE_API brine_status brine_flatten(brine_value value, const brine_flatten_options* options, void* room,
+                                     size_t capacity, brine_flat* flat, brine_error** error);
+/// Loads a pickle, flattens its root and frees the document, natives included. Nothing keeps `input`.
+BRINE_API brine_status brine_load_flat(const void* input, size_t size, const brine_load_options* load,
+                                       const brine_flatten_options* flatten, void* room, size_t capacity,
+                                       brine_flat* flat, brine_error** error);
+
+// ---- Tensors -------------------------------------------------------------------------------------------------------
+
+/// A description, and the way to the elements. It is immutable and keeps its storage alive, so one that the caller owns
+/// may outlive what it came from. Elements are read in row-major order, little-endian, with conj and neg applied: a
+/// sparse tensor as dense, a quantized one as its integers or, in a floating dtype, dequantized.
+typedef struct brine_tensor brine_tensor;
+
+typedef int32_t brine_layout;
+enum {
+  BRINE_LAYOUT_STRIDED = 0,
+  BRINE_LAYOUT_SPARSE_COO = 1,
+  BRINE_LAYOUT_SPARSE_CSR = 2,
+  BRINE_LAYOUT_SPARSE_CSC = 3,
+  BRINE_LAYOUT_SPARSE_BSR = 4,
+  BRINE_LAYOUT_SPARSE_BSC = 5,
+  BRINE_LAYOUT_NESTED = 6,
+  BRINE_LAYOUT_OTHER = 7
+};
+
+BRINE_API const char* brine_layout_name(brine_layout layout);
+
+/// It borrows from the tensor or state dict that it describes, and may grow.
+typedef struct brine_tensor_info {
+  const brine_tensor* tensor;
+  brine_string name;  ///< In a state dict; else empty.
+  brine_dtype dtype;
+  brine_layout layout;
+  brine_string dtype_name;  ///< The one to show: a dtype that brine does not know has the file's own name.
+  brine_string device;
+  size_t rank;
+  const int64_t* shape;
+  const int64_t* strides;  ///< In elements.
+  int64_t storage_offset;  ///< In elements.
+  uint64_t element_count;
+  uint64_t size_bytes;        ///< Of the dense form.
+  uint64_t identity;          ///< Equal exactly for copies of one tensor.
+  uint64_t storage_identity;  ///< Equal exactly for views of one storage; 0 if it is no view of one.
+  uint64_t storage_size_bytes;
+  brine_string storage_key;
+  int64_t quantization_axis;  ///< -1 unless it is quantized for each index along an axis.
+  bool is_readable;           ///< If not, `brine_tensor_size_bytes` says why.
+  bool is_contiguous;
+  bool is_parameter;
+  bool requires_grad;
+  bool is_conj;
+  bool is_neg;
+  bool is_meta;
+  bool is_quantized;
+} brine_tensor_info;
+
+/// A tensor, or a bare storage as one, in the graph of a checkpoint.
+BRINE_API brine_status brine_as_tensor(brine_value value, brine_tensor** tensor, brine_error** error);
+/// A contiguous tensor over little-endian bytes, which must be exactly as many as the shape needs.
+BRINE_API brine_status brine_tensor_new(brine_buffer bytes, brine_dtype dtype, const int64_t* shape, size_t rank,
+                                        brine_tensor** tensor, brine_error** error);
+/// Another view of the storage of `base`. The strides and the offset count elements.
+BRINE_API brine_status brine_tensor_new_view(const brine_tensor* base, brine_dtype dtype, const int64_t* shape,
+                                             const int64_t* strides, size_t rank, int64_t offset, brine_tensor** tensor,
+                                             brine_error** error);
+/// A further owner of the same tensor. No elements are copied.
+BRINE_API brine_status brine_tensor_copy(const brine_tensor* tensor, brine_tensor** copy, brine_error** error);
+BRINE_API void brine_tensor_free(brine_tensor* tensor);
+
+BRINE_API brine_status brine_tensor_describe(const brine_tensor* tensor, brine_tensor_info* info, size_t info_size,
+                                             brine_error** error);
+/// The room that a whole read as `dtype` needs, or else why the tensor cannot be read. Ask before allocating: a file
+/// can describe a tensor far larger than itself.
+BRINE_API brine_status brine_tensor_size_bytes(const brine_tensor* tensor, brine_dtype dtype, size_t* size,
+                                               brine_error** error);
+/// The elements where they lie. It fails unless they have this dtype, which must be one that C has, and are contiguous,
+/// aligned and in memory as they are.
+BRINE_API brine_status brine_tensor_view(const brine_tensor* tensor, brine_dtype dtype, brine_bytes* elements,
+                                         brine_error** error);
+/// The elements in their own dtype, at any alignment: shared with the input if they lie there so, else a copy. The
+/// buffer may outlive the tensor.
+BRINE_API brine_status brine_tensor_bytes(const brine_tensor* tensor, int32_t threads, brine_buffer* elements,
+                                          brine_error** error);
+/// Fills `data`, at any alignment, with all the elements as `dtype`. `size` must be exact.
+BRINE_API brine_status brine_tensor_read(const brine_tensor* tensor, brine_dtype dtype, void* data, size_t size,
+                                         int32_t threads, brine_error** error);
+/// Fills `data` with the elements from number `first` on, and fetches only what those need.
+BRINE_API brine_status brine_tensor_read_range(const brine_tensor* tensor, uint64_t first, brine_dtype dtype,
+                                               void* data, size_t size, int32_t threads, brine_error** error);
+/// Gives all the elements as `dtype`; to a writer, in pieces of bounded size.
+BRINE_API brine_status brine_tensor_stream(const brine_tensor* tensor, brine_dtype dtype, int32_t threads,
+                                           brine_output output, brine_error** error);
+/// The CRC-32 of `brine_tensor_bytes`.
+BRINE_API brine_status brine_tensor_crc32(const brine_tensor* tensor, int32_t threads, uint32_t* crc32,
+                                          brine_error** error);
+/// Where the first element lies: its offset, the optional file (empty for memory) and the optional archive member.
+/// BRINE_NOT_FOUND unless the input holds the elements as they are.
+BRINE_API brine_status brine_tensor_position(const brine_tensor* tensor, uint64_t* offset, brine_buffer* file,
+                                             brine_buffer* member, brine_error** error);
+
+enum {
+  BRINE_PART_STORAGE = 0,  ///< The whole storage, in one dimension.
+  BRINE_PART_INDICES = 1,  ///< These three are of a sparse tensor, as PyTorch lays them out.
+  BRINE_PART_COMPRESSED_INDICES = 2,
+  BRINE_PART_VALUES = 3,
+  BRINE_PART_INTEGERS = 4,  ///< These three are of a quantized one: value = (integer - zero point) * scale.
+  BRINE_PART_SCALES = 5,
+  BRINE_PART_ZERO_POINTS = 6
+};
+
+/// A part that the tensor lacks is BRINE_NOT_FOUND.
+BRINE_API brine_status brine_tensor_part(const brine_tensor* tensor, int32_t which, brine_tensor** part,
+                                         brine_error** error);
+
+// ---- State dicts and checkpoints -----------------------------------------------------------------------------------
+
+/// Tensors under distinct names, in order. It is immutable and keeps its tensors alive, so it may outlive what it came
+/// from.
+typedef struct brine_state_dict brine_state_dict;
+
+BRINE_API brine_status brine_state_dict_new(const brine_string* names, const brine_tensor* const* tensors, size_t count,
+                                            brine_state_dict** state_dict, brine_error** error);
+/// The tensors in a nested one, named "0", "1"...
+BRINE_API brine_status brine_tensor_components(const brine_tensor* tensor, brine_state_dict** components,
+                                               brine_error** error);
+BRINE_API void brine_state_dict_free(brine_state_dict* state_dict);
+
+/// Describes tensors, as `brine_items` copies items. `info_size` is that of one description.
+BRINE_API brine_status brine_state_dict_list(const brine_state_dict* state_dict, size_t first, brine_tensor_info* infos,
+                                             size_t info_size, size_t capacity, size_t* total, brine_error** error);
+/// The tensor with this name, or BRINE_NOT_FOUND.
+BRINE_API brine_status brine_state_dict_at(const brine_state_dict* state_dict, brine_string name, brine_tensor** tensor,
+                                           brine_error** error);
+
+/// The subtree at `key`, such as "state_dict", with names relative to it.
+BRINE_API brine_status brine_state_dict_under(const brine_state_dict* state_dict, brine_string key,
+                                              brine_state_dict** selected, brine_error** error);
+/// Takes `prefix` off the names that have it, and keeps the others.
+BRINE_API brine_status brine_state_dict_strip_prefix(const brine_state_dict* state_dict, brine_string prefix,
+                                                     brine_state_dict** renamed, brine_error** error);
+/// The tensors with, or without, a match for a Perl-style regular expression anywhere in their name.
+BRINE_API brine_status brine_state_dict_include(const brine_state_dict* state_dict, brine_string pattern,
+                                                brine_state_dict** selected, brine_error** error);
+BRINE_API brine_status brine_state_dict_exclude(const brine_state_dict* state_dict, brine_string pattern,
+                                                brine_state_dict** selected, brine_error** error);
+/// Replaces each match in each name; `$1` is the first group. Two tensors that would get one name are BRINE_MISMATCH.
+BRINE_API brine_status brine_state_dict_rename(const brine_state_dict* state_dict, brine_string pattern,
+                                               brine_string replacement, brine_state_dict** renamed,
+                                               brine_error** error);
+
+/// Tied weights count once. It may grow.
+typedef struct brine_summary {
+  uint64_t tensors;
+  uint64_t parameters;
+  uint64_t bytes;
+  uint64_t tied;    ///< The further names of tensors that are counted already.
+  uint64_t hidden;  ///< Tensors that are not listed because a module's `state_dict()` leaves them out.
+} brine_summary;
+
+BRINE_API brine_status brine_state_dict_summarize(const brine_state_dict* state_dict, brine_summary* summary,
+                                                  size_t summary_size, brine_error** error);
+
+/// Where the tensor with this name goes. `size` must be exactly what the shape needs.
+typedef struct brine_destination {
+  brine_string name;
+  void* data;
+  size_t size;
+  brine_dtype dtype;
+  size_t rank;
+  const int64_t* shape;
+} brine_destination;
+
+enum {
+  BRINE_REPORT_LOADED = 0,
+  BRINE_REPORT_MISSING = 1,     ///< A destination that has no tensor.
+  BRINE_REPORT_UNEXPECTED = 2,  ///< A tensor that has no destination.
+  BRINE_REPORT_WRONG_SHAPE = 3,
+  BRINE_REPORT_WRONG_DTYPE = 4,
+  BRINE_REPORT_UNREADABLE = 5
+};
+
+/// The strings are valid until it returns. `reason` is empty for the first three outcomes.
+typedef brine_status (*brine_report_fn)(void* user, int32_t outcome, brine_string name, brine_string reason,
+                                        brine_error** error);
+
+typedef struct brine_load_into_options {
+  size_t struct_size;
+  bool lenient;       ///< Loads what fits. Otherwise any difference is BRINE_MISMATCH, before a byte is written.
+  bool convert;       ///< Converts a tensor to its destination's dtype.
+  bool compare_only;  ///< Reports, lenient or not, and reads and writes nothing.
+  int32_t threads;
+  brine_report_fn report;  ///< Called for each name once all else has succeeded.
+  void* user;
+} brine_load_into_options;
+
+/// Reads tensors into the application's own memory, as PyTorch's `load_state_dict` does into a module.
+BRINE_API brine_status brine_load_into(const brine_state_dict* state_dict, const brine_destination* destinations,
+                                       size_t count, const brine_load_into_options* options, brine_error** error);
+
+/// An opened file. It is immutable.
+typedef struct brine_checkpoint brine_checkpoint;
+
+/// Opens any format, recognised by content, and reads no tensor data. Files stay mapped unless `access` says otherwise.
+/// `path` may be the folder of a sharded or distributed checkpoint.
+BRINE_API brine_status brine_open(const char* path, brine_file_access access, const brine_load_options* options,
+                                  brine_checkpoint** checkpoint, brine_error** error);
+
+/// Opens a file that an index names, and hands the source over to brine.
+typedef brine_status (*brine_sibling_fn)(void* user, brine_string name, brine_source** source, brine_error** error);
+
+/// The same for a file's content. Without the optional `siblings`, an index's files are sought beside the source's.
+BRINE_API brine_status brine_open_source(const brine_source* source, const brine_load_options* options,
+                                         brine_sibling_fn siblings, void* user, brine_checkpoint** checkpoint,
+                                         brine_error** error);
+BRINE_API void brine_checkpoint_free(brine_checkpoint* checkpoint);
+
+/// It borrows from the checkpoint, and may grow.
+typedef struct brine_checkpoint_info {
+  brine_format format;
+  brine_value root;  ///< The saved object. Formats with no single pickle give a dict from names to values.
+  const brine_document* document;
+  const brine_format* wrappers;  ///< What was unpacked to reach the format, outermost first.
+  size_t wrapper_count;
+  uint64_t trailing_bytes;
+} brine_checkpoint_info;
+
+BRINE_API brine_status brine_checkpoint_describe(const brine_checkpoint* checkpoint, brine_checkpoint_info* info,
+                                                 size_t info_size, brine_error** error);
+/// Every global that any of the file's pickles names, once each.
+BRINE_API brine_status brine_checkpoint_globals(const brine_checkpoint* checkpoint, size_t first, brine_value* globals,
+                                                size_t capacity, size_t* total, brine_error** error);
+/// Reads every archive member that has a CRC, and stores how many do in the optional `checked`.
+BRINE_API brine_status brine_checkpoint_verify(const brine_checkpoint* checkpoint, size_t* checked,
+                                               brine_error** error);
+
+typedef int32_t brine_listing;
+enum {
+  BRINE_LISTING_STATE_DICT = 0,  ///< Of a module, the tensors that its `state_dict()` gives.
+  BRINE_LISTING_ALL = 1          ///< Also those that it leaves out.
+};
+
+/// Every tensor under its dotted name, in file order.
+BRINE_API brine_status brine_checkpoint_state_dict(const brine_checkpoint* checkpoint, brine_listing listing,
+                                                   brine_state_dict** state_dict, brine_error** error);
+
+// ---- Building ------------------------------------------------------------------------------------------------------
+// One thread at a time may use a builder. Every value passed in is a number or comes from that builder, and every value
+// made lives as long as the builder, or the document that it becomes. Text is copied.
+
+BRINE_API brine_status brine_builder_new(brine_builder** builder, brine_error** error);
+BRINE_API void brine_builder_free(brine_builder* builder);
+/// Moves the graph into a document. Its values stay valid; the builder can then only be freed.
+BRINE_API brine_status brine_builder_finish(brine_builder* builder, brine_value root, brine_document** document,
+                                            brine_error** error);
+/// In a hook, counts work that the input can make it repeat, such as bytes copied, against the `work` limit.
+BRINE_API brine_status brine_builder_spend(brine_builder* builder, uint64_t work, brine_error** error);
+/// A deep copy of a part of a document, which the builder may edit. `source` may be freed afterwards.
+BRINE_API brine_status brine_import(brine_builder* builder, const brine_document* source, brine_value part,
+                                    brine_value* made, brine_error** error);
+
+/// An integer of any size, from two's complement with the least significant byte first.
+BRINE_API brine_status brine_make_integer(brine_builder* builder, brine_bytes twos_complement, brine_value* made,
+                                          brine_error** error);
+BRINE_API brine_status brine_make_complex(brine_builder* builder, double real, double imag, brine_value* made,
+                                          brine_error** error);
+BRINE_API brine_status brine_make_str(brine_builder* builder, brine_string text, brine_value* made,
+                                      brine_error** error);
+/// `kind` is BRINE_BYTES or BRINE_BYTEARRAY.
+BRINE_API brine_status brine_make_bytes(brine_builder* builder, brine_kind kind, brine_buffer bytes, brine_value* made,
+                                        brine_error** error);
+/// `kind` is BRINE_TUPLE, BRINE_LIST, BRINE_SET or BRINE_FROZENSET.
+BRINE_API brine_status brine_make_items(brine_builder* builder, brine_kind kind, const brine_value* items, size_t count,
+                                        brine_value* made, brine_error** error);
+BRINE_API brine_status brine_make_dict(brine_builder* builder, bool is_ordered, const brine_entry* entries,
+                                       size_t count, brine_value* made, brine_error** error);
+BRINE_API brine_status brine_make_global(brine_builder* builder, brine_string module, brine_string name,
+                                         brine_value* made, brine_error** error);
+/// `callee(*args)`.
+BRINE_API brine_status brine_make_call(brine_builder* builder, brine_value callee, const brine_value* args,
+                                       size_t count, brine_value* made, brine_error** error);
+/// `type.__new__(type, *args, **kwargs)`: how an ordinary instance starts. `kwargs` is a dict, or None.
+BRINE_API brine_status brine_make_object(brine_builder* builder, brine_value type, const brine_value* args,
+                                         size_t count, brine_value kwargs, brine_value* made, brine_error** error);
+BRINE_API brine_status brine_make_persistent(brine_builder* builder, brine_value id, brine_value* made,
+                                             brine_error** error);
+/// A standard type, from `type` and `as` of a view that the caller may fill in itself.
+BRINE_API brine_status brine_make_python(brine_builder* builder, const brine_python* view, brine_value* made,
+                                         brine_error** error);
+/// A NumPy array over `bytes`. `dtype` is a code such as "<f4", "U8" or "M8[ns]".
+BRINE_API brine_status brine_make_array(brine_builder* builder, brine_string dtype, const int64_t* shape, size_t rank,
+                                        bool is_fortran_order, brine_buffer bytes, brine_value* made,
+                                        brine_error** error);
+/// A NumPy array of dtype object, from its elements in row-major order.
+BRINE_API brine_status brine_make_object_array(brine_builder* builder, const int64_t* shape, size_t rank,
+                                               const brine_value* elements, size_t count, brine_value* made,
+                                               brine_error** error);
+BRINE_API brine_status brine_make_scalar(brine_builder* builder, brine_string dtype, brine_bytes bytes,
+                                         brine_value* made, brine_error** error);
+/// A tensor, or an OrderedDict of them, in a graph for `brine_save_value`. The graph shares the tensors.
+BRINE_API brine_status brine_make_tensor(brine_builder* builder, const brine_tensor* tensor, brine_value* made,
+                                         brine_error** error);
+BRINE_API brine_status brine_make_state_dict(brine_builder* builder, const brine_state_dict* state_dict,
+                                             brine_value* made, brine_error** error);
+
+/// `target.append(item)` for each, on a list, bytearray or object. This and the next two may fail part-way.
+BRINE_API brine_status brine_append(brine_builder* builder, brine_value target, const brine_value* items, size_t count,
+                                    brine_error** error);
+/// `target.add(item)` for each, on a set or object.
+BRINE_API brine_status brine_add(brine_builder* builder, brine_value target, const brine_value* items, size_t count,
+                                 brine_error** error);
+/// `target[key] = value` for each, on a dict, list, bytearray or object.
+BRINE_API brine_status brine_set_items(brine_builder* builder, brine_value target, const brine_entry* entries,
+                                       size_t count, brine_error** error);
+/// `del target[key]`, on a dict or list. A key that is not there is BRINE_NOT_FOUND.
+BRINE_API brine_status brine_erase(brine_builder* builder, brine_value target, brine_value key, brine_error** error);
+/// BUILD: gives an object or OrderedDict its state, usually a dict of attributes.
+BRINE_API brine_status brine_set_state(brine_builder* builder, brine_value target, brine_value state,
+                                       brine_error** error);
+/// Hangs a native on an object or persistent id. It is taken over even if the call fails.
+BRINE_API brine_status brine_attach(brine_builder* builder, brine_value target, brine_native native,
+                                    brine_error** error);
+
+// ---- Writing -------------------------------------------------------------------------------------------------------
+
+/// Asked once about each object and persistent id. To have another value written in its place, such as a persistent id,
+/// set `is_replaced`. The builder also accepts the values that are being written.
+typedef brine_status (*brine_replace_fn)(void* user, brine_value value, brine_builder* builder, bool* is_replaced,
+                                         brine_value* replacement, brine_error** error);
+/// Protocol 5's `buffer_callback`: asked about each bytes or bytearray. Clear `is_in_band` to carry it out of band.
+typedef brine_status (*brine_in_band_fn)(void* user, brine_value value, bool* is_in_band, brine_error** error);
+
+typedef struct brine_dump_options {
+  size_t struct_size;
+  brine_limits limits;
+  bool has_protocol;
+  int32_t protocol;  ///< 0 to 5; by default 4.
+  brine_replace_fn replace;
+  brine_in_band_fn in_band;
+  void* user;
+} brine_dump_options;
+
+/// Writes a pickle that gives an equal graph, with the same sharing.
+BRINE_API brine_status brine_dump(brine_value root, const brine_dump_options* options, brine_output output,
+                                  brine_error** error);
+
+/// Told the bytes of data written so far, every few megabytes. To cancel, fail.
+typedef brine_status (*brine_progress_fn)(void* user, uint64_t done, uint64_t total, brine_error** error);
+
+typedef struct brine_save_options {
+  size_t struct_size;
+  brine_limits limits;
+  bool has_dtype;
+  brine_dtype dtype;  ///< A floating dtype for all floating and quantized tensors.
+  int32_t threads;
+  brine_progress_fn progress;
+  void* user;
+} brine_save_options;
+
+/// Writes BRINE_FORMAT_PYTORCH_ZIP, which loads with `weights_only=True`, or BRINE_FORMAT_SAFETENSORS.
+BRINE_API brine_status brine_save(const brine_state_dict* state_dict, brine_format format,
+                                  const brine_save_options* options, brine_output output, brine_error** error);
+/// Writes any graph as `torch.save` would.
+BRINE_API brine_status brine_save_value(brine_value root, const brine_save_options* options, brine_output output,
+                                        brine_error** error);
+
+/// Picks and renames tensors, and hands the new state dict over to brine. `all` is valid until it returns.
+typedef brine_status (*brine_select_fn)(void* user, const brine_state_dict* all, brine_state_dict** selected,
+                                        brine_error** error);
+/// Given a sentence, valid until it returns, for each way in which the output differs from the input.
+typedef brine_status (*brine_note_fn)(void* user, brine_string note, brine_error** error);
+
+typedef struct brine_convert_options {
+  size_t struct_size;
+  const brine_load_options* load;  ///< Its limits hold for the whole conversion.
+  const brine_save_options* save;
+  brine_format format;  ///< PYTORCH_ZIP, SAFETENSORS or PICKLE; by default, what the output's extension stands for.
+  brine_listing listing;
+  bool has_protocol;
+  int32_t protocol;        ///< For a pickle.
+  brine_select_fn select;  ///< With it, or with BRINE_LISTING_ALL, the output is a flat state dict.
+  brine_note_fn note;      ///< Called once the output is written.
+  void* user;
+} brine_convert_options;
+
+/// Converts a file as `brine convert` does. `output` is written whole or not at all, and may be the input. The optional
+/// counts are of the names written and of the tensors that modules hide.
+BRINE_API brine_status brine_convert_file(const char* input, const char* output, const brine_convert_options* options,
+                                          size_t* tensors, size_t* hidden, brine_error** error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
