@@ -140,13 +140,14 @@ Cell Literals::float_line() {
   std::string_view rest = text;
   const bool is_negative = take_sign(rest);
   double magnitude = 0;
-  const char* end = rest.data() + rest.size();
-  const auto [stop, error] = std::from_chars(rest.data(), end, magnitude);
+  const auto [stop, error] = std::from_chars(rest.data(), rest.data() + rest.size(), magnitude);
+  const std::string_view number(rest.data(), stop);
   // from_chars also takes a second sign and "nan(...)".
-  if (error == std::errc::invalid_argument || stop != end || rest.starts_with('-') || rest.ends_with(')')) {
+  if (number.empty() || number.starts_with('-') || number.ends_with(')') ||
+      !up_to_nul(rest.substr(number.size())).empty()) {
     fail_not_a("a float", text);
   }
-  if (error == std::errc::result_out_of_range && !underflows(rest)) fail_not_a("in the range of a float", text);
+  if (error == std::errc::result_out_of_range && !underflows(number)) fail_not_a("in the range of a float", text);
   return graph_.floating(is_negative ? -magnitude : magnitude);
 }
 

@@ -107,9 +107,7 @@ class Call {
   [[nodiscard]] double real_argument(std::size_t index) const {
     if (index >= args_.size()) return 0;
     const Cell part = args_[index];
-    if (!part.is_any<Tag::floating, Tag::nan, Tag::boolean, Tag::small_int, Tag::wide_int, Tag::big_int>()) {
-      refuse_argument(part);
-    }
+    if (!part.is_any<Tag::floating, Tag::nan, Tag::boolean, Tag::small_int>()) refuse_argument(part);
     return value_of(part).as<double>();
   }
 

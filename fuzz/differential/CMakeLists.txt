@@ -1,0 +1,3 @@
+add_executable(differential_driver EXCLUDE_FROM_ALL driver.cpp)
+brine_configure(differential_driver)
+target_link_libraries(differential_driver PRIVATE brine::core)
