@@ -47,7 +47,8 @@ void check_reads(const Tensor& tensor, DType dtype, const std::string& expected)
   const std::uint64_t step = count > 1000 ? 1000004 : byte_size(dtype, 4) < 4 ? 4 : 7;
   std::vector<std::byte> ranges(whole.size(), std::byte{0xAA});
   for (std::uint64_t first = 0; first < count; first += step) {
-    const auto part = std::span(ranges).subspan(byte_size(dtype, first), byte_size(dtype, std::min(step, count - first)));
+    const auto part =
+        std::span(ranges).subspan(byte_size(dtype, first), byte_size(dtype, std::min(step, count - first)));
     tensor.read_range(first, part, dtype);
   }
   CHECK(checksum(ranges) == expected);
@@ -74,8 +75,9 @@ void check_against_pytorch(const std::string& name, const pytorch::StateDict& te
   }
 }
 
-const Names checkpoints = {"dtypes.pt",    "views.pt",  "sparse.pt",           "quantized.pt", "nested.pt", "special.pt",
-                           "old_forms.pt", "module.pt", "quantized_module.pt", "script.pt",    "plain.pkl", "chunks"};
+const Names checkpoints = {"dtypes.pt",           "views.pt",   "sparse.pt",    "quantized.pt",
+                           "nested.pt",           "special.pt", "old_forms.pt", "module.pt",
+                           "quantized_module.pt", "script.pt",  "plain.pkl",    "chunks"};
 
 TEST_CASE("tensors of a mapped file read as in PyTorch") {
   for (const std::string& name : checkpoints) check_against_pytorch(name, tensors_in(name));

@@ -69,7 +69,8 @@ inline std::string floats(const Integers& values) { return call("torch", "FloatT
 inline std::string longs(const Integers& values) { return call("torch", "LongTensor", {ints(values)}); }
 inline std::string long_row(const Integers& values) { return call("torch", "LongTensor", {list({ints(values)})}); }
 inline std::string storage(const Integers& values) { return call("torch", "FloatStorage", {ints(values)}); }
-inline std::string view(const std::string& storage, std::int64_t offset, const Integers& shape, const Integers& strides) {
+inline std::string view(const std::string& storage, std::int64_t offset, const Integers& shape,
+                        const Integers& strides) {
   return rebuild("tensor", {storage, number(offset), ints(shape), ints(strides)});
 }
 

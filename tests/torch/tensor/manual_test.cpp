@@ -1,7 +1,6 @@
 // The examples of docs/tensors.md.
 
-#include <brine/convert.hpp>
-#include <brine/pytorch/classes.hpp>
+#include <brine/pytorch.hpp>
 #include <brine/pytorch/dlpack.hpp>
 
 #include "helpers.hpp"

@@ -39,6 +39,7 @@ TEST_CASE("torch's values convert to C++ types and back") {
   CHECK_ERROR(wrong_type, "expected torch.device", root["size"].as<pytorch::Device>());
 
   Builder builder;
+  CHECK(builder.make(root["buffer"].as<Tensor>()).as<Tensor>().crc32() == root["buffer"].as<Tensor>().crc32());
   CHECK(repr(builder.make(pytorch::Size{{2, 3}})) == repr(root["size"]));
   CHECK(repr(builder.make(pytorch::Device{"cuda", 1})) == repr(root["device"]));
   CHECK(repr(builder.make(DType::bfloat16)) == repr(root["dtype"]));
@@ -87,8 +88,9 @@ TEST_CASE("one storage stream that is passed twice is read once") {
   const Registry classes = torch_classes();
   const Document plain = load(read_file(fixture("tensors/plain.pkl")));
   const auto stream = plain.root()["steps"].as<Object>().args()[0].as<Object>().args()[0].as<ByteSpan>();
-  const std::string bytes = std::string{'B', static_cast<char>(stream.size()), static_cast<char>(stream.size() >> 8U), 0, 0}
-                                .append(chars_of(stream));
+  const std::string bytes =
+      std::string{'B', static_cast<char>(stream.size()), static_cast<char>(stream.size() >> 8U), 0, 0}.append(
+          chars_of(stream));
   const auto from = [](const std::string& argument) { return call("torch.storage", "_load_from_bytes", {argument}); };
   const Document twice = load(list({from(bytes + put(0)), from(get(0))}) + '.', {.classes = &classes});
   CHECK(twice.root()[0].as<pytorch::Storage>().identity() == twice.root()[1].as<pytorch::Storage>().identity());
@@ -132,7 +134,8 @@ TEST_CASE("the parts and indices of a sparse tensor are checked") {
   using namespace spell;
   CHECK_ERROR(malformed, "index 3 in a dimension of size 3", tensor_of(coo(long_row({3}), floats({1}), {3})).crc32());
   CHECK_ERROR(malformed, "index -1", tensor_of(coo(long_row({-1}), floats({1}), {3})).crc32());
-  CHECK_ERROR(malformed, "values of a sparse tensor have shape [2]", tensors_of(coo(long_row({0}), floats({1, 2}), {3})));
+  CHECK_ERROR(malformed, "values of a sparse tensor have shape [2]",
+              tensors_of(coo(long_row({0}), floats({1, 2}), {3})));
   CHECK_ERROR(malformed, "do not make", tensors_of(coo(longs({0}), floats({1}), {3})));
   CHECK_ERROR(malformed, "int32 or int64", tensors_of(coo(floats({0}), floats({1}), {3})));
 
@@ -159,7 +162,8 @@ TEST_CASE("the components of a nested tensor are checked") {
   };
   CHECK_ERROR(malformed, "length 3 at offset 1", tensors_of(jagged(longs({0, 1, 4}))));
   CHECK_ERROR(malformed, "length -1", tensors_of(jagged(longs({2, 1}))));
-  CHECK_ERROR(over_limit, "memory", tensors_of(jagged(view(call("torch", "LongStorage", {ints({0})}), 0, {1 << 23}, {0}))));
+  CHECK_ERROR(over_limit, "memory",
+              tensors_of(jagged(view(call("torch", "LongStorage", {ints({0})}), 0, {1 << 23}, {0}))));
 }
 
 TEST_CASE("a tensor of an unknown kind is listed, and does not block the others") {
@@ -173,14 +177,22 @@ TEST_CASE("a tensor of an unknown kind is listed, and does not block the others"
     return tuple({str("storage"), global("torch", type), str("0"), str("cpu"), number(1)}) + 'Q';
   };
   const auto tensors = tensors_of(dict({
-      str("dtype"), on("tensor_v3", one, plain + global("torch", "float6")),                      //
-      str("flag"), on("tensor_v2", one, plain + dict({str("transposed"), "\x88"})),               //
-      str("scheme"), on("qtensor", one, tuple({global("torch", "per_block")}) + plain),           //
-      str("class"), on("tensor_v2", id("Float6Storage"), plain),                                  //
-      str("absent"), on("tensor_v2", id("HalfStorage"), plain),                                   //
-      str("lazy"), call("torch.nn.parameter", "UninitializedParameter", {number(1)}),             //
-      str("function"), on("tensor_v9", one, plain),                                               //
-      str("fine"), floats({5}),
+      str("dtype"),
+      on("tensor_v3", one, plain + global("torch", "float6")),  //
+      str("flag"),
+      on("tensor_v2", one, plain + dict({str("transposed"), "\x88"})),  //
+      str("scheme"),
+      on("qtensor", one, tuple({global("torch", "per_block")}) + plain),  //
+      str("class"),
+      on("tensor_v2", id("Float6Storage"), plain),  //
+      str("absent"),
+      on("tensor_v2", id("HalfStorage"), plain),  //
+      str("lazy"),
+      call("torch.nn.parameter", "UninitializedParameter", {number(1)}),  //
+      str("function"),
+      on("tensor_v9", one, plain),  //
+      str("fine"),
+      floats({5}),
   }));
   CHECK(tensors.at("dtype").dtype_name() == "float6");
   CHECK_ERROR(unsupported, "dtype 'float6'", tensors.at("dtype").bytes());
@@ -196,7 +208,8 @@ TEST_CASE("a tensor of an unknown kind is listed, and does not block the others"
 
 TEST_CASE("lists of numbers are held to their shape and to the work limit") {
   using namespace spell;
-  CHECK_ERROR(malformed, "a list of 2 items", tensors_of(call("torch", "FloatTensor", {list({ints({1, 2}), ints({3})})})));
+  CHECK_ERROR(malformed, "a list of 2 items",
+              tensors_of(call("torch", "FloatTensor", {list({ints({1, 2}), ints({3})})})));
   std::string doubling = "]" + put(0) + '0';
   for (int i = 0; i < 60; ++i) doubling += list({get(0), get(0)}) + put(0) + '0';
   CHECK_ERROR(over_limit, "work", tensors_of(doubling + call("torch", "FloatTensor", {get(0)}), {.work = 1 << 20}));

@@ -4,6 +4,7 @@
 #include <brine/detail/inspect.hpp>
 #include <brine/detail/utf8.hpp>
 #include <brine/pytorch/classes.hpp>
+#include <brine/pytorch/save.hpp>
 
 #include <charconv>
 
@@ -77,6 +78,10 @@ pytorch::Tensor Converter<pytorch::Tensor>::from(Value value) {
   if (auto tensor = pytorch::find_tensor(value)) return *tensor;
   if (const auto* storage = value.resolved().find_native<pytorch::Storage>()) return pytorch::Tensor(*storage);
   detail::fail_wrong_type("a tensor", value);
+}
+
+Value Converter<pytorch::Tensor>::make(Builder& builder, const pytorch::Tensor& tensor) {
+  return pytorch::make_tensor(builder, tensor);
 }
 
 pytorch::Size Converter<pytorch::Size>::from(Value value) {

@@ -203,14 +203,17 @@ struct Quantization {
 
 namespace brine {
 
+class Builder;
 class Value;
 template <class T>
 struct Converter;
 
-/// With <brine/convert.hpp>, `value.as<Tensor>()` gives a tensor, or a bare storage as one.
+/// With <brine/convert.hpp>, `value.as<Tensor>()` gives a tensor, or a bare storage as one, and
+/// `builder.make(tensor)` a value for `save`.
 template <>
 struct Converter<pytorch::Tensor> {
   static pytorch::Tensor from(Value value);
+  static Value make(Builder& builder, const pytorch::Tensor& tensor);
 };
 
 }  // namespace brine
