@@ -162,6 +162,7 @@ TEST_CASE("a name's length is limited") {
   CHECK_ERROR(over_limit, "name_length", tensors_of(entry, {.name_length = 3}));
   CHECK_ERROR(over_limit, "name_length", tensors_of(repeated("]", 200000) + floats({1}) + repeated("a", 200000)));
   CHECK_ERROR(over_limit, "name_length", tensors_of(dict({ints(Integers(5000, 1)), floats({1})})));
+  CHECK(names_in(tensors_of(dict({call("m", "C", {ints(Integers(5000, 1))}), floats({1})}))) == Names{"m.C object"});
 }
 
 }  // namespace

@@ -1,21 +1,27 @@
 #include "naming/path.hpp"
 
+#include <brine/detail/inspect.hpp>
 #include <brine/pytorch/classes.hpp>
 #include <brine/text.hpp>
 
 namespace brine::detail {
 namespace {
 
-/// Python's `repr`; but a tensor, which an optimizer's state has for keys, is only described.
-std::string spell_key(Value key, const Limits& limits) {
+/// Python's `repr`; but a tensor, which an optimizer's state has for keys, is only described, and so is an
+/// object too large for a name, such as a whole module.
+std::string spell_key(Value key, const Limits& limits, Budget& work) {
   if (std::optional<std::string> tensor = pytorch::describe_tensor(key)) return *tensor;
   Limits for_key = limits;
   for_key.output = limits.name_length;
   try {
-    return repr(key, for_key);
+    std::string text = repr(key, for_key);
+    work.visit(text.size());
+    return text;
   } catch (const Error& error) {
     if (error.code() != ErrorCode::over_limit) throw;
-    fail_over_limit(&Limits::name_length, limits.name_length.floor);
+    if (key.kind() != Kind::object) fail_over_limit(&Limits::name_length, limits.name_length.floor);
+    work.visit(limits.name_length.floor);
+    return describe(key);
   }
 }
 
@@ -52,10 +58,7 @@ std::string_view Path::key_text(Value key) {
   if (const auto number = key.get_if<std::int64_t>()) return number_text_ = std::to_string(*number);
   if (!key.identity()) return number_text_ = repr(key);
   const auto [entry, is_new] = key_texts_.try_emplace(key.identity());
-  if (is_new) {
-    entry->second = spell_key(key, graph_.options().limits);
-    graph_.work().visit(entry->second.size());
-  }
+  if (is_new) entry->second = spell_key(key, graph_.options().limits, graph_.work());
   return entry->second;
 }
 

@@ -73,7 +73,7 @@ void TensorGraph::link(Label label, Tensor child) {
 }
 
 const char* TensorGraph::keep(std::string word) {
-  memory_.spend(sizeof word + word.size());
+  memory_.spend(Budget::node_cost + word.size());
   return words_.emplace_back(std::move(word)).c_str();
 }
 

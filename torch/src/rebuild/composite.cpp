@@ -49,7 +49,7 @@ std::optional<Tensor> rebuild_quantized(Items arguments, Builder& builder) {
   if (scheme == "per_tensor_affine") {
     check_count(parameters, 3, 3);
     return quantized_tensor(integers, Tensor(std::vector{parameters[1].as<double>()}, {}),
-                            Tensor(std::vector{parameters[2].as<std::int64_t>()}, {}), std::nullopt);
+                            Tensor(std::vector{parameters[2].as<std::int64_t>()}, {}), std::nullopt, builder.limits());
   }
   if (scheme == "per_channel_affine" || scheme == "per_channel_affine_float_qparams") {
     check_count(parameters, 4, 4);
@@ -57,7 +57,7 @@ std::optional<Tensor> rebuild_quantized(Items arguments, Builder& builder) {
     return quantized_tensor(integers,
                             channel_parameters(parameters[1], is_float ? DType::float32 : DType::float64, builder),
                             channel_parameters(parameters[2], is_float ? DType::float32 : DType::int64, builder),
-                            parameters[3].as<std::int64_t>());
+                            parameters[3].as<std::int64_t>(), builder.limits());
   }
   return unreadable_tensor(
       {ErrorCode::unsupported, fmt::format("brine does not know the quantization scheme '{}'", scheme)},

@@ -47,7 +47,8 @@ struct TensorFlags {
 
 /// `integers` is a view of a quantized dtype. Without an axis, there is one scale and one zero point.
 [[nodiscard]] pytorch::Tensor quantized_tensor(const pytorch::Tensor& integers, pytorch::Tensor scales,
-                                               pytorch::Tensor zero_points, std::optional<std::int64_t> axis);
+                                               pytorch::Tensor zero_points, std::optional<std::int64_t> axis,
+                                               const Limits& limits);
 
 /// The shapes of the parts are checked here, and the indices when the dense form is read.
 [[nodiscard]] pytorch::Tensor sparse_tensor(pytorch::Layout layout, std::span<const std::int64_t> shape,

@@ -77,7 +77,8 @@ Tensor integers_of(const TensorData& tensor) {
 
 }  // namespace
 
-Tensor quantized_tensor(const Tensor& integers, Tensor scales, Tensor zero_points, std::optional<std::int64_t> axis) {
+Tensor quantized_tensor(const Tensor& integers, Tensor scales, Tensor zero_points, std::optional<std::int64_t> axis,
+                        const Limits& limits) {
   if (integers.why_unreadable()) return integers;
   if (kind_of(integers.dtype()) != DTypeKind::quantized) {
     fail(ErrorCode::malformed, "a quantized tensor cannot be {}", integers.dtype_name());
@@ -92,6 +93,8 @@ Tensor quantized_tensor(const Tensor& integers, Tensor scales, Tensor zero_point
   Specials& specials = tensor.edit_specials();
   specials.unreadable = part_error(scales, "scales");
   if (!specials.unreadable) specials.unreadable = part_error(zero_points, "zero points");
+  specials.extra_read_cost = add_saturating(0, scales.element_count(), sizeof(double) + sizeof(float));
+  if (!specials.unreadable && axis) specials.unreadable = dense_size_error(specials.extra_read_cost, limits);
   if (!specials.unreadable) specials.parts = QuantizedParts{std::move(scales), std::move(zero_points), axis};
   return finish(std::move(tensor));
 }
