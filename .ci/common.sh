@@ -77,6 +77,16 @@ build_release() {
   build build "$@"
 }
 
+# use_prefix PREFIX: has pkg-config, CMake and the loader find the brine that is installed there.
+use_prefix() { export PKG_CONFIG_PATH=$1/lib/pkgconfig CMAKE_PREFIX_PATH=$1 LD_LIBRARY_PATH=$1/lib; }
+
+# Installs the optimised build into build/prefix, and uses it from there.
+install_release() {
+  build_release --target brine_cli brine_c brine_c_static
+  cmake --install "$root/build" --prefix "$root/build/prefix" >/dev/null
+  use_prefix "$root/build/prefix"
+}
+
 # run_tests FOLDER [CTEST OPTION...]
 run_tests() { ctest --test-dir "$root/$1" --parallel "$jobs" --output-on-failure --no-tests=error "${@:2}"; }
 
