@@ -26,20 +26,16 @@ Document load_or_name(const Buffer& bytes, const LoadOptions& options) {
   }
 }
 
-bool names_joblib_class(const Document& document, std::string_view name) {
+bool has_joblib_arrays(const Document& document) {
   // scikit-learn used to carry a copy of joblib, under sklearn.externals.
-  return std::ranges::any_of(document.globals(), [&](Global global) {
-    return global.name() == name && global.module().ends_with("joblib.numpy_pickle");
+  return std::ranges::any_of(document.globals(), [](Global global) {
+    return global.name() == "NumpyArrayWrapper" && global.module().ends_with("joblib.numpy_pickle");
   });
 }
 
 LoadedFile load_pickle_file(const Buffer& bytes, const LoadOptions& options) {
   Document document = load_or_name(bytes, options);
-  if (names_joblib_class(document, "NDArrayWrapper") || names_joblib_class(document, "ZNDArrayWrapper")) {
-    fail_foreign(
-        {"from joblib before 0.10, which kept its arrays in other files", "load it with joblib and dump it again"});
-  }
-  const Format format = names_joblib_class(document, "NumpyArrayWrapper") ? Format::joblib : Format::pickle;
+  const Format format = has_joblib_arrays(document) ? Format::joblib : Format::pickle;
   const std::uint64_t trailing = bytes.size() - document.bytes_read();
   return {std::move(document), format, trailing};
 }

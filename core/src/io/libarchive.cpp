@@ -125,7 +125,7 @@ void decompress_with_libarchive(Format format, const Buffer& input, const Writer
   ArchiveReader reader(input, format, 1U << 20U);
   // Exactly this one filter: left to choose, libarchive would stack another on what comes out, unseen by any limit.
   reader.check(archive_read_append_filter(reader.handle(), filter.code));
-  reader.check(archive_read_support_format_raw(reader.handle()));
+  reader.check(archive_read_set_format(reader.handle(), ARCHIVE_FORMAT_RAW));
   reader.open();
   if (reader.next_entry() == nullptr) return;
 

@@ -13,7 +13,6 @@
 namespace brine::detail {
 namespace {
 
-constexpr std::string_view metadata_module = "torch.distributed.checkpoint.metadata";
 constexpr std::string_view metadata_subject = "the .metadata of the distributed checkpoint";
 
 using Dims = std::vector<std::int64_t>;
@@ -142,7 +141,7 @@ class ChunkAssembler {
 
 bool is_distributed_metadata(Value root) noexcept {
   const std::optional<Object> object = root.get_if<Object>();
-  return object && (object->is_a(metadata_module, "Metadata") ||
+  return object && (object->is_a("torch.distributed.checkpoint.metadata", "Metadata") ||
                     object->is_a("torch.distributed._shard.checkpoint.metadata", "Metadata"));
 }
 
@@ -154,17 +153,6 @@ Container read_distributed(Value metadata, Parts& parts, const Loader& loader) {
         .assemble(metadata.attr("state_dict_metadata").as<Entries>());
   });
   return {Format::distributed, std::move(document), 0, std::move(chunks.verify)};
-}
-
-void allow_distributed_classes(Registry& classes) {
-  const auto allow = [&](std::string_view module, std::string_view name) {
-    if (classes.find(module, name) == nullptr) classes.add(module, name);
-  };
-  for (const char* name : {"Metadata", "MetadataIndex", "StorageMeta", "TensorStorageMetadata", "BytesStorageMetadata",
-                           "ChunkStorageMetadata", "TensorProperties", "_MEM_FORMAT_ENCODING"}) {
-    allow(metadata_module, name);
-  }
-  allow("torch.distributed.checkpoint.filesystem", "_StorageInfo");
 }
 
 }  // namespace brine::detail

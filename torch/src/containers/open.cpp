@@ -9,6 +9,22 @@ namespace brine {
 namespace detail {
 namespace {
 
+/// The application's classes, torch's, and the plain records of the containers, which strict mode must know.
+Registry with_torch_classes(const Registry* own) {
+  Registry classes = own != nullptr ? *own : Registry();
+  pytorch::register_classes(classes);
+  const auto allow = [&](std::string_view module, std::string_view name) {
+    if (classes.find(module, name) == nullptr) classes.add(module, name);
+  };
+  for (const char* name : {"Metadata", "MetadataIndex", "StorageMeta", "TensorStorageMetadata", "BytesStorageMetadata",
+                           "ChunkStorageMetadata", "TensorProperties", "_MEM_FORMAT_ENCODING"}) {
+    allow("torch.distributed.checkpoint.metadata", name);
+  }
+  allow("torch.distributed.checkpoint.filesystem", "_StorageInfo");
+  allow("torch.jit._pickle", "build_tensor_from_id");
+  return classes;
+}
+
 /// A TorchScript archive from before it had a pickle of its modules.
 bool has_model_json(const Unwrapped& file) {
   return file.zip->find(std::string(file.zip_root) + "data.pkl") == nullptr;
@@ -57,10 +73,7 @@ Checkpoint open(const std::filesystem::path& path, const LoadOptions& options, F
 }
 
 Checkpoint open(const Source& source, const LoadOptions& options, const OpenSibling& siblings) {
-  Registry classes = options.classes != nullptr ? *options.classes : Registry();
-  register_classes(classes);
-  detail::allow_distributed_classes(classes);
-
+  const Registry classes = detail::with_torch_classes(options.classes);
   detail::GlobalList globals;
   detail::Loader loader{options, [&](const Document& document) { globals.add(document); }};
   loader.options.classes = &classes;

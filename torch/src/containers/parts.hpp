@@ -59,7 +59,5 @@ class Parts {
 /// Whether a pickle is the `.metadata` of a distributed checkpoint.
 [[nodiscard]] bool is_distributed_metadata(Value root) noexcept;
 [[nodiscard]] Container read_distributed(Value metadata, Parts& parts, const Loader& loader);
-/// Makes the classes of `.metadata`, which are plain records, known to strict mode.
-void allow_distributed_classes(Registry& classes);
 
 }  // namespace brine::detail
