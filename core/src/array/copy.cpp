@@ -7,12 +7,15 @@
 #include <thread>
 
 #include "array/range_copier.hpp"
+#include "array/vector_unit.hpp"
 
 namespace brine::detail {
 namespace {
 
 /// Less than this is copied sooner than a thread starts.
 constexpr std::size_t least_bytes_per_thread = std::size_t{1} << 20;
+/// An output of this size would leave the cache before the caller reads it.
+constexpr std::size_t least_bytes_to_stream = std::size_t{16} << 20;
 
 /// Runs `task(0)` to `task(count - 1)` side by side, and rethrows the failure of the first that had one.
 void run_side_by_side(std::size_t count, const std::function<void(std::size_t)>& task) {
@@ -77,7 +80,7 @@ void copy_packed(RangeCopier& copier, std::uint64_t first, std::uint64_t count, 
 void copy_elements(const Strided& source, DType target, std::span<std::byte> output, const CopyOptions& options) {
   const Layout& layout = source.layout;
   check_fits(layout, source.bytes.size());
-  const StepChain convert(source, target, options.portable);
+  StepChain convert(source, target, options.portable);
   const std::uint64_t count = requested_count(element_count(layout.shape), options.first, target, output.size());
   if (count == 0) return;
 
@@ -85,12 +88,14 @@ void copy_elements(const Strided& source, DType target, std::span<std::byte> out
     RangeCopier copier(source, convert, options.portable);
     return copy_packed(copier, options.first, count, sharing, output.data());
   }
+  if (output.size() >= least_bytes_to_stream && !options.portable) convert.stream_output();
   const std::size_t threads = thread_count(options.threads, output.size());
   const auto copy_share = [&](std::size_t thread) {
     const std::uint64_t begin = count / threads * thread;
     const std::uint64_t end = thread + 1 == threads ? count : begin + count / threads;
     RangeCopier(source, convert, options.portable)
         .copy(options.first + begin, end - begin, output.data() + begin * convert.output_size());
+    finish_streaming();
   };
   if (threads == 1) return copy_share(0);
   run_side_by_side(threads, copy_share);

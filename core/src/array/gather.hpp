@@ -19,6 +19,7 @@ using Gather = void (*)(const Tile& tile, std::byte* output, std::size_t pitch);
 
 /// Transposing goes by blocks of this many columns, each of which is read in the order it is stored.
 inline constexpr std::size_t block_width = 8;
+inline constexpr std::size_t cache_line = 64;
 
 /// The portable gather. It unpacks elements that share a byte.
 [[nodiscard]] Gather gather_for(DType dtype) noexcept;

@@ -7,7 +7,7 @@
 namespace brine::detail {
 namespace {
 
-constexpr std::size_t tile_bytes = std::size_t{64} << 10;
+constexpr std::size_t tile_bytes = std::size_t{128} << 10;
 constexpr std::size_t tile_height = 128;
 /// A run of elements that is this long is worth a call of its own.
 constexpr std::size_t long_run_bytes = 64;
@@ -123,15 +123,18 @@ void RangeCopier::copy_plane(Axis rows, Axis columns, std::uint64_t start, std::
 void RangeCopier::copy_tile(const Tile& tile, std::byte* output, std::size_t pitch) {
   const bool rows_adjoin = pitch == tile.columns * convert_.output_size();
   // Many rows that lie far apart would evict each other from the cache before they were full, so they are staged.
-  if (convert_.is_plain_copy() && (rows_adjoin || tile.rows < block_width)) return gather_(tile, output, pitch);
+  const bool is_direct = tile.rows < block_width || (rows_adjoin && !convert_.streams());
+  if (is_direct && convert_.is_plain_copy()) return gather_(tile, output, pitch);
 
-  if (!staging_) staging_ = std::make_unique_for_overwrite<std::byte[]>(tile_bytes);
+  // Staged rows get a line of padding, for the same reason.
+  if (!staging_) staging_ = std::make_unique_for_overwrite<std::byte[]>(2 * tile_bytes + cache_line);
+  std::byte* staged = staging_.get() + (0 - reinterpret_cast<std::uintptr_t>(staging_.get())) % cache_line;
   const std::size_t row_bytes = tile.columns * convert_.input_size();
-  gather_(tile, staging_.get(), row_bytes);
-  if (rows_adjoin) return convert_(staging_.get(), output, tile.rows * tile.columns);
-  for (std::size_t row = 0; row < tile.rows; ++row) {
-    convert_(staging_.get() + row * row_bytes, output + row * pitch, tile.columns);
-  }
+  const std::size_t staged_pitch = row_bytes + (rows_adjoin || row_bytes < cache_line ? 0 : cache_line);
+  gather_(tile, staged, staged_pitch);
+  if (rows_adjoin) return convert_(staged, output, tile.rows * tile.columns);
+  for (std::size_t row = 0; row < tile.rows; ++row)
+    convert_(staged + row * staged_pitch, output + row * pitch, tile.columns);
 }
 
 }  // namespace brine::detail

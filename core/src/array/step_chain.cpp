@@ -34,6 +34,12 @@ void StepChain::add(Step step, std::size_t items_per_element) {
   if (step) chain_.at(length_++) = {step, items_per_element};
 }
 
+void StepChain::stream_output() {
+  const Step stream = vector_stream_step();
+  streams_ = stream != nullptr;
+  add(stream, output_size_);
+}
+
 void StepChain::add_corrections(const Strided& source) {
   const DType dtype = source.layout.dtype;
   const std::size_t parts = parts_of(dtype);
@@ -78,8 +84,10 @@ void StepChain::operator()(const std::byte* input, std::byte* output, std::size_
   constexpr std::size_t batch_size = 256;
   alignas(64) std::byte between[2][batch_size * sizeof(std::complex<double>)];
   const std::size_t most = length_ == 1 ? count : batch_size;
-  for (std::size_t done = 0; done < count; done += most) {
-    const std::size_t batch = std::min(most, count - done);
+  // The first batch ends at the start of a cache line, so that the others write whole lines.
+  const std::size_t lead = (0 - reinterpret_cast<std::uintptr_t>(output)) % cache_line / output_size_;
+  for (std::size_t done = 0, batch = 0; done < count; done += batch) {
+    batch = std::min(done == 0 && lead > 0 && count > batch_size ? lead : most, count - done);
     const std::byte* from = input + done * input_size_;
     for (std::size_t i = 0; i < length_; ++i) {
       std::byte* to = i + 1 == length_ ? output + done * output_size_ : between[i % 2];

@@ -14,7 +14,11 @@ class StepChain {
   /// Elements that share a byte come in unpacked, one to a byte.
   StepChain(const Strided& source, DType target, bool portable);
 
-  [[nodiscard]] bool is_plain_copy() const noexcept { return length_ == 0; }
+  /// For an output that is too large to stay in the cache. `finish_streaming` must follow each thread's work.
+  void stream_output();
+
+  [[nodiscard]] bool streams() const noexcept { return streams_; }
+  [[nodiscard]] bool is_plain_copy() const noexcept { return length_ == (streams_ ? 1 : 0); }
   [[nodiscard]] std::size_t input_size() const noexcept { return input_size_; }
   [[nodiscard]] std::size_t output_size() const noexcept { return output_size_; }
 
@@ -30,8 +34,9 @@ class StepChain {
   void add_corrections(const Strided& source);
   void add_change_of_dtype(DType from, DType to, bool portable);
 
-  std::array<Link, 8> chain_{};
+  std::array<Link, 9> chain_{};
   std::size_t length_ = 0;
+  bool streams_ = false;
   std::size_t input_size_;
   std::size_t output_size_;
 };

@@ -5,6 +5,8 @@
 
 #include <immintrin.h>
 
+#include <algorithm>
+
 #include "array/small_floats.hpp"
 
 #define BRINE_AVX2 [[gnu::target("avx2,f16c")]]
@@ -61,6 +63,17 @@ BRINE_AVX2 void encode_by_vectors(const std::byte* input, std::byte* output, std
   map_items<float, Format::encode>(input, output, count);
 }
 
+BRINE_AVX2 void stream_bytes(const std::byte* input, std::byte* output, std::size_t count) {
+  // Only whole cache lines gain by it.
+  std::size_t done = std::min(count, (0 - reinterpret_cast<std::uintptr_t>(output)) % cache_line);
+  if (done > 0) std::memcpy(output, input, done);
+  for (; count - done >= cache_line; done += cache_line) {
+    _mm256_stream_si256(reinterpret_cast<__m256i*>(output + done), load_256(input + done));
+    _mm256_stream_si256(reinterpret_cast<__m256i*>(output + done + 32), load_256(input + done + 32));
+  }
+  if (done < count) std::memcpy(output + done, input + done, count - done);
+}
+
 /// Transposes four rows and eight columns of 4-byte elements. Columns `i` and `i + 4` share a register.
 BRINE_AVX2 inline void transpose_half_block(const std::byte* input, std::size_t stride, std::byte* output,
                                             std::size_t pitch) {
@@ -76,6 +89,20 @@ BRINE_AVX2 inline void transpose_half_block(const std::byte* input, std::size_t 
   store_256(output + pitch, _mm256_unpackhi_epi64(upper_left, upper_right));
   store_256(output + 2 * pitch, _mm256_unpacklo_epi64(lower_left, lower_right));
   store_256(output + 3 * pitch, _mm256_unpackhi_epi64(lower_left, lower_right));
+}
+
+/// Splits eight pixels of three 4-byte channels. A channel has a different lane in each of the three registers.
+BRINE_AVX2 inline void split_three_channels(const std::byte* input, std::size_t /*stride*/, std::byte* output,
+                                            std::size_t pitch) {
+  const __m256i a = load_256(input);
+  const __m256i b = load_256(input + 32);
+  const __m256i c = load_256(input + 64);
+  const __m256i first = _mm256_blend_epi32(_mm256_blend_epi32(a, b, 0b10010010), c, 0b00100100);
+  const __m256i second = _mm256_blend_epi32(_mm256_blend_epi32(a, b, 0b00100100), c, 0b01001001);
+  const __m256i third = _mm256_blend_epi32(_mm256_blend_epi32(a, b, 0b01001001), c, 0b10010010);
+  store_256(output, _mm256_permutevar8x32_epi32(first, _mm256_setr_epi32(0, 3, 6, 1, 4, 7, 2, 5)));
+  store_256(output + pitch, _mm256_permutevar8x32_epi32(second, _mm256_setr_epi32(1, 4, 7, 2, 5, 0, 3, 6)));
+  store_256(output + 2 * pitch, _mm256_permutevar8x32_epi32(third, _mm256_setr_epi32(2, 5, 0, 3, 6, 1, 4, 7)));
 }
 
 /// Transposes 8 x 8 elements of two bytes. Three perfect shuffles move each from row and column to column and row.
@@ -106,6 +133,12 @@ BRINE_AVX2 void gather_by_blocks(const Tile& tile, std::byte* output, std::size_
 
   const std::byte* input = tile.storage + tile.start;
   for (std::size_t column = 0; column < columns; column += block_width) {
+    // The processor does not foresee a jump from one short column to the next.
+    const std::size_t horizon = stride < cache_line ? 0 : std::min(column + 3 * block_width, columns);
+    for (std::size_t ahead = column + 2 * block_width; ahead < horizon; ++ahead) {
+      for (std::size_t at = 0; at < rows * size; at += cache_line)
+        __builtin_prefetch(input + ahead * stride + at, 0, 2);
+    }
     for (std::size_t row = 0; row < rows; row += block_height) {
       transpose_block(input + column * stride + row * size, stride, output + row * pitch + column * size, pitch);
     }
@@ -116,6 +149,13 @@ BRINE_AVX2 void gather_by_blocks(const Tile& tile, std::byte* output, std::size_
   if (rows < tile.rows) {
     portable({input, rows * size, tile.rows - rows, size, tile.columns, stride}, output + rows * pitch, pitch);
   }
+}
+
+void gather_four_bytes(const Tile& tile, std::byte* output, std::size_t pitch) {
+  if (tile.rows == 3 && tile.column_stride == 3 * sizeof(std::uint32_t)) {
+    return gather_by_blocks<std::uint32_t, 3, split_three_channels>(tile, output, pitch);
+  }
+  gather_by_blocks<std::uint32_t, 4, transpose_half_block>(tile, output, pitch);
 }
 
 }  // namespace
@@ -134,9 +174,12 @@ Step vector_encode_step(DType target) noexcept {
 
 Gather vector_gather_for(DType dtype) noexcept {
   if (item_size(dtype) == 2 && has_avx2()) return gather_by_blocks<std::uint16_t, 8, transpose_short_block>;
-  if (item_size(dtype) == 4 && has_avx2()) return gather_by_blocks<std::uint32_t, 4, transpose_half_block>;
+  if (item_size(dtype) == 4 && has_avx2()) return gather_four_bytes;
   return nullptr;
 }
+
+Step vector_stream_step() noexcept { return has_avx2() ? stream_bytes : nullptr; }
+void finish_streaming() noexcept { _mm_sfence(); }
 
 }  // namespace brine::detail
 
@@ -149,6 +192,8 @@ namespace brine::detail {
 Step vector_widen_step(DType) noexcept { return nullptr; }
 Step vector_encode_step(DType) noexcept { return nullptr; }
 Gather vector_gather_for(DType) noexcept { return nullptr; }
+Step vector_stream_step() noexcept { return nullptr; }
+void finish_streaming() noexcept {}
 
 }  // namespace brine::detail
 

@@ -11,4 +11,8 @@ namespace brine::detail {
 [[nodiscard]] Step vector_encode_step(DType target) noexcept;
 [[nodiscard]] Gather vector_gather_for(DType dtype) noexcept;
 
+/// Copies bytes past the cache, which saves reading the lines that it overwrites. `finish_streaming` must follow.
+[[nodiscard]] Step vector_stream_step() noexcept;
+void finish_streaming() noexcept;
+
 }  // namespace brine::detail

@@ -81,6 +81,21 @@ TEST_CASE("any range of any view is copied as its strides say") {
   }
 }
 
+TEST_CASE("an output that is written past the cache is the same") {
+  std::mt19937 random(2);
+  std::vector<std::uint64_t> storage(2'200'000);
+  for (std::uint64_t& bits : storage) bits = random() * 0x100000001;
+  const Sizes shape{2053, 2063};
+  for (const Sizes& strides : {Sizes{1, 2053}, Sizes{2063, 1}}) {
+    for (const DType dtype : {DType::float32, DType::float16}) {
+      const detail::Strided source{std::as_bytes(std::span(storage)), {dtype, shape, strides}};
+      const std::int64_t count = detail::element_count(shape);
+      CHECK((copied(source, DType::float32, count, {.threads = 2}) ==
+             copied(source, DType::float32, count, {.portable = true})));
+    }
+  }
+}
+
 TEST_CASE("byte order, conj and neg are undone") {
   const Sizes one{1};
   const detail::Layout layout{DType::complex64, one, one};
