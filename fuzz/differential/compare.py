@@ -48,7 +48,9 @@ def canonical(graph: dict) -> str:
                 return part["type"], sorted(repr(show(item, True)) for item in part.get("items", []))
             case dict():
                 left_out = [
-                    name for name, content in part.items() if content == [] or (name, content) == ("base", None)
+                    name
+                    for name, content in part.items()
+                    if content == [] or (name, content) == ("base", None) or name == "earlier_states"
                 ]
                 return [(name, show(part[name], in_set)) for name in sorted(part) if name not in left_out]
             case list():

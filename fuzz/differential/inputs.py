@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 NUMBERS = [0, 1, -1, 2, 255, 2**31, 2**45, 2**53 + 1, 2**63, -(2**63), 2**64, 2**80, True, False]
-FLOATS = [0.0, -0.0, 1.0, 2.0, 0.1, 2.0**53, 2.0**63, 2.0**80, float("inf"), float("nan"), 1 + 0j, 2j]
+FLOATS = [0.0, -0.0, 1.0, 2.0, 0.1, 2.0**53, 2.0**63, 2.0**80, float("inf"), float("nan"), 1 + 0j, 2j, -2j]
 TEXTS = ["", "a", "b", "latin1", "é", "語", "\ud800", "\\u0041", "a\nb", b"", b"a", b"\xff\0", None]
 ATOMS = NUMBERS + FLOATS + TEXTS
 

@@ -121,6 +121,7 @@ class Call {
   std::string_view content_of(Cell source) {
     if (source.is(Tag::bytes)) return text_of(source);
     if (source.is(Tag::bytearray)) return graph_.arena().copy(text_of(source));
+    if (source.is(Tag::str)) refuse_argument(source);
     const Cells items = iterate(source);
     char* content = graph_.arena().array<char>(items.size());
     std::ranges::transform(items, content, [&](Cell item) { return byte_of(graph_, item); });

@@ -10,23 +10,25 @@ namespace {
 
 constexpr double two_to_63 = 9223372036854775808.0;
 
+/// The last ingredient of every hash but a str's. Keys that are not equal must collide by chance only, never by their
+/// structure, because members of frozensets are paired up by their hashes.
+enum Domain : std::uint8_t { of_integer, of_real, of_complex, of_big_integer, of_bytes, of_tuple, of_set, of_identity };
+
 /// A number in the one form that all numbers equal to it share.
 struct Number {
-  enum class Form : std::uint8_t { integer, real, complex };
-
-  Form form;
+  Domain domain;
   std::uint64_t first;
   std::uint64_t second = 0;
 
   bool operator==(const Number&) const = default;
 };
 
-Number integer_number(std::int64_t number) { return {Number::Form::integer, static_cast<std::uint64_t>(number)}; }
+Number integer_number(std::int64_t number) { return {of_integer, static_cast<std::uint64_t>(number)}; }
 
 Number real_number(double number) {
   const bool is_integer = number >= -two_to_63 && number < two_to_63 && std::trunc(number) == number;
   if (is_integer) return integer_number(static_cast<std::int64_t>(number));
-  return {Number::Form::real, std::bit_cast<std::uint64_t>(number)};
+  return {of_real, std::bit_cast<std::uint64_t>(number)};
 }
 
 /// Nothing for what is no number, for a NaN, and for a big integer that no float equals.
@@ -45,8 +47,7 @@ std::optional<Number> number_of(Cell cell) {
       if (std::isnan(real) || std::isnan(imag)) return std::nullopt;
       if (imag == 0) return real_number(real);
       const double unsigned_zero_real = real + 0.0;
-      return Number{Number::Form::complex, std::bit_cast<std::uint64_t>(unsigned_zero_real),
-                    std::bit_cast<std::uint64_t>(imag)};
+      return Number{of_complex, std::bit_cast<std::uint64_t>(unsigned_zero_real), std::bit_cast<std::uint64_t>(imag)};
     }
     default: return std::nullopt;
   }
@@ -78,15 +79,16 @@ std::optional<double> exact_double(std::string_view twos_complement) noexcept {
 std::uint64_t Keys::hash_flat(Cell key) {
   if (key.is_any<Tag::list, Tag::dict, Tag::set, Tag::bytearray>()) return unhashable;
   if (const std::optional<Number> number = number_of(key)) {
-    return hash_(number->first, number->second * 4 + static_cast<std::uint64_t>(number->form)) | 1U;
+    const std::uint64_t content = number->domain == of_complex ? hash_(number->first, number->second) : number->first;
+    return hash_(content, number->domain) | 1U;
   }
-  return is_string_like(key) ? hash_string(key) : hash_(key.bits(), 3) | 1U;
+  return is_string_like(key) ? hash_string(key) : hash_(key.bits(), of_identity) | 1U;
 }
 
 std::uint64_t Keys::hash_string(Cell key) {
   const std::string_view text = text_of(key);
-  // A str must hash as in `hash`. The others must differ from it, or tuples that mix them could be made to collide.
-  const auto compute = [&] { return (key.is(Tag::str) ? hash_(text) : hash_(hash_(text), key.bits() >> 46U)) | 1U; };
+  const Domain domain = key.is(Tag::bytes) ? of_bytes : of_big_integer;
+  const auto compute = [&] { return (key.is(Tag::str) ? hash_(text) : hash_(hash_(text), domain)) | 1U; };
   if (text.size() <= short_string) return compute();
   if (const std::uint64_t* known = recall(key)) return *known;
   spend(text.size());
@@ -118,7 +120,7 @@ std::uint64_t Keys::hash_nested(Cell key) {
       }
       part = known != nullptr ? *known : hash_flat(item);
     } else {
-      part = hash_(frame.hash, items.size() * 2 + (frame.cell.is(Tag::tuple) ? 1 : 0)) | 1U;
+      part = hash_(frame.hash, frame.cell.is(Tag::tuple) ? of_tuple : of_set) | 1U;
       if (frame.cost > cheap) remember(frame.cell, part);
       if (parents.empty()) return part;
       parents.back().cost += frame.cost > cheap ? 0 : frame.cost;

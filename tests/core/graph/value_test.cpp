@@ -90,6 +90,16 @@ TEST_CASE("lookups use Python's equality, with and without an index") {
   CHECK_FALSE(builder.set({1, 2}).contains("2"));
 }
 
+TEST_CASE("frozensets are equal whatever the order of members that look alike") {
+  Builder builder;
+  std::vector<Value> members{0, 1, None(), builder.complex(0, 2), builder.complex(0, -2), builder.str("")};
+  members.insert(members.end(), {builder.bytes(ByteSpan()), builder.tuple(), builder.frozenset(), builder.tuple({0})});
+  const FrozenSet forward = builder.frozenset(members);
+  const FrozenSet backward = builder.frozenset(std::vector(members.rbegin(), members.rend()));
+  CHECK(forward.size() == members.size());
+  CHECK(builder.set({forward, backward}).size() == 1);
+}
+
 TEST_CASE("handles and shared bytes outlive a move") {
   Document first = load("(Vab\\u00e9\nl."s);
   const Value text = first.root()[0];
