@@ -19,7 +19,8 @@ struct ForeignMagic {
 };
 
 constexpr std::string_view extract_it = "extract it first";
-constexpr std::string_view failed_download = "a download probably gave an error or login page; fetch the file again";
+constexpr std::string_view failed_download =
+    "if it was downloaded, the server sent an error or a login page in its place";
 constexpr ForeignFormat ggml{"a GGML model"};
 constexpr ForeignFormat base64_pickle{"a pickle encoded as Base64", "decode it first"};
 constexpr ForeignFormat recoded_pickle{"a pickle that was re-encoded as UTF-8 text", "copy it again, as binary"};

@@ -59,11 +59,14 @@ class ArchiveReader {
     if (archive_errno(handle()) == ENOMEM) throw std::bad_alloc();
     const char* const text = archive_error_string(handle());
     const std::string_view reason = text != nullptr ? text : "it cannot be decoded";
-    if (reason.find("runcated") != std::string_view::npos || reason.find("No progress") != std::string_view::npos) {
-      fail_truncated_stream(name_);
+    // libarchive has no codes for these.
+    const auto says = [&](std::string_view words) { return reason.find(words) != std::string_view::npos; };
+    if (says("runcated") || says("No progress")) fail_truncated_stream(name_);
+    if (says("too much memory")) {
+      fail(ErrorCode::unsupported, "the {} data needs a larger window than its decoder allows; decompress it first",
+           name_);
     }
-    fail(reason.find("checksum") != std::string_view::npos ? ErrorCode::checksum : ErrorCode::malformed,
-         "the {} data is damaged: {}", name_, reason);
+    fail(says("checksum") ? ErrorCode::checksum : ErrorCode::malformed, "the {} data is damaged: {}", name_, reason);
   }
 
  private:

@@ -57,7 +57,7 @@ void decode_member(std::uint16_t method, const Source& packed, const Limits& lim
 
 ZipArchive::ZipArchive(Source source, const Limits& limits)
     : source_(std::move(source)), limits_(limits), unpacked_(&Limits::decompressed, limits) {
-  ZipDirectory directory = read_zip_directory(source_);
+  ZipDirectory directory = read_zip_directory(source_, limits);
   directory_ = std::move(directory.bytes);
   members_ = std::move(directory.entries);
   for (ZipMember& member : members_) {

@@ -130,7 +130,7 @@ void assign_extents(std::vector<ZipMember>& members, std::uint64_t directory_off
 
 }  // namespace
 
-ZipDirectory read_zip_directory(const Source& source) {
+ZipDirectory read_zip_directory(const Source& source, const Limits& limits) {
   const DirectoryPlace place = read_end_records(source);
   if (!place.is_on_one_disk)
     fail(ErrorCode::unsupported, "the file is one part of a split zip archive; join the parts");
@@ -140,8 +140,10 @@ ZipDirectory read_zip_directory(const Source& source) {
          "the zip archive is truncated, damaged or several in one: its directory is not where its end record says");
   }
 
+  const std::uint64_t most_entries = place.size / zip::central_header.size;
+  check_limit(&Limits::memory, limits, most_entries * sizeof(ZipMember));
   ZipDirectory directory{source.read(place.offset, place.size), {}};
-  directory.entries.reserve(std::min(place.count, place.size / zip::central_header.size));
+  directory.entries.reserve(std::min(place.count, most_entries));
   for (std::string_view rest = chars_of(directory.bytes.bytes()); !rest.empty();) {
     directory.entries.push_back(take_entry(rest));
   }

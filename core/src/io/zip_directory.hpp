@@ -10,6 +10,6 @@ struct ZipDirectory {
   std::vector<ZipMember> entries;
 };
 
-[[nodiscard]] ZipDirectory read_zip_directory(const Source& source);
+[[nodiscard]] ZipDirectory read_zip_directory(const Source& source, const Limits& limits);
 
 }  // namespace brine::detail

@@ -119,6 +119,12 @@ TEST_CASE("what libarchive undoes may lie in layers") {
   CHECK_ERROR(over_limit, "'memory'", load_file(fixture("files/huge-dictionary-inside.bzip2")));
   CHECK_ERROR(empty, "once it is decompressed", load_file(fixture("files/nothing.xz")));
 }
+
+TEST_CASE("a zstd window beyond 128 MiB is refused, and not called damage") {
+  std::string bytes = read_file(fixture("files/value.zstd"));
+  bytes[5] = '\xA0';  // 1 GiB
+  CHECK_ERROR(unsupported, "larger window", load_file(Buffer(bytes)));
+}
 #else
 TEST_CASE("without libarchive, its formats say what is missing") {
   CHECK_ERROR(unsupported, "reading xz needs libarchive", load_file(fixture("files/value.xz")));

@@ -60,6 +60,7 @@ TEST_CASE("more members than 16 bits can count") {
   const ZipArchive zip = index_of(zip_of(members));
   CHECK(zip.members().size() == 66'000);
   CHECK(content_of(zip, "65999") == "last");
+  CHECK_ERROR(over_limit, "'memory'", ZipArchive(zip.source(), {.memory = 1'000'000}));
 }
 
 TEST_CASE("sizes and offsets beyond 4 GiB") {

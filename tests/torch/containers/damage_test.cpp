@@ -63,6 +63,12 @@ TEST_CASE("the ids of storages are checked") {
   CHECK_ERROR(unsupported, "protocol 0", pytorch::open(container("protocol0.pt")));
 }
 
+TEST_CASE("storages count against the memory limit, since the memo makes their ids almost free") {
+  std::string ids = fmt::format("(Vstorage\nctorch\nByteStorage\nV{}\nVcpu\nI0\ntq\1", std::string(4000, 'k'));
+  for (int i = 0; i < 1000; ++i) ids += "h\1Q";
+  CHECK_ERROR(over_limit, "'memory'", open_bytes(legacy_stream(ids + ".", ""), {.limits = {.memory = 1'000'000}}));
+}
+
 TEST_CASE("a zip checkpoint's own facts are checked") {
   CHECK_ERROR(unsupported, "version '11'", open_bytes(edited_zip("zip.pt", "zip/version", "11\n")));
   CHECK_ERROR(malformed, "byte order is 'middle'", open_bytes(edited_zip("zip.pt", "zip/byteorder", "middle")));

@@ -65,7 +65,9 @@ ChunkTable locate_chunks(Value metadata, Parts& parts, const Limits& limits) {
     if (const Value offsets = index.find_attr("offset").value_or(None{}); !offsets.is_none()) {
       key.second = field_dims(offsets, limits);
     }
-    table.positions[std::move(key)] = table.parts.size();
+    if (!table.positions.try_emplace(key, table.parts.size()).second) {
+      fail(ErrorCode::malformed, "a chunk of '{}' is said to lie in two places", key.first);
+    }
     table.parts.push_back({file.file, in_file(file.file, [&] { return file.content.slice(start, length); })});
   }
   check_disjoint(std::move(ranges));

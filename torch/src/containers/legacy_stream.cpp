@@ -53,10 +53,10 @@ class LegacyStorage final : public SourceStorage {
 
 class LegacyStorages {
  public:
-  explicit LegacyStorages(const Limits& limits) : limits_(limits) {}
+  explicit LegacyStorages(const Limits& limits) : limits_(limits), memory_(&Limits::memory, limits) {}
 
   std::optional<Native> resolve(Value id) {
-    if (std::optional<StorageId> storage = parse_storage_id(id, limits_)) return declare(std::move(*storage));
+    if (std::optional<StorageId> storage = parse_storage_id(id, limits_, memory_)) return declare(std::move(*storage));
     // ('module', class, file, source) stands for the class.
     const std::optional<Tuple> fields = id.get_if<Tuple>();
     if (fields && fields->size() >= 2 && find_field_text((*fields)[0]) == "module") return (*fields)[1];
@@ -98,11 +98,13 @@ class LegacyStorages {
       const auto first = id.view[1].as<std::int64_t>();
       const auto count = id.view[2].as<std::int64_t>();
       const pytorch::Storage view = storage_view(whole, storage_key(id.view[0], limits_), first, count);
+      memory_.spend(storage_cost(view.key()));
       return views_.try_emplace({whole.identity(), first, count}, view).first->second;
     });
   }
 
   Limits limits_;
+  Budget memory_;
   std::map<std::string, std::shared_ptr<LegacyStorage>> wholes_;
   // Tensors that shared a view still do. Holding a view holds its whole, so no address is used twice.
   std::map<std::tuple<const void*, std::int64_t, std::int64_t>, pytorch::Storage> views_;

@@ -16,7 +16,7 @@ std::string name_inside_folder(std::string_view name) {
   const auto refuse = [&] {
     fail(ErrorCode::malformed, "the index names '{}', which is no file inside its folder", name.substr(0, 200));
   };
-  constexpr std::size_t longest = 4096;
+  constexpr std::size_t longest = 1024;
   const bool is_absolute = name.find_first_of("/\\") == 0 || name.find(':') == 1;
   if (is_absolute || name.size() > longest || name.find('\0') != std::string_view::npos ||
       !is_utf8(name, Surrogates::refuse)) {

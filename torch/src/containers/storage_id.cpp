@@ -1,7 +1,5 @@
 #include "containers/storage_id.hpp"
 
-#include <brine/detail/budget.hpp>
-
 #include "containers/fields.hpp"
 
 namespace brine::detail {
@@ -28,7 +26,7 @@ std::string storage_device(Value location, const Limits& limits) {
   return device;
 }
 
-std::optional<StorageId> parse_storage_id(Value id, const Limits& limits) {
+std::optional<StorageId> parse_storage_id(Value id, const Limits& limits, Budget& memory) {
   const std::optional<Tuple> fields = id.get_if<Tuple>();
   if (!fields && find_field_text(id).value_or("").starts_with("('storage', ")) {
     fail(ErrorCode::unsupported,
@@ -41,7 +39,9 @@ std::optional<StorageId> parse_storage_id(Value id, const Limits& limits) {
     const std::optional<Global> storage_class = (*fields)[1].get_if<Global>();
     const std::optional<DType> dtype = storage_class ? storage_class_dtype(*storage_class) : std::nullopt;
     const auto count = (*fields)[4].as<std::uint64_t>();
-    return StorageId{{.key = storage_key((*fields)[2], limits),
+    std::string key = storage_key((*fields)[2], limits);
+    memory.spend(storage_cost(key));
+    return StorageId{{.key = std::move(key),
                       .device = storage_device((*fields)[3], limits),
                       .dtype = dtype.value_or(DType::uint8),
                       .size_bytes = dtype ? stored_size(*dtype, count) : 0},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <brine/detail/budget.hpp>
 #include <brine/pytorch/storage.hpp>
 #include <brine/value.hpp>
 
@@ -17,8 +18,11 @@ struct StorageId {
   Value view;     ///< None, or `(key, first element, count)`.
 };
 
-/// Empty for an id of another kind.
-[[nodiscard]] std::optional<StorageId> parse_storage_id(Value id, const Limits& limits);
+/// About what a storage takes in memory, beside the graph.
+[[nodiscard]] inline std::uint64_t storage_cost(std::string_view key) noexcept { return 320 + 2 * key.size(); }
+
+/// Empty for an id of another kind. The storage is charged to `memory`.
+[[nodiscard]] std::optional<StorageId> parse_storage_id(Value id, const Limits& limits, Budget& memory);
 
 /// A storage's key, which some writers give as an int.
 [[nodiscard]] std::string storage_key(Value key, const Limits& limits);

@@ -91,8 +91,7 @@ class TarTables {
   }
 
   void add(Value key, Native row) {
-    constexpr std::uint64_t row_cost = 512;
-    memory_.spend(row_cost);
+    memory_.spend(storage_cost({}));
     const std::int64_t number = field_integer(key);
     if (!rows_.try_emplace(number, std::move(row)).second) fail(ErrorCode::malformed, "key {} is used twice", number);
   }

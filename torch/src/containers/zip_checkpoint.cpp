@@ -44,8 +44,9 @@ bool declares_big_endian(const Unwrapped& file) {
 Document load_zip_pickle(const Unwrapped& file, const char* stem, ZipStorages& storages, const Loader& loader) {
   const std::string path = std::string(file.zip_root) + stem;
   const std::string folder = path + '/';
+  Budget memory(&Limits::memory, loader.limits());
   const ResolveId resolve = [&](Value id) -> std::optional<Native> {
-    std::optional<StorageId> storage = parse_storage_id(id, loader.limits());
+    std::optional<StorageId> storage = parse_storage_id(id, loader.limits(), memory);
     if (!storage) return {};
     if (!storage->view.is_none()) fail(ErrorCode::malformed, "a storage in a zip checkpoint cannot be a view");
     const ZipMember& member = storages.member(folder, storage->info.key);
