@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace brine::test {
 namespace {
@@ -138,8 +139,8 @@ TEST_CASE("floats print as in NumPy, and long doubles are only described") {
   CHECK(wide.dtype().name() == "float128");
   CHECK_ERROR(unsupported, "depends on the machine", wide.to_vector<double>());
 
-  std::vector<std::uint16_t> codes;
-  for (std::uint16_t code = 0; code < 0x7C00; ++code) codes.push_back(code);
+  std::vector<std::uint16_t> codes(0x7C00);
+  std::iota(codes.begin(), codes.end(), std::uint16_t{0});
   Builder builder;
   const numpy::Array halves(
       numpy::make_array(builder, DType::float16, {0x7C00}, Buffer::copy(std::as_bytes(std::span(codes)))));
