@@ -75,9 +75,9 @@ void check_against_pytorch(const std::string& name, const pytorch::StateDict& te
   }
 }
 
-const Names checkpoints = {"dtypes.pt",           "views.pt",   "sparse.pt",    "quantized.pt",
-                           "nested.pt",           "special.pt", "old_forms.pt", "module.pt",
-                           "quantized_module.pt", "script.pt",  "plain.pkl",    "chunks"};
+const Names checkpoints = {"dtypes.pt",  "views.pt",     "sparse.pt", "quantized.pt",        "nested.pt",
+                           "special.pt", "old_forms.pt", "module.pt", "quantized_module.pt", "script.pt",
+                           "plain.pkl",  "chunks",       "fx.pt"};
 
 TEST_CASE("tensors of a mapped file read as in PyTorch") {
   for (const std::string& name : checkpoints) check_against_pytorch(name, tensors_in(name));

@@ -215,6 +215,13 @@ TEST_CASE("lists of numbers are held to their shape and to the work limit") {
   CHECK_ERROR(over_limit, "work", tensors_of(doubling + call("torch", "FloatTensor", {get(0)}), {.work = 1 << 20}));
 }
 
+TEST_CASE("unreadable tensors count against the work limit") {
+  using namespace spell;
+  const std::string lazy = call("torch.nn.parameter", "UninitializedParameter", {number(1)});
+  CHECK(tensors_of(list({repeated(floats({1}), 500)}), {.work = 1 << 20}).size() == 500);
+  CHECK_ERROR(over_limit, "work", tensors_of(list({repeated(lazy, 500)}), {.work = 1 << 20}));
+}
+
 TEST_CASE("tensors inside tensors do not nest without end") {
   using namespace spell;
   std::string casts = floats({1}) + put(0) + '0';

@@ -17,7 +17,16 @@ Value item_at(Value value, std::initializer_list<std::size_t> indices) {
   return value;
 }
 
-Value attribute_or_none(Object object, std::string_view name) { return object.find_attr(name).value_or(Value()); }
+/// `torch.fx` pickles a module as a call, with the module's attributes as the first argument.
+std::optional<Dict> traced_attributes(Object object) {
+  if (!object.is_a("torch.fx.graph_module", "reduce_graph_module") || object.args().empty()) return std::nullopt;
+  return object.args()[0].get_if<Dict>();
+}
+
+Value attribute_or_none(Object object, std::string_view name) {
+  const std::optional<Dict> traced = traced_attributes(object);
+  return (traced ? traced->find(name) : object.find_attr(name)).value_or(Value());
+}
 
 /// Quantized modules keep their output's scale and zero point as numbers, and save them as `torch.tensor(number)`.
 void link_number(const char* name, Value number, TensorGraph& graph) {
@@ -117,7 +126,7 @@ bool link_script_module(Object module, TensorGraph& graph) {
 }  // namespace
 
 bool link_state_dict(Object object, TensorGraph& graph) {
-  if (!object.state()) return false;
+  if (!object.state()) return traced_attributes(object) && link_python_module(object, graph);
   return link_script_module(object, graph) || link_python_module(object, graph) ||
          link_quantized_convolution(object, graph);
 }

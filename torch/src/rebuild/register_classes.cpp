@@ -22,11 +22,20 @@ void add_unless_known(Registry& registry, std::string_view module, std::string_v
               error.location());
 }
 
+/// A call with memoized arguments takes five bytes, whatever its tensor then holds: many dimensions, or an error.
+std::uint64_t making_cost(const Tensor& tensor) {
+  constexpr std::uint64_t error_nodes = 128;
+  return (2 * tensor.shape().size() + (tensor.why_unreadable() ? error_nodes : 0)) * Budget::node_cost;
+}
+
 template <class Make>
 Reconstructor reconstructor_of(Make make) {
   return [make](Object call, Builder& builder) {
     try {
       auto made = make(call, builder);
+      if constexpr (std::same_as<decltype(made), std::optional<Tensor>>) {
+        if (made) builder.spend(making_cost(*made));
+      }
       return made ? Native(std::move(*made)) : Native();
     } catch (const Error& error) {
       fail_in_call(call, error);
