@@ -292,8 +292,11 @@ void Pickler::plan_set(Cell set, bool is_tracked) {
                      .cell = set});
   if (!is_call) return plan(Action::values, items_of(set));
   plan(Op::tuple);
-  plan_literal(Op::list, items_of(set));
   output_.op(Op::mark);
+  if (protocol_ == 0) return plan_literal(Op::list, items_of(set));
+  // Not LIST, which PyTorch's restricted unpickler lacks.
+  output_.op(Op::empty_list);
+  plan(Action::batches, items_of(set), nullptr, Op::appends);
 }
 
 void Pickler::plan_persistent(Cell persistent, bool is_tracked) {

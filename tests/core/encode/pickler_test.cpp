@@ -78,6 +78,12 @@ TEST_CASE("large containers go in batches, and large payloads between frames") {
   for (const int protocol : {0, 4}) CHECK((graph_after_trip(root, {.protocol = protocol}) == to_graph_json(root)));
 }
 
+TEST_CASE("a set uses only opcodes that torch.load(weights_only=True) has") {
+  Builder builder;
+  CHECK(opcodes_of(dump(builder.set({1, 2}), {.protocol = 2})) ==
+        "PROTO GLOBAL BINPUT MARK EMPTY_LIST MARK BININT1 BININT1 APPENDS TUPLE REDUCE STOP ");
+}
+
 TEST_CASE("what a protocol cannot express is refused") {
   Builder builder;
   const Global type = builder.global("m", "C");
