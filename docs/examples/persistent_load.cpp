@@ -14,7 +14,7 @@ struct Order {
 };
 BOOST_DESCRIBE_STRUCT(Order, (), (by, total))
 
-int main() {
+int main() try {
   const std::map<int, Customer> customers{{3, {"Corner Deli"}}, {7, {"Harbour Cafe"}}};
 
   const auto find_customer = [&](brine::Value id, brine::Builder&) -> brine::Native {
@@ -29,4 +29,7 @@ int main() {
   for (const Order& order : document.root().as<std::vector<Order>>()) {
     fmt::print("{} owes {:.2f}\n", order.by->name, order.total);
   }
+} catch (const brine::Error& error) {
+  fmt::print(stderr, "{}\n", error.what());
+  return 1;
 }

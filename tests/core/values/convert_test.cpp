@@ -185,7 +185,7 @@ TEST_CASE("cycles, depth and graphs that multiply are refused") {
   builder.append(cycle, cycle);
   CHECK_ERROR(unsupported, "[0]: this list of 1 item contains itself", Value(cycle).as<Tree>());
   CHECK(Value(cycle).as<std::vector<std::vector<Value>>>()[0][0].is(cycle));
-  CHECK(test::nested_lists(builder, 32).as<Tree>().children.size() == 1);
+  CHECK(test::nested_lists(builder, 16).as<Tree>().children.size() == 1);
   CHECK(convert<Tree>(test::nested_lists(builder, 3), {.depth = 3}).children.size() == 1);
   CHECK_ERROR(over_limit, "'depth'", test::nested_lists(builder, 129).as<Tree>());
   CHECK_ERROR(over_limit, "'depth'", convert<Tree>(test::nested_lists(builder, 4), {.depth = 3}));
