@@ -28,9 +28,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#if defined(_WIN32) && defined(BRINE_BUILDING_DLL)
-#define BRINE_API __declspec(dllexport)
-#elif defined(__GNUC__) && !defined(_WIN32)
+#if defined(__GNUC__) && !defined(_WIN32)
 #define BRINE_API __attribute__((visibility("default")))
 #else
 #define BRINE_API

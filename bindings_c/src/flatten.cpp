@@ -1,0 +1,216 @@
+// The flat form of the built-in kinds and of objects.
+
+#include "flattener.hpp"
+#include "hooks.hpp"
+#include "objects.hpp"
+
+#include <brine/pytorch/classes.hpp>
+
+using namespace brine;
+using namespace brine::c;
+
+namespace {
+
+bool is_leaf(Value value) noexcept { return value.kind() < Kind::tuple || value.kind() == Kind::global; }
+
+std::int64_t bits_of(const void* pointer) noexcept { return reinterpret_cast<std::intptr_t>(pointer); }
+
+}  // namespace
+
+Flattener::Flattener(Value root, const brine_flatten_options& options, std::span<std::byte> room, bool has_handles)
+    : root_(root),
+      has_views_(!options.no_views),
+      has_handles_(has_handles),
+      conversion_(root, from_c(options.limits)),
+      block_(room, conversion_),
+      first_cells_(conversion_) {}
+
+brine_flat Flattener::run() {
+  put(block_.allocate(1, sizeof(brine_cell)), root_);
+  while (!tasks_.empty()) {
+    auto [offset, content] = tasks_.back();
+    tasks_.pop_back();
+    if (const Items* items = get_if<Items>(&content)) {
+      for (const Value item : *items) put(std::exchange(offset, offset + sizeof(brine_cell)), item);
+    } else if (const Entries* entries = get_if<Entries>(&content)) {
+      for (const auto [key, value] : *entries) {
+        put(offset, key);
+        put(offset + sizeof(brine_cell), value);
+        offset += 2 * sizeof(brine_cell);
+      }
+    } else {
+      put(offset, get<Value>(content));
+    }
+  }
+  return block_.finish();
+}
+
+void Flattener::put(std::size_t offset, Value value) {
+  if (value.kind() >= Kind::object) value = value.resolved();
+  if (is_leaf(value)) return put_leaf(offset, value);
+  if (!put_again(offset, value)) block_.write(offset, compound(value));
+}
+
+void Flattener::put_later(std::size_t offset, Value value) {
+  is_leaf(value) ? put_leaf(offset, value) : defer({offset, value});
+}
+
+void Flattener::put_leaf(std::size_t offset, Value value) {
+  if (!put_again(offset, value)) block_.write(offset, leaf(value));
+}
+
+/// Repeats the cell of a node that has one. Otherwise the caller is to write its first at `offset`.
+bool Flattener::put_again(std::size_t offset, Value value) {
+  const void* node = value.identity();
+  const std::optional<std::size_t> first = node != nullptr ? first_cells_.find_or_add(node, offset) : std::nullopt;
+  if (!first) return false;
+  brine_cell cell = block_.read(*first);
+  cell.flags |= BRINE_CELL_SHARED;
+  block_.write(*first, cell);
+  block_.write(offset, cell);
+  return true;
+}
+
+void Flattener::defer(Task task) {
+  if (tasks_.size() == tasks_.capacity()) {
+    const std::size_t more = std::max<std::size_t>(tasks_.size(), 16);
+    conversion_.spend(more, sizeof(Task));
+    tasks_.reserve(tasks_.size() + more);
+  }
+  tasks_.push_back(task);
+}
+
+brine_cell Flattener::reserve(std::int32_t kind, std::size_t count, std::size_t spare) {
+  return {kind, 0, count, block_.allocate(count + spare, sizeof(brine_cell))};
+}
+
+brine_cell Flattener::group(std::int32_t kind, std::initializer_list<brine_cell> parts) {
+  const brine_cell cell = reserve(kind, parts.size());
+  for (std::size_t i = 0; i < parts.size(); ++i) block_.write(slot(cell, i), parts.begin()[i]);
+  return cell;
+}
+
+brine_cell Flattener::string(std::int32_t kind, std::string_view bytes) {
+  const std::size_t offset = block_.allocate(bytes.size(), 1);
+  std::ranges::copy(bytes_of(bytes), block_.bytes(offset, bytes.size()).begin());
+  return {kind, 0, bytes.size(), offset};
+}
+
+brine_cell Flattener::leaf(Value value) {
+  switch (value.kind()) {
+    case Kind::str: return string(BRINE_STR, value.get_if<Str>()->view());
+    case Kind::bytes: return string(BRINE_BYTES, chars_of(value.get_if<Bytes>()->view()));
+    case Kind::bytearray: return string(BRINE_BYTEARRAY, chars_of(value.get_if<ByteArray>()->view()));
+    case Kind::big_integer: return string(BRINE_BIG_INTEGER, chars_of(value.get_if<BigInt>()->bytes()));
+    case Kind::complex: {
+      const Complex parts = *value.get_if<Complex>();
+      return group(BRINE_COMPLEX, {number(parts.real()), number(parts.imag())});
+    }
+    case Kind::global: {
+      const Global global = *value.get_if<Global>();
+      return group(BRINE_GLOBAL, {string(BRINE_STR, global.module()), string(BRINE_STR, global.name())});
+    }
+    default: return number(value);
+  }
+}
+
+brine_cell Flattener::compound(Value value) {
+  if (value.kind() >= Kind::object) {
+    const std::optional<brine_cell> viewed = has_views_ ? view(value) : std::nullopt;
+    return viewed ? *viewed : record(value);
+  }
+  const std::optional<Dict> dict = value.get_if<Dict>();
+  if (!dict) return sequence(static_cast<brine_kind>(value.kind()), value.as<Items>());
+  if (!dict->is_ordered()) return mapping(*dict);
+  brine_cell cell = mapping(*dict, 1);
+  cell.flags = BRINE_CELL_ORDERED;
+  block_.write(slot(cell, cell.size), attributes(value));
+  return cell;
+}
+
+brine_cell Flattener::sequence(std::int32_t kind, Items items) {
+  const brine_cell cell = reserve(kind, items.size());
+  if (cell.size != 0) defer({cell.data, items});
+  return cell;
+}
+
+brine_cell Flattener::mapping(Entries entries, std::size_t spare) {
+  const brine_cell cell = reserve(BRINE_DICT, 2 * entries.size(), spare);
+  if (cell.size != 0) defer({cell.data, entries});
+  return cell;
+}
+
+brine_cell Flattener::attributes(Value owner) {
+  const std::optional<Value> state = owner.state();
+  if (!state) return {};
+  const Items earlier = owner.earlier_states();
+  if (const std::optional<Dict> dict = state->get_if<Dict>(); dict && earlier.empty()) {
+    return dict->empty() ? brine_cell{} : mapping(*dict);
+  }
+
+  // Merging goes through every state, even where they all say the same.
+  for (const Value each : earlier) {
+    const std::optional<Tuple> pair = each.get_if<Tuple>();
+    for (const Value part :
+         {pair && pair->size() == 2 ? (*pair)[0] : each, pair && pair->size() == 2 ? (*pair)[1] : Value()}) {
+      conversion_.spend(part.kind() == Kind::dict ? part.size() : 1, sizeof(Entry));
+    }
+  }
+  const std::vector<Entry> merged = owner.attrs();
+  if (merged.empty()) return {};
+  const brine_cell cell = reserve(BRINE_DICT, 2 * merged.size());
+  for (std::size_t i = 0; i < merged.size(); ++i) {
+    put_later(slot(cell, 2 * i), merged[i].key);
+    put_later(slot(cell, 2 * i + 1), merged[i].value);
+  }
+  return cell;
+}
+
+brine_cell Flattener::record(Value value) {
+  brine_cell cell = reserve(static_cast<brine_kind>(value.kind()), BRINE_SLOT_HANDLE + 1);
+  std::ranges::fill(block_.bytes(cell.data, cell.size * sizeof(brine_cell)), std::byte{0});
+  const auto set = [&](std::size_t index, const brine_cell& part) { block_.write(slot(cell, index), part); };
+
+  if (const std::optional<Object> object = value.get_if<Object>()) {
+    const Recipe recipe = object->recipe();
+    if (recipe.via == Via::create) cell.flags |= BRINE_CELL_CREATED;
+    if (pytorch::find_tensor(value)) cell.flags |= BRINE_CELL_TENSOR;
+    put_later(slot(cell, BRINE_SLOT_TYPE), object->type() ? *object->type() : recipe.callee);
+    if (!object->args().empty()) put_later(slot(cell, BRINE_SLOT_ARGS), object->args());
+    if (!object->kwargs().empty()) set(BRINE_SLOT_KWARGS, mapping(object->kwargs()));
+    if (!object->items().empty()) set(BRINE_SLOT_ITEMS, sequence(BRINE_LIST, object->items()));
+    if (!object->entries().empty()) set(BRINE_SLOT_ENTRIES, mapping(object->entries()));
+  } else {
+    put_later(slot(cell, BRINE_SLOT_TYPE), value.get_if<Persistent>()->id());
+  }
+
+  const brine_cell attrs = attributes(value);
+  set(BRINE_SLOT_ATTRS, attrs);
+  if (attrs.kind == BRINE_NONE) put_later(slot(cell, BRINE_SLOT_STATE), value.state().value_or(Value()));
+  if (const brine_native* native = find_pointer(value)) {
+    set(BRINE_SLOT_NATIVE, number(bits_of(native->pointer)));
+    set(BRINE_SLOT_NATIVE_TYPE, number(static_cast<std::int64_t>(native->type)));
+  }
+  if (has_handles_) set(BRINE_SLOT_HANDLE, number(bits_of(value.identity())));
+  return cell;
+}
+
+brine_status brine_flatten(brine_value value, const brine_flatten_options* options, void* room, size_t capacity,
+                           brine_flat* flat, brine_error** error) {
+  if (flat != nullptr) *flat = {};
+  return store(flat, error,
+               [&] { return Flattener(from_c(value), options_from_c(options), room_of(room, capacity), true).run(); });
+}
+
+brine_status brine_load_flat(const void* input, size_t size, const brine_load_options* load,
+                             const brine_flatten_options* flatten, void* room, size_t capacity, brine_flat* flat,
+                             brine_error** error) {
+  if (flat != nullptr) *flat = {};
+  return store(flat, error, [&] {
+    const Document document =
+        brine::load(Buffer::borrow(from_c(brine_bytes{input, size})), LoadSettings(load).options());
+    brine_flat made = Flattener(document.root(), options_from_c(flatten), room_of(room, capacity), false).run();
+    made.bytes_read = document.bytes_read();
+    return made;
+  });
+}

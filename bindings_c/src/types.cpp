@@ -1,0 +1,121 @@
+#include "types.hpp"
+
+#include <array>
+#include <bit>
+
+using namespace brine;
+using namespace brine::c;
+
+static_assert(BRINE_PERSISTENT == static_cast<int>(Kind::persistent));
+
+namespace {
+
+/// In the order of BRINE_LIMIT_*.
+constexpr std::array limit_members{
+    &Limits::memory,      &Limits::decompressed,   &Limits::work, &Limits::dense_size, &Limits::output, &Limits::names,
+    &Limits::name_length, &Limits::integer_digits, &Limits::rank, &Limits::nesting,    &Limits::depth};
+static_assert(sizeof(Limits) == limit_members.size() * sizeof(Allowance), "every limit needs a number in brine.h");
+
+bool is_dtype(brine_dtype dtype) noexcept {
+  return std::ranges::find(all_dtypes(), static_cast<DType>(dtype)) != all_dtypes().end();
+}
+
+/// A handle is one pointer, which is also its identity.
+template <class Handle>
+Value handle_from_c(brine_value value) {
+  if (value.as.handle == 0) refuse("this value has no handle: it is not one that brine made");
+  return std::bit_cast<Handle>(static_cast<std::uintptr_t>(value.as.handle));
+}
+
+}  // namespace
+
+Value c::from_c(brine_value value) {
+  switch (enum_from_c(value.kind, Kind::persistent, "kind of value")) {
+    case Kind::none: break;
+    case Kind::boolean: return value.as.integer != 0;
+    case Kind::integer: return value.as.integer;
+    case Kind::floating: return value.as.floating;
+    case Kind::big_integer: return handle_from_c<BigInt>(value);
+    case Kind::complex: return handle_from_c<Complex>(value);
+    case Kind::str: return handle_from_c<Str>(value);
+    case Kind::bytes: return handle_from_c<Bytes>(value);
+    case Kind::bytearray: return handle_from_c<ByteArray>(value);
+    case Kind::tuple: return handle_from_c<Tuple>(value);
+    case Kind::list: return handle_from_c<List>(value);
+    case Kind::dict: return handle_from_c<Dict>(value);
+    case Kind::set: return handle_from_c<Set>(value);
+    case Kind::frozenset: return handle_from_c<FrozenSet>(value);
+    case Kind::global: return handle_from_c<Global>(value);
+    case Kind::object: return handle_from_c<Object>(value);
+    case Kind::persistent: return handle_from_c<Persistent>(value);
+  }
+  return {};
+}
+
+brine_value c::to_c(Value value) noexcept {
+  switch (value.kind()) {
+    case Kind::boolean: return brine_boolean(*value.get_if<bool>());
+    case Kind::integer: return brine_integer(*value.get_if<std::int64_t>());
+    case Kind::floating: return brine_floating(*value.get_if<double>());
+    default:
+      return {static_cast<brine_kind>(value.kind()), {.handle = reinterpret_cast<std::uintptr_t>(value.identity())}};
+  }
+}
+
+Limits c::from_c(const brine_limits& limits) {
+  Limits made;
+  for (const brine_limit& limit : span_of(limits.items, limits.count, "limits.items")) {
+    if (limit.which < 1 || limit.which > std::ssize(limit_members))
+      refuse(std::to_string(limit.which) + " is no limit");
+    made.*limit_members[limit.which - 1] = {limit.floor, limit.per_input_byte};
+  }
+  return made;
+}
+
+std::vector<Value> c::values_from_c(const brine_value* values, std::size_t count) {
+  const std::span given = span_of(values, count, "items");
+  std::vector<Value> made(count);
+  std::ranges::transform(given, made.begin(), [](brine_value value) { return from_c(value); });
+  return made;
+}
+
+std::vector<std::int64_t> c::dims_from_c(const std::int64_t* dims, std::size_t rank, const char* name) {
+  const std::span given = span_of(dims, rank, name);
+  return {given.begin(), given.end()};
+}
+
+std::filesystem::path c::path_from_c(const char* path, const char* name) {
+  const std::string_view text = &need(path, name);
+  return std::u8string(text.begin(), text.end());
+}
+
+DType c::dtype_from_c(brine_dtype dtype) {
+  if (!is_dtype(dtype)) refuse(std::to_string(dtype) + " is no dtype");
+  return static_cast<DType>(dtype);
+}
+
+unsigned c::threads_from_c(std::int32_t threads) {
+  if (threads < BRINE_ALL_CORES) refuse(std::to_string(threads) + " is no number of threads");
+  return threads == BRINE_ALL_CORES ? 0 : std::max(threads, 1);
+}
+
+void c::check_struct_size(std::size_t given, std::size_t first_release) {
+  constexpr std::size_t most = 4096;  // so that a size that was never set is not followed
+  if (given >= first_release && given <= most) return;
+  refuse(std::to_string(given) + " cannot be the size of this struct; pass its sizeof");
+}
+
+const char* brine_kind_name(brine_kind kind) {
+  return kind >= BRINE_NONE && kind <= BRINE_PERSISTENT ? name_of(static_cast<Kind>(kind)).data() : "unknown";
+}
+
+const char* brine_dtype_name(brine_dtype dtype) {
+  return is_dtype(dtype) ? name_of(static_cast<DType>(dtype)).data() : "unknown";
+}
+
+brine_dtype brine_find_dtype(brine_string name) {
+  const std::optional<DType> dtype = name.data != nullptr ? find_dtype({name.data, name.size}) : std::nullopt;
+  return dtype ? static_cast<brine_dtype>(*dtype) : BRINE_NO_DTYPE;
+}
+
+size_t brine_item_size(brine_dtype dtype) { return is_dtype(dtype) ? item_size(static_cast<DType>(dtype)) : 0; }

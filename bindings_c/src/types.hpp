@@ -1,0 +1,108 @@
+#pragma once
+
+// C's plain types to and from those of C++. All that comes from C is checked here.
+
+#include "boundary.hpp"
+
+#include <brine/dtype.hpp>
+#include <brine/value.hpp>
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+#include <span>
+#include <vector>
+
+namespace brine::c {
+
+template <class T>
+std::span<T> span_of(T* items, std::size_t count, const char* name) {
+  if (items == nullptr && count != 0) refuse_null(name);
+  return {items, count};
+}
+
+inline std::span<std::byte> room_of(void* data, std::size_t size) {
+  return span_of(static_cast<std::byte*>(data), size, "data");
+}
+
+inline std::string_view from_c(brine_string text) { return {span_of(text.data, text.size, "data").data(), text.size}; }
+inline ByteSpan from_c(brine_bytes bytes) {
+  return span_of(static_cast<const std::byte*>(bytes.data), bytes.size, "data");
+}
+Value from_c(brine_value value);
+Limits from_c(const brine_limits& limits);
+inline Limits from_c(const brine_limits* limits) { return limits != nullptr ? from_c(*limits) : Limits(); }
+
+std::vector<Value> values_from_c(const brine_value* values, std::size_t count);
+std::vector<std::int64_t> dims_from_c(const std::int64_t* dims, std::size_t rank, const char* name = "shape");
+std::filesystem::path path_from_c(const char* path, const char* name = "path");
+DType dtype_from_c(brine_dtype dtype);
+unsigned threads_from_c(std::int32_t threads);
+
+/// An enumerator of an enum that counts from 0 to `last`.
+template <class Enum>
+Enum enum_from_c(std::int32_t number, Enum last, const char* name) {
+  if (number < 0 || number > static_cast<int>(last)) refuse(std::to_string(number) + " is no " + name);
+  return static_cast<Enum>(number);
+}
+
+/// Never NULL, so that C may pass it to `memcmp` or `printf`.
+constexpr brine_string string_to_c(std::string_view text) noexcept {
+  return {text.empty() ? "" : text.data(), text.size()};
+}
+inline brine_bytes to_c(ByteSpan bytes) noexcept { return {string_to_c(chars_of(bytes)).data, bytes.size()}; }
+brine_value to_c(Value value) noexcept;
+inline brine_entry to_c(Entry entry) noexcept { return {to_c(entry.key), to_c(entry.value)}; }
+
+void check_struct_size(std::size_t given, std::size_t first_release);
+
+/// A caller's options, which may be missing or from a later header. When one of these structs grows, this must copy
+/// only what the caller has, and take a size of 0 for the first release's.
+template <class Options>
+const Options& options_from_c(const Options* options) {
+  static constexpr Options defaults{};
+  if (options == nullptr) return defaults;
+  if (options->struct_size == 0) return *options;
+  check_struct_size(options->struct_size, sizeof(Options));
+  const ByteSpan whole(reinterpret_cast<const std::byte*>(options), options->struct_size);
+  if (std::ranges::any_of(whole.subspan(sizeof(Options)), [](std::byte byte) { return byte != std::byte{0}; })) {
+    refuse("an option is set that this version of brine does not have", ErrorCode::unsupported);
+  }
+  return *options;
+}
+
+/// Fills a caller's description, which may be from a later header.
+template <class Info>
+void store_info(const Info& info, void* to, std::size_t size) {
+  check_struct_size(size, sizeof(Info));
+  if (to == nullptr) refuse_null("info");
+  std::memset(to, 0, size);
+  std::memcpy(to, &info, sizeof(Info));
+}
+
+/// The part of a sequence that a bulk call asks for.
+template <class Element>
+struct Page {
+  std::size_t first;
+  Element* elements;
+  std::size_t capacity;
+  std::size_t* total;
+
+  /// How many elements to store, of a sequence of this size.
+  [[nodiscard]] std::size_t open(std::size_t size) const {
+    if (elements == nullptr && capacity != 0) refuse("a NULL array cannot have a capacity");
+    if (total != nullptr) *total = size;
+    return std::min(capacity, size - std::min(first, size));
+  }
+
+  template <class Range>
+  void fill(const Range& range) const {
+    const std::size_t count = open(range.size());
+    for (std::size_t i = 0; i < count; ++i) elements[i] = to_c(range.begin()[static_cast<std::ptrdiff_t>(first + i)]);
+  }
+};
+
+template <class Element>
+Page(std::size_t, Element*, std::size_t, std::size_t*) -> Page<Element>;
+
+}  // namespace brine::c

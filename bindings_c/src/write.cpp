@@ -1,0 +1,112 @@
+// Writing pickles and checkpoints, and converting files.
+
+#include "buffers.hpp"
+#include "hooks.hpp"
+#include "objects.hpp"
+
+#include <brine/file.hpp>
+#include <brine/pytorch/convert_file.hpp>
+
+using namespace brine;
+using namespace brine::c;
+
+namespace {
+
+DumpOptions dump_options_from_c(const brine_dump_options& given) {
+  DumpOptions options{.limits = from_c(given.limits)};
+  if (given.has_protocol) options.protocol = given.protocol;
+  if (given.replace != nullptr) {
+    options.replace = [&given](Value value, Builder& builder) {
+      bool is_replaced = false;
+      brine_value replacement{};
+      call_back("replace", given.replace, given.user, to_c(value), wrap<brine_builder>(builder), &is_replaced,
+                &replacement);
+      return is_replaced ? std::optional(from_c(replacement)) : std::nullopt;
+    };
+  }
+  if (given.in_band != nullptr) {
+    options.in_band = [&given](Value value) {
+      bool is_in_band = true;
+      call_back("in_band", given.in_band, given.user, to_c(value), &is_in_band);
+      return is_in_band;
+    };
+  }
+  return options;
+}
+
+pytorch::SaveOptions save_options_from_c(const brine_save_options& given) {
+  pytorch::SaveOptions options{.read = {threads_from_c(given.threads)}, .limits = from_c(given.limits)};
+  if (given.has_dtype) options.dtype = dtype_from_c(given.dtype);
+  if (given.progress != nullptr) {
+    options.progress = [&given](std::uint64_t done, std::uint64_t total) {
+      call_back("progress", given.progress, given.user, done, total);
+    };
+  }
+  return options;
+}
+
+pytorch::StateDict run_select(const brine_convert_options& given, const pytorch::StateDict& all) {
+  std::unique_ptr<pytorch::StateDict> selected;
+  call_back("select", [&](brine_error** error) {
+    brine_state_dict* answer = nullptr;
+    const brine_status status = given.select(given.user, wrap<const brine_state_dict>(all), &answer, error);
+    selected = adopt(answer);
+    return status;
+  });
+  return need(selected.get(), "selected");
+}
+
+}  // namespace
+
+brine_status brine_dump(brine_value root, const brine_dump_options* options, brine_output output, brine_error** error) {
+  return guard(error, [&] {
+    Output(output).save([&]<class Target>(const Target& target) {
+      if constexpr (std::is_same_v<Target, Writer>) {
+        dump(from_c(root), target, dump_options_from_c(options_from_c(options)));
+      } else {
+        dump_file(from_c(root), target, dump_options_from_c(options_from_c(options)));
+      }
+    });
+  });
+}
+
+brine_status brine_save(const brine_state_dict* state_dict, brine_format format, const brine_save_options* options,
+                        brine_output output, brine_error** error) {
+  return guard(error, [&] {
+    Output(output).save([&](const auto& target) {
+      const pytorch::SaveOptions how = save_options_from_c(options_from_c(options));
+      if (format == BRINE_FORMAT_PYTORCH_ZIP) return pytorch::save(unwrap(state_dict), target, how);
+      if (format == BRINE_FORMAT_SAFETENSORS) return pytorch::save_safetensors(unwrap(state_dict), target, how);
+      refuse("the format of a state dict must be pytorch_zip or safetensors");
+    });
+  });
+}
+
+brine_status brine_save_value(brine_value root, const brine_save_options* options, brine_output output,
+                              brine_error** error) {
+  return guard(error, [&] {
+    Output(output).save(
+        [&](const auto& target) { pytorch::save(from_c(root), target, save_options_from_c(options_from_c(options))); });
+  });
+}
+
+brine_status brine_convert_file(const char* input, const char* output, const brine_convert_options* options,
+                                size_t* tensors, size_t* hidden, brine_error** error) {
+  return guard(error, [&] {
+    const brine_convert_options& given = options_from_c(options);
+    const LoadSettings settings(given.load);
+    pytorch::ConvertOptions how{.load = settings.options(),
+                                .listing = enum_from_c(given.listing, pytorch::Listing::all, "listing"),
+                                .save = save_options_from_c(options_from_c(given.save))};
+    if (given.format != BRINE_FORMAT_OTHER) how.format = static_cast<Format>(given.format);
+    if (given.has_protocol) how.protocol = given.protocol;
+    if (given.select != nullptr) how.select = [&](const pytorch::StateDict& all) { return run_select(given, all); };
+
+    const pytorch::ConvertReport report =
+        pytorch::convert_file(path_from_c(input, "input"), path_from_c(output, "output"), how);
+    if (tensors != nullptr) *tensors = report.tensors;
+    if (hidden != nullptr) *hidden = report.hidden;
+    if (given.note == nullptr) return;
+    for (const std::string& note : report.notes) call_back("note", given.note, given.user, string_to_c(note));
+  });
+}
