@@ -1,4 +1,5 @@
 #include <brine/file.hpp>
+#include <brine/numpy.hpp>
 #include <brine/pytorch/convert_file.hpp>
 #include <brine/text.hpp>
 
@@ -82,6 +83,16 @@ TEST_CASE_METHOD(Converting, "a tensor that has no place in the plain structure 
   CHECK(has_note("written as a flat state dict: values other than tensors were left out"));
 }
 
+TEST_CASE_METHOD(Converting, "a dict in an array with no dimensions converts as the dict") {
+  Builder builder;
+  const Dict dict = builder.dict();
+  builder.set_item(dict, "w", numpy::make_array(builder, std::vector{1.5}));
+  builder.set_item(dict, "epoch", 2);
+  const Checkpoint output = to_pt(numpy::make_object_array(builder, {}, {dict}));
+  CHECK(output.root()["epoch"] == 2);
+  CHECK(output.state_dict().at("w").to_vector<double>() == std::vector{1.5});
+}
+
 TEST_CASE_METHOD(Converting, "deep nesting converts without recursion") {
   Builder builder;
   Value nested = 1;
@@ -103,9 +114,14 @@ TEST_CASE_METHOD(Converting, "a selection or a full listing gives a flat state d
 
 TEST_CASE_METHOD(Converting, "safetensors converts back to .pt") {
   pytorch::convert_file(writing_fixture("views.pt"), folder / "middle.safetensors");
-  const pytorch::StateDict tensors = to_pt(Source::file(folder / "middle.safetensors")).state_dict();
-  REQUIRE(tensors.size() == 9);
-  CHECK(expected_listing("views").find(listing(tensors.include("turned"))) != std::string::npos);
+  const Checkpoint output = to_pt(Source::file(folder / "middle.safetensors"));
+  CHECK(output.root().size() == 9);
+  CHECK(expected_listing("views").find(listing(output.state_dict().include("turned"))) != std::string::npos);
+  CHECK(report.notes.empty());
+
+  const std::string header = R"({"__metadata__":{"format":"pt","license":"MIT"}})";
+  to_pt(Source(Buffer(static_cast<char>(header.size()) + std::string(7, '\0') + header)));
+  CHECK(has_note("metadata left out: 'license'"));
 }
 
 #ifndef _WIN32  // Windows cannot replace a file that is mapped

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "naming/naming.hpp"
+#include "state_dict/name_list.hpp"
 #include "write/plain_copy.hpp"
 #include "write/recipes.hpp"
 
@@ -68,6 +69,16 @@ void note_devices(const StateDict& tensors, ConvertReport& report) {
   report.notes.push_back(fmt::format("tensors that were on {} will load on the CPU", elsewhere->tensor.device()));
 }
 
+/// As an entry among the tensors, a safetensors file's metadata would make `load_state_dict` fail.
+void note_metadata(Value root, ConvertReport& report) {
+  detail::NameList keys;
+  const std::optional<Dict> metadata = root.find("__metadata__").value_or(Value()).get_if<Dict>();
+  for (const Value key : metadata ? metadata->keys() : Items()) {
+    if (key != "format") keys.add(key.as<std::string_view>());
+  }
+  if (!keys.empty()) report.notes.push_back("metadata left out: " + keys.text());
+}
+
 void write_pytorch_zip(const Checkpoint& input, const StateDict& tensors, bool is_selection, const Writer& output,
                        const SaveOptions& options, ConvertReport& report) {
   for (const auto& [name, tensor] : tensors) {
@@ -75,7 +86,7 @@ void write_pytorch_zip(const Checkpoint& input, const StateDict& tensors, bool i
     if (reason && !tensor.is_meta()) detail::fail_to_save(*reason, name);
   }
   note_devices(tensors, report);
-  if (!is_selection) {
+  if (!is_selection && input.format() != Format::safetensors) {
     if (const std::optional<detail::PlainCopy> copy = plain_structure(input, tensors)) {
       report.notes.insert(report.notes.end(), copy->notes.begin(), copy->notes.end());
       return detail::write_checkpoint(copy->document.root(), tensors, output, options);
@@ -95,6 +106,7 @@ ConvertReport convert_tensors(const Checkpoint& input, const fs::path& output, F
 
   SaveOptions saving = options.save;
   saving.limits = input.limits();
+  if (input.format() == Format::safetensors) note_metadata(input.root(), report);
   detail::write_whole_file(output, [&](const Writer& write) {
     if (format == Format::safetensors) {
       save_safetensors(tensors, write, saving);

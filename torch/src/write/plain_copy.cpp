@@ -84,6 +84,7 @@ class PlainCopier {
     std::vector<OpenTuple> open;
     while (true) {
       memory_.spend(bytes_per_copied_value);
+      value = unboxed(value);
       std::optional<Value> made = find_copy(value);
       if (!made && value.kind() == Kind::tuple) {
         open.push_back({value.as<Tuple>(), {}});
@@ -100,6 +101,17 @@ class PlainCopier {
       }
       value = open.back().original[open.back().items.size()];
     }
+  }
+
+  /// The one element of an object array with no dimensions, which is how `numpy.save` holds a dict.
+  Value unboxed(Value value) {
+    while (numpy::is_array(value)) {
+      const std::optional<Items> elements = find_array_objects(value);
+      if (!elements || elements->size() != 1 || !read_numpy_array(value, limits_, work_).shape().empty()) break;
+      memory_.spend(bytes_per_copied_value);  // which also ends a cycle of such arrays
+      value = changed(value, "written as its one element", (*elements)[0]);
+    }
+    return value;
   }
 
   std::optional<Value> find_copy(Value value) const {
