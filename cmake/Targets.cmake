@@ -8,7 +8,8 @@ function(brine_configure target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
-    $<$<BOOL:${BRINE_WERROR}>:-Werror>)
+    $<$<BOOL:${BRINE_WERROR}>:-Werror>
+    $<$<BOOL:${MINGW}>:-Wa,-mbig-obj>)  # unoptimised units have more sections than the plain format holds
 endfunction()
 
 # brine_sources(TARGET GLOB...): adds sources, in one unity group for each folder.

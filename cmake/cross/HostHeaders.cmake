@@ -1,0 +1,21 @@
+# Answers find_package with the host's copies of the libraries that are, or can be, only headers. Their own package
+# files would put all of /usr/include, and with it the host's C library, before the target's.
+
+set(host_headers ${CMAKE_BINARY_DIR}/host-headers)
+file(MAKE_DIRECTORY ${host_headers})
+foreach(folder IN ITEMS boost catch2 CLI dlpack fmt)
+  file(CREATE_LINK /usr/include/${folder} ${host_headers}/${folder} SYMBOLIC)
+endforeach()
+
+foreach(target IN ITEMS Boost::headers Catch2::Catch2 CLI11::CLI11 fmt::fmt)
+  add_library(${target} INTERFACE IMPORTED)
+  target_include_directories(${target} INTERFACE ${host_headers})
+endforeach()
+target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
+
+macro(provide_host_headers method package)
+  if("${package}" MATCHES "^(Boost|Catch2|CLI11|dlpack|fmt)$")
+    set(${package}_FOUND TRUE)
+  endif()
+endmacro()
+cmake_language(SET_DEPENDENCY_PROVIDER provide_host_headers SUPPORTED_METHODS FIND_PACKAGE)
