@@ -129,6 +129,18 @@ std::optional<Items> find_array_objects(Value array) noexcept {
   }
 }
 
+std::optional<numpy::Shape> find_array_shape(Value array, const Limits& limits) {
+  try {
+    const ArrayForm form = array_form(array);
+    if (!form.axes.is_none()) return std::nullopt;
+    numpy::Shape shape = numpy_shape(form.shape, limits);
+    static_cast<void>(numpy_byte_size(shape, item_size(DType::complex128)));  // refuses sizes that could overflow
+    return shape;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
 }  // namespace brine::detail
 
 namespace brine::numpy {

@@ -206,6 +206,16 @@ TEST_CASE("a tensor of an unknown kind is listed, and does not block the others"
   CHECK(tensors.at("fine").to_vector<int>() == std::vector{5});
 }
 
+TEST_CASE("a NumPy array of an unknown dtype is listed") {
+  using namespace spell;
+  const std::string dtype = call("numpy", "dtype", {global("ml_dtypes", "bfloat16"), "\x89", "\x88"});
+  const std::string array = call("numpy.core.numeric", "_frombuffer", {"C\x04wxyz", dtype, ints({1, 2}), str("C")});
+  const Tensor tensor = tensor_of(array);
+  CHECK(tensor.dtype_name() == "unknown");
+  CHECK(integers(tensor.shape()) == Integers{1, 2});
+  CHECK(tensor.why_unreadable().has_value());
+}
+
 TEST_CASE("lists of numbers are held to their shape and to the work limit") {
   using namespace spell;
   CHECK_ERROR(malformed, "a list of 2 items",

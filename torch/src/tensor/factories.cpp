@@ -10,12 +10,12 @@ namespace {
 void check_view(const TensorData& tensor, const Storage& storage) {
   const std::uint64_t needed = bytes_needed(tensor.view());
   if (needed <= storage.size_bytes()) return;
-  const std::string name = storage.key().empty() ? "its storage" : fmt::format("storage '{}'", storage.key());
-  throw Error(ErrorCode::malformed,
-              fmt::format("a {} tensor with shape {}, strides {} and offset {} needs {} bytes, but {} has only {}",
-                          name_of(tensor.dtype), dims_text(tensor.shape()), dims_text(tensor.strides()), tensor.offset,
-                          needed, name, storage.size_bytes()),
-              {.member = storage.member()});
+  // Not in the error's location, which is that of the call in the pickle.
+  std::string name = storage.member();
+  if (name.empty()) name = storage.key();
+  fail(ErrorCode::malformed, "a {} tensor with shape {}, strides {} and offset {} needs {} bytes, but {} has only {}",
+       name_of(tensor.dtype), dims_text(tensor.shape()), dims_text(tensor.strides()), tensor.offset, needed,
+       name.empty() ? "its storage" : fmt::format("storage '{}'", name), storage.size_bytes());
 }
 
 std::optional<Error> view_error(const TensorData& tensor, const Limits& limits) {

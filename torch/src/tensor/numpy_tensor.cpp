@@ -30,8 +30,8 @@ std::optional<Tensor> numpy_tensor(Value value, const ShareBytes& share, const L
   } catch (const Error& error) {
     if (error.code() == ErrorCode::over_limit) throw;
     work.visit(exception_cost);
-    if (!dtype) return std::nullopt;
-    return unreadable_tensor(error, name_of(*dtype), {shape, {}}, limits);
+    if (shape.empty()) shape = find_array_shape(value, limits).value_or(shape);
+    return unreadable_tensor(error, dtype ? name_of(*dtype) : "unknown", {shape, {}}, limits);
   }
 }
 

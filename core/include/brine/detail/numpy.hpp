@@ -19,6 +19,8 @@ namespace brine::detail {
 [[nodiscard]] std::optional<DType> find_numeric_dtype(Value array) noexcept;
 /// The elements of an array of dtype object or of records with objects, at a fixed cost, not checked against its shape.
 [[nodiscard]] std::optional<Items> find_array_objects(Value array) noexcept;
+/// The shape that an array claims, for one that cannot be read. Nothing if that is unsound too, or is permuted.
+[[nodiscard]] std::optional<numpy::Shape> find_array_shape(Value array, const Limits& limits);
 
 /// A numeric array for `copy_elements`, with strides in bytes. It borrows from `array`.
 /// It throws `ErrorCode::no_data` if a mask hides any element.
