@@ -116,8 +116,8 @@ void assign_extents(std::vector<ZipMember>& members, std::uint64_t directory_off
   if (!std::ranges::is_sorted(by_start, {}, &ZipMember::start)) std::ranges::sort(by_start, {}, &ZipMember::start);
 
   std::uint64_t end = directory_offset;
-  for (auto next = by_start.rbegin(); next != by_start.rend(); ++next) {
-    ZipMember& member = **next;
+  for (; !by_start.empty(); by_start.pop_back()) {
+    ZipMember& member = *by_start.back();
     const auto fits_before = [&](std::uint64_t limit) {
       return member.start <= limit && limit - member.start >= zip::local_header.size &&
              limit - member.start - zip::local_header.size >= member.packed_size;

@@ -39,6 +39,7 @@ std::size_t Checkpoint::verify() const { return contents_->container.verify ? co
 StateDict Checkpoint::state_dict(Listing listing) const {
   const detail::Container& container = contents_->container;
   std::vector<detail::SidePickle> sides;
+  sides.reserve(container.sides.size());
   for (const detail::SideDocument& side : container.sides) sides.push_back({side.name, &side.document});
   detail::TensorNames names =
       detail::name_tensors(document(), root(),

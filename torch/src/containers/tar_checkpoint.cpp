@@ -90,10 +90,10 @@ class TarTables {
     return strided_tensor(whole, whole.dtype(), {shape, strides, offset}, limits_);
   }
 
-  void add(Value key, Native row) {
+  void add(Value key, const Native& row) {
     memory_.spend(storage_cost({}));
     const std::int64_t number = field_integer(key);
-    if (!rows_.try_emplace(number, std::move(row)).second) fail(ErrorCode::malformed, "key {} is used twice", number);
+    if (!rows_.try_emplace(number, row).second) fail(ErrorCode::malformed, "key {} is used twice", number);
   }
 
   const Native& row_at(Value key) const {

@@ -98,7 +98,7 @@ Document read_json(ByteSpan text, std::string_view subject, const Limits& limits
   options.max_depth = 100;  // the parser recurses, and this bounds its stack
   boost::brine_json::basic_parser<JsonToGraph> parser(options, subject, limits);
   boost::system::error_code fault;
-  const std::size_t end = parser.write_some(false, chars_of(text).data(), text.size(), fault);
+  const std::size_t end = parser.write_some(false, reinterpret_cast<const char*>(text.data()), text.size(), fault);
   if (fault == boost::brine_json::error::incomplete) fail(ErrorCode::truncated, "{} is truncated", subject);
   if (fault || end != text.size()) {
     fail(ErrorCode::malformed, "{} is not valid JSON: {} at its byte {}", subject,
