@@ -93,6 +93,14 @@ TEST_CASE_METHOD(Converting, "a dict in an array with no dimensions converts as 
   CHECK(output.state_dict().at("w").to_vector<double>() == std::vector{1.5});
 }
 
+TEST_CASE_METHOD(Converting, "keys that become one are told") {
+  Builder builder;
+  const Dict dict = builder.dict();
+  for (int i = 0; i < 2; ++i) builder.set_item(dict, builder.create(builder.global("app", "Key")), i);
+  to_pt(Value(dict));
+  CHECK(has_note("written with only the last of the keys that read alike: 'dict'"));
+}
+
 TEST_CASE_METHOD(Converting, "deep nesting converts without recursion") {
   Builder builder;
   Value nested = 1;

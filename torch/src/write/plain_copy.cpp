@@ -24,6 +24,8 @@ constexpr std::size_t longest_plain_integer = 255;  // bytes: `weights_only` has
 constexpr std::size_t bytes_per_copied_value = 96;  // in the copy, the memo and the pickle
 constexpr std::size_t most_modules = 64;            // naming one may walk the whole graph
 
+constexpr std::string_view merged_keys = "written with only the last of the keys that read alike";
+
 bool is_dtype_or_scheme(Global global) {
   const std::optional<DType> dtype = find_dtype(global.name());
   return global.module() == "torch" &&
@@ -258,11 +260,13 @@ class PlainCopier {
         builder_.add(container, copy_key(item));
       }
     }
+    if (container.size() < items.size()) changed(original, merged_keys, container);
   }
 
   void fill_dict(Value original, Dict dict) {
     const Entries entries = find_entries(original).value_or(Entries());
     for (const auto [key, value] : entries) builder_.set_item(dict, copy_key(key), copy(value));
+    if (dict.size() < entries.size()) changed(original, merged_keys, dict);
     // An OrderedDict can keep its attributes, such as a state dict's `_metadata`. Other objects have theirs as entries.
     const std::vector<Entry> attributes = original.attrs();
     const Dict target = dict.is_ordered() && !attributes.empty() ? builder_.dict() : dict;
