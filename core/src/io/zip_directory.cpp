@@ -4,6 +4,7 @@
 #include <brine/detail/fail.hpp>
 
 #include <algorithm>
+#include <utility>
 
 #include "io/zip_records.hpp"
 
