@@ -43,8 +43,7 @@ class OneLine final : public Layout {
 /// It holds back at most one line's worth of tokens until it knows which.
 class Fitted final : public Layout {
  public:
-  Fitted(Output& output, std::size_t width, std::size_t indent) noexcept
-      : output_(output), width_(width), indent_(indent) {}
+  Fitted(Output& output, std::size_t width, std::size_t indent) : output_(output), width_(width), indent_(indent) {}
 
   void add(Token token, std::string_view text) override;
 
