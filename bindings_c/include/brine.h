@@ -1240,6 +1240,7 @@ typedef struct brine_convert_options {
   brine_select_fn select;  ///< With it, or with BRINE_LISTING_ALL, the output is a flat state dict.
   brine_note_fn note;      ///< Called once the output is written.
   void* user;
+  brine_file_access access;  ///< To the input.
 } brine_convert_options;
 
 /// Converts a file as `brine convert` does. `output` is written whole or not at all, and may be the input. The optional

@@ -135,10 +135,8 @@ brine_status brine_load_into(const brine_state_dict* state_dict, const brine_des
 
 brine_status brine_open(const char* path, brine_file_access access, const brine_load_options* options,
                         brine_checkpoint** checkpoint, brine_error** error) {
-  return give(checkpoint, error, [&] {
-    return pytorch::open(path_from_c(path), LoadSettings(options).options(),
-                         enum_from_c(access, FileAccess::read, "kind of file access"));
-  });
+  return give(checkpoint, error,
+              [&] { return pytorch::open(path_from_c(path), LoadSettings(options).options(), access_from_c(access)); });
 }
 
 brine_status brine_open_source(const brine_source* source, const brine_load_options* options, brine_sibling_fn siblings,

@@ -15,6 +15,13 @@ bool is_leaf(Value value) noexcept { return value.kind() < Kind::tuple || value.
 
 std::int64_t bits_of(const void* pointer) noexcept { return reinterpret_cast<std::intptr_t>(pointer); }
 
+/// The entries in a state of attributes: a dict, or a pair of them.
+std::size_t attribute_count(Value state) {
+  const auto entries_in = [](Value part) { return part.kind() == Kind::dict ? part.size() : 0; };
+  const std::optional<Tuple> pair = state.get_if<Tuple>();
+  return pair && pair->size() == 2 ? entries_in((*pair)[0]) + entries_in((*pair)[1]) : entries_in(state);
+}
+
 }  // namespace
 
 Flattener::Flattener(Value root, const brine_flatten_options& options, std::span<std::byte> room, bool has_handles)
@@ -149,13 +156,8 @@ brine_cell Flattener::attributes(Value owner) {
   }
 
   // Merging goes through every state, even where they all say the same.
-  for (const Value each : earlier) {
-    const std::optional<Tuple> pair = each.get_if<Tuple>();
-    for (const Value part :
-         {pair && pair->size() == 2 ? (*pair)[0] : each, pair && pair->size() == 2 ? (*pair)[1] : Value()}) {
-      conversion_.spend(part.kind() == Kind::dict ? part.size() : 1, sizeof(Entry));
-    }
-  }
+  for (const Value each : earlier) conversion_.spend(1 + attribute_count(each), sizeof(Entry));
+  conversion_.spend(attribute_count(*state), sizeof(Entry));
   const std::vector<Entry> merged = owner.attrs();
   if (merged.empty()) return {};
   const brine_cell cell = reserve(BRINE_DICT, 2 * merged.size());

@@ -16,9 +16,7 @@ const char* brine_format_name(brine_format format) {
 
 brine_status brine_source_from_file(const char* path, brine_file_access access, brine_source** source,
                                     brine_error** error) {
-  return give(source, error, [&] {
-    return Source::file(path_from_c(path), enum_from_c(access, FileAccess::read, "kind of file access"));
-  });
+  return give(source, error, [&] { return Source::file(path_from_c(path), access_from_c(access)); });
 }
 
 brine_status brine_source_from_buffer(brine_buffer bytes, brine_source** source, brine_error** error) {

@@ -5,6 +5,7 @@
 #include "boundary.hpp"
 
 #include <brine/dtype.hpp>
+#include <brine/source.hpp>
 #include <brine/value.hpp>
 
 #include <algorithm>
@@ -46,6 +47,10 @@ Enum enum_from_c(std::int32_t number, Enum last, const char* name) {
   return static_cast<Enum>(number);
 }
 
+inline FileAccess access_from_c(brine_file_access access) {
+  return enum_from_c(access, FileAccess::read, "kind of file access");
+}
+
 /// Never NULL, so that C may pass it to `memcmp` or `printf`.
 constexpr brine_string string_to_c(std::string_view text) noexcept {
   return {text.empty() ? "" : text.data(), text.size()};
@@ -57,7 +62,8 @@ inline brine_entry to_c(Entry entry) noexcept { return {to_c(entry.key), to_c(en
 void check_struct_size(std::size_t given, std::size_t first_release);
 
 /// A caller's options, which may be missing or from a later header. When one of these structs grows, this must copy
-/// only what the caller has, and take a size of 0 for the first release's.
+/// only what the caller has, and take a size of 0 for the first release's. New fields start past the old `sizeof`,
+/// never in its padding.
 template <class Options>
 const Options& options_from_c(const Options* options) {
   static constexpr Options defaults{};

@@ -97,7 +97,8 @@ brine_status brine_convert_file(const char* input, const char* output, const bri
     const LoadSettings settings(given.load);
     pytorch::ConvertOptions how{.load = settings.options(),
                                 .listing = enum_from_c(given.listing, pytorch::Listing::all, "listing"),
-                                .save = save_options_from_c(options_from_c(given.save))};
+                                .save = save_options_from_c(options_from_c(given.save)),
+                                .access = access_from_c(given.access)};
     if (given.format != BRINE_FORMAT_OTHER) how.format = static_cast<Format>(given.format);
     if (given.has_protocol) how.protocol = given.protocol;
     if (given.select != nullptr) how.select = [&](const pytorch::StateDict& all) { return run_select(given, all); };

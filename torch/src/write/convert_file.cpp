@@ -131,8 +131,8 @@ std::optional<Format> output_format(const fs::path& path) {
 
 ConvertReport convert_file(const fs::path& input, const fs::path& output, const ConvertOptions& options) {
   const Format format = checked_format(output, options);
-  if (format == Format::pickle) return convert_pickle(Source::file(input), output, options);
-  return convert_tensors(open(input, options.load), output, format, options);
+  if (format == Format::pickle) return convert_pickle(Source::file(input, options.access), output, options);
+  return convert_tensors(open(input, options.load, options.access), output, format, options);
 }
 
 ConvertReport convert_file(const Source& input, const fs::path& output, const ConvertOptions& options) {

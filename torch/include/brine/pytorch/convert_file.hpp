@@ -24,6 +24,8 @@ struct ConvertOptions {
   SaveOptions save{};
   /// For a pickle; by default, that of `DumpOptions`.
   std::optional<int> protocol{};
+  /// How an input that is given by its path is reached.
+  FileAccess access = FileAccess::map;
 };
 
 struct ConvertReport {
