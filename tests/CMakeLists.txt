@@ -41,3 +41,5 @@ endif()
 add_executable(write_samples interop/write_samples.cpp)
 brine_configure(write_samples)
 target_link_libraries(write_samples PRIVATE brine::torch)
+
+add_subdirectory(bindings_c)

@@ -1,4 +1,4 @@
-# Fails unless each ```cpp block of the manual under ROOT is also in a test or an example, where it is compiled.
+# Fails unless each ```cpp or ```c block of the manual under ROOT is also in a test or an example, where it is compiled.
 # Indentation, blank lines and #include lines do not count, and a line `// ...` stands for any code.
 
 cmake_minimum_required(VERSION 3.25)
@@ -22,7 +22,7 @@ function(take_until mark from to)
   set(${from} "${after}" PARENT_SCOPE)
 endfunction()
 
-file(GLOB_RECURSE sources ${ROOT}/docs/examples/*.cpp ${ROOT}/tests/*.cpp)
+file(GLOB_RECURSE sources ${ROOT}/docs/examples/*.cpp ${ROOT}/docs/examples/*.c ${ROOT}/tests/*.cpp ${ROOT}/tests/*.c)
 foreach(source IN LISTS sources)
   file(READ ${source} code)
   normalize(code)
@@ -32,6 +32,7 @@ endforeach()
 file(GLOB pages ${ROOT}/*.md ${ROOT}/docs/*.md)
 foreach(page IN LISTS pages)
   file(READ ${page} rest)
+  string(REPLACE "```c\n" "```cpp\n" rest "${rest}")
   take_until("```cpp" rest prose)
   while(NOT rest STREQUAL "")
     take_until("```" rest block)
