@@ -51,8 +51,7 @@ class Cursor {
 
   /// Whether `text`, which was just read, is ASCII that is short enough to check without a branch on its length.
   [[nodiscard]] bool is_short_ascii(std::string_view text) const noexcept {
-    static constexpr char masks[32] = {-128, -128, -128, -128, -128, -128, -128, -128,
-                                       -128, -128, -128, -128, -128, -128, -128, -128};
+    static constexpr char masks[32] = "\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80";
     if (text.size() > 16 || end_ - text.data() < 16) return false;
     const auto word = [](const char* bytes) { return load_little<std::uint64_t>(bytes); };
     const char* mask = masks + 16 - text.size();
