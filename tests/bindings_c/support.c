@@ -40,7 +40,7 @@ bool equals(brine_string text, const char* expected) {
 }
 
 brine_buffer read_file(const char* path) {
-  enum { most = 1 << 20 };
+  enum { most = 1 << 16 };
   FILE* file = fopen(path, "rb");
   char* data = calloc(most, 1);
   brine_buffer bytes = {data, 0, data, free};
