@@ -37,6 +37,7 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+// NOLINTBEGIN(modernize-use-nullptr): this is C
 
 /// The library's version, as "major.minor.patch". This and every `brine_*_name` is a static string.
 BRINE_API const char* brine_version(void);
@@ -1248,6 +1249,7 @@ typedef struct brine_convert_options {
 BRINE_API brine_status brine_convert_file(const char* input, const char* output, const brine_convert_options* options,
                                           size_t* tensors, size_t* hidden, brine_error** error);
 
+// NOLINTEND(modernize-use-nullptr)
 #ifdef __cplusplus
 }
 #endif

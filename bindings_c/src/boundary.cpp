@@ -36,19 +36,11 @@ struct OwnedError : brine_error {
 };
 
 constexpr brine_string no_text{"", 0};
-constexpr std::string_view no_memory = "out of memory";
+constexpr const char* no_memory = "out of memory";
 
 /// Reporting this one cannot need memory.
-constexpr brine_error out_of_memory{BRINE_OUT_OF_MEMORY,
-                                    false,
-                                    0,
-                                    no_memory.data(),
-                                    string_to_c(no_memory),
-                                    no_text,
-                                    no_text,
-                                    no_text,
-                                    no_text,
-                                    no_text};
+constexpr brine_error out_of_memory{
+    BRINE_OUT_OF_MEMORY, false, 0, no_memory, string_to_c(no_memory), no_text, no_text, no_text, no_text, no_text};
 
 brine_status report_out_of_memory(brine_error** error) noexcept {
   if (error != nullptr) *error = const_cast<brine_error*>(&out_of_memory);

@@ -51,6 +51,7 @@ template <class Opaque, class Make>
 brine_status give(Opaque** made, brine_error** error, Make&& make) noexcept {
   return guard(error, [&] {
     need(made, Behind<Opaque>::name) = nullptr;
+    // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): `guard` handles it
     *made = reinterpret_cast<Opaque*>(new Unwrapped<Opaque>(make()));
   });
 }
