@@ -1,6 +1,6 @@
-#include <brine/detail/budget.hpp>
 #include <brine/detail/fail.hpp>
-#include <brine/file.hpp>
+#include <brine/detail/unwrap.hpp>
+#include <brine/dump.hpp>
 #include <brine/pytorch/convert_file.hpp>
 
 #include <algorithm>
@@ -35,21 +35,20 @@ void note_trailing_bytes(std::uint64_t count, ConvertReport& report) {
 }
 
 ConvertReport convert_pickle(const Source& input, const fs::path& output, const ConvertOptions& options) {
-  const Document document = load_file(input, options.load);
-  detail::Budget room(&Limits::output, options.load.limits, std::max(input.size(), document.bytes_read()));
-  std::string pickle;
-  const auto append = [&](ByteSpan bytes) {
-    room.spend(bytes.size());
-    pickle += chars_of(bytes);
-  };
-  dump(document.root(), append, {.protocol = options.protocol.value_or(DumpOptions().protocol)});
+  LoadOptions reading = options.load;
+  reading.limits = reading.limits.for_input(input.size());
+  const detail::LoadedFile loaded = detail::load_unwrapped(detail::unwrap(input, reading.limits), reading);
+  // What was unpacked may fairly be written out again.
+  const Limits writing = options.load.limits.for_input(std::max(input.size(), loaded.document.bytes_read()));
+  const std::string pickle =
+      dump(loaded.document.root(), {.protocol = options.protocol.value_or(DumpOptions().protocol), .limits = writing});
   detail::write_whole_file(output, [&](const Writer& write) {
     if (options.save.progress) options.save.progress(0, pickle.size());
     write(bytes_of(pickle));
     if (options.save.progress) options.save.progress(pickle.size(), pickle.size());
   });
   ConvertReport report;
-  if (detect_format(input).format == Format::pickle) note_trailing_bytes(input.size() - document.bytes_read(), report);
+  note_trailing_bytes(loaded.trailing_bytes, report);
   return report;
 }
 
