@@ -142,7 +142,8 @@ Node PythonNotation::construction(Object object) {
 
 Parts PythonNotation::state(Value value) {
   State held = state_of(value, meter_);
-  return held.other ? listed({{*held.other, "<state>="}}) : named(std::move(held.attributes), keyword);
+  if (!held.other) return named(std::move(held.attributes), keyword);
+  return {1, [other = *held.other](std::size_t) { return Part{other, "<state>="}; }};
 }
 
 std::string Reprs::operator()(Value value, const Writer* writer) {

@@ -37,16 +37,19 @@ std::optional<StorageId> parse_storage_id(Value id, const Limits& limits, Budget
 
   return reading("the id of a storage", [&] {
     const std::optional<Global> storage_class = (*fields)[1].get_if<Global>();
-    const std::optional<DType> dtype = storage_class ? storage_class_dtype(*storage_class) : std::nullopt;
+    std::optional<DType> known;
+    if (storage_class) known = storage_class_dtype(*storage_class);
+    const bool is_known = known.has_value();
+    const DType dtype = known.value_or(DType::uint8);
     const auto count = (*fields)[4].as<std::uint64_t>();
     std::string key = storage_key((*fields)[2], limits);
     memory.spend(storage_cost(key));
     return StorageId{{.key = std::move(key),
                       .device = storage_device((*fields)[3], limits),
-                      .dtype = dtype.value_or(DType::uint8),
-                      .size_bytes = dtype ? stored_size(*dtype, count) : 0},
+                      .dtype = dtype,
+                      .size_bytes = is_known ? stored_size(dtype, count) : 0},
                      (*fields)[1],
-                     dtype.has_value(),
+                     is_known,
                      fields->size() > 5 ? (*fields)[5] : Value()};
   });
 }

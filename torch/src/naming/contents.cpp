@@ -3,6 +3,8 @@
 #include <brine/detail/inspect.hpp>
 #include <brine/detail/numpy.hpp>
 
+#include <fmt/core.h>
+
 #include "naming/tensor_graph.hpp"
 #include "rebuild/functions.hpp"
 
@@ -61,7 +63,7 @@ void link_record(Object object, Visibility visibility, TensorGraph& graph) {
 std::string index_text(std::uint64_t element, const numpy::Shape& shape) {
   std::string text;
   for (std::size_t dim = shape.size(); dim-- > 0; element /= shape[dim]) {
-    text.insert(0, (dim > 0 ? "." : "") + std::to_string(element % shape[dim]));
+    text = fmt::format("{}{}{}", dim > 0 ? "." : "", element % shape[dim], text);
   }
   return text;
 }

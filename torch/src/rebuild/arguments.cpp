@@ -80,8 +80,7 @@ std::optional<DType> tensor_class_dtype(Global tensor_class) noexcept { return c
 
 DimVector read_dims(Value dims, const Limits& limits) {
   if (const auto object = dims.get_if<Object>(); object && object->is_a("torch", "Size")) {
-    if (object->args().empty()) return {};
-    dims = object->args()[0];
+    dims = object->args().empty() ? Value(object->args()) : object->args()[0];
   }
   const auto items = dims.as<Items>();
   check_limit(&Limits::rank, limits, items.size());
