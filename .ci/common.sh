@@ -64,6 +64,20 @@ need_python_packages() {
   echo "$*" >"$environment/installed"
 }
 
+# Puts a Go that is new enough for bindings_c/go on the PATH. An older one fetches it, as a module, into .cache/go.
+need_go() {
+  need gcc libc6-dev pkg-config tzdata
+  has go || need golang-go
+  if go version | grep -qE 'go1\.(2[4-9]|[3-9][0-9])'; then return; fi
+  need ca-certificates
+  local toolchain
+  toolchain=golang.org/toolchain@v0.0.1-go1.24.9.$(go env GOOS)-$(go env GOARCH)
+  (cd / && GOMODCACHE=$root/.cache/go GOFLAGS=-modcacherw go mod download "$toolchain") </dev/null >&2
+  export GOROOT=$root/.cache/go/$toolchain
+  chmod -R +x "$GOROOT/bin" "$GOROOT/pkg/tool"
+  PATH=$GOROOT/bin:$PATH
+}
+
 # configure PRESET [CMAKE OPTION...]
 configure() { cmake -S "$root" --log-level=WARNING --preset "$@" </dev/null >&2; }
 

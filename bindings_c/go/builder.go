@@ -1,0 +1,236 @@
+package brine
+
+// #include <brine.h>
+import "C"
+
+import (
+	"math"
+	"math/big"
+	"runtime"
+	"slices"
+	"time"
+	"unsafe"
+)
+
+// A node is a value of a builder's.
+type node = C.brine_value
+
+// A builder makes a graph in the library.
+type builder struct{ c *C.brine_builder }
+
+// withGraph gives a function the graph of a Go value.
+func withGraph(value any, role role, limits *Limits, use func(root node) error) error {
+	if own, ok := value.(Value); ok {
+		return own.hold(func() error { return use(own.c) })
+	}
+	var made *C.brine_builder
+	if err := check(func(e errorSlot) status { return C.brine_builder_new(&made, e) }); err != nil {
+		return err
+	}
+	defer C.brine_builder_free(made)
+	root, err := newEncoder(builder{made}, limits).encodeAny(value, role)
+	if err != nil {
+		return err
+	}
+	return use(root)
+}
+
+func makeNode(run func(*node, errorSlot) status) (made node, err error) {
+	err = check(func(e errorSlot) status { return run(&made, e) })
+	return made, err
+}
+
+func boolNode(truth bool) node {
+	if truth {
+		return cValue(KindBoolean, 1)
+	}
+	return cValue(KindBoolean, 0)
+}
+
+func intNode(number int64) node     { return cValue(KindInteger, uint64(number)) }
+func floatNode(number float64) node { return cValue(KindFloating, math.Float64bits(number)) }
+
+func (b builder) integer(number *big.Int) (node, error) {
+	size := number.BitLen()/8 + 1
+	if number.Sign() < 0 {
+		number = new(big.Int).Add(number, new(big.Int).Lsh(big.NewInt(1), 8*uint(size)))
+	}
+	digits := number.FillBytes(make([]byte, size))
+	slices.Reverse(digits)
+	return makeNode(func(made *node, e errorSlot) status { return C.brine_make_integer(b.c, cBytes(digits), made, e) })
+}
+
+func (b builder) complex(number complex128) (node, error) {
+	return makeNode(func(made *node, e errorSlot) status {
+		return C.brine_make_complex(b.c, C.double(real(number)), C.double(imag(number)), made, e)
+	})
+}
+
+func (b builder) str(text string) (node, error) {
+	return makeNode(func(made *node, e errorSlot) status { return C.brine_make_str(b.c, cString(text), made, e) })
+}
+
+func (b builder) bytes(kind Kind, data []byte) (node, error) {
+	return makeNode(func(made *node, e errorSlot) status {
+		return C.brine_make_bytes(b.c, C.brine_kind(kind), cCopy(data), made, e)
+	})
+}
+
+func (b builder) items(kind Kind, items ...node) (node, error) {
+	return makeNode(func(made *node, e errorSlot) status {
+		return C.brine_make_items(b.c, C.brine_kind(kind), unsafe.SliceData(items), C.size_t(len(items)), made, e)
+	})
+}
+
+func (b builder) dict(isOrdered bool) (node, error) {
+	return makeNode(func(made *node, e errorSlot) status {
+		return C.brine_make_dict(b.c, C.bool(isOrdered), nil, 0, made, e)
+	})
+}
+
+func (b builder) global(class Global) (node, error) {
+	return makeNode(func(made *node, e errorSlot) status {
+		return C.brine_make_global(b.c, cString(class.Module), cString(class.Name), made, e)
+	})
+}
+
+func (b builder) call(callee node, args ...node) (node, error) {
+	return makeNode(func(made *node, e errorSlot) status {
+		return C.brine_make_call(b.c, callee, unsafe.SliceData(args), C.size_t(len(args)), made, e)
+	})
+}
+
+func (b builder) create(class node, args []node, kwargs node) (node, error) {
+	return makeNode(func(made *node, e errorSlot) status {
+		return C.brine_make_object(b.c, class, unsafe.SliceData(args), C.size_t(len(args)), kwargs, made, e)
+	})
+}
+
+func (b builder) persistent(id node) (node, error) {
+	return makeNode(func(made *node, e errorSlot) status { return C.brine_make_persistent(b.c, id, made, e) })
+}
+
+// insert appends items, or adds them to a set.
+func (b builder) insert(target node, items []node) error {
+	return check(func(e errorSlot) status {
+		if Kind(target.kind) == KindSet {
+			return C.brine_add(b.c, target, unsafe.SliceData(items), C.size_t(len(items)), e)
+		}
+		return C.brine_append(b.c, target, unsafe.SliceData(items), C.size_t(len(items)), e)
+	})
+}
+
+// setItems takes keys and values in turn.
+func (b builder) setItems(target node, pairs []node) error {
+	entries := (*C.brine_entry)(unsafe.Pointer(unsafe.SliceData(pairs)))
+	err := check(func(e errorSlot) status { return C.brine_set_items(b.c, target, entries, C.size_t(len(pairs)/2), e) })
+	if err != nil || Kind(target.kind) != KindDict {
+		return err
+	}
+	if size, err := (Value{c: target}).Len(); err != nil || size == len(pairs)/2 {
+		return err
+	}
+	return fail(ErrOutOfRange, "two of the keys are equal in Python")
+}
+
+func (b builder) setState(target, state node) error {
+	return check(func(e errorSlot) status { return C.brine_set_state(b.c, target, state, e) })
+}
+
+func (b builder) importValue(value Value) (made node, err error) {
+	err = value.use(func(e errorSlot) status {
+		if value.graph == nil {
+			return C.BRINE_OK
+		} else if value.life != value.graph.life {
+			return C.brine_fail(e, C.BRINE_UNSUPPORTED, cString("a Value that a hook is given can only be written alone"))
+		}
+		return C.brine_import(b.c, value.graph.document, value.c, &made, e)
+	})
+	return made, err
+}
+
+func (b builder) tensor(tensor *Tensor) (made node, err error) {
+	err = tensor.share.use(func(e errorSlot) status { return C.brine_make_tensor(b.c, tensor.c, &made, e) })
+	return made, err
+}
+
+func (b builder) stateDict(tensors *StateDict) (made node, err error) {
+	err = tensors.share.use(func(e errorSlot) status { return C.brine_make_state_dict(b.c, tensors.c, &made, e) })
+	return made, err
+}
+
+func (b builder) array(code string, shape []int64, data []byte) (node, error) {
+	return makeNode(func(made *node, e errorSlot) status {
+		return C.brine_make_array(b.c, cString(code), cCounts(shape), C.size_t(len(shape)), false, cCopy(data), made, e)
+	})
+}
+
+func (b builder) objectArray(shape []int64, elements []node) (node, error) {
+	return makeNode(func(made *node, e errorSlot) status {
+		return C.brine_make_object_array(b.c, cCounts(shape), C.size_t(len(shape)), unsafe.SliceData(elements),
+			C.size_t(len(elements)), made, e)
+	})
+}
+
+// standard makes one of the standard types from its member of the union in brine_python.
+func standard[T any](b builder, kind Kind, content T) (node, error) {
+	view := &C.brine_python{_type: C.brine_python_type(kind - C.BRINE_CELL_PYTHON)}
+	copy(view.as[:], bytesOf([]T{content}))
+	return makeNode(func(made *node, e errorSlot) status { return C.brine_make_python(b.c, view, made, e) })
+}
+
+func wholeMicroseconds(nanoseconds int64) error {
+	if nanoseconds%1000 != 0 {
+		return fail(ErrOutOfRange, "Python counts whole microseconds: use Truncate(time.Microsecond) first")
+	}
+	return nil
+}
+
+func cZone(pins *runtime.Pinner, zone *TimeZone) C.brine_timezone {
+	return C.brine_timezone{
+		has_offset: C.bool(zone.HasOffset),
+		offset:     C.int64_t(zone.Offset / time.Microsecond),
+		key:        pinnedString(pins, zone.Key),
+		name:       pinnedString(pins, zone.Name),
+	}
+}
+
+// dateTime also makes a date, a time or a zone, from that part of t.
+func (b builder) dateTime(kind Kind, t DateTime) (node, error) {
+	var pins runtime.Pinner
+	defer pins.Unpin()
+	zone := orDefault(t.Zone)
+	if err := wholeMicroseconds(int64(zone.Offset)); err != nil {
+		return node{}, err
+	}
+	if kind == kindTimeZone {
+		return standard(b, kind, cZone(&pins, zone))
+	}
+	// The library refuses the extremes, where it could take a number that has wrapped around.
+	field := func(number int) C.int32_t { return C.int32_t(max(math.MinInt32, min(number, math.MaxInt32))) }
+	return standard(b, kind, C.brine_datetime{
+		year: field(t.Year), month: field(int(t.Month)), day: field(t.Day),
+		hour: field(t.Hour), minute: field(t.Minute), second: field(t.Second), microsecond: field(t.Microsecond),
+		fold: C.bool(t.Fold), has_zone: t.Zone != nil, zone: cZone(&pins, zone),
+	})
+}
+
+func (b builder) fraction(ratio *big.Rat) (node, error) {
+	numerator, err := b.integer(ratio.Num())
+	if err != nil {
+		return node{}, err
+	}
+	denominator, err := b.integer(ratio.Denom())
+	if err != nil {
+		return node{}, err
+	}
+	return standard(b, kindFraction, C.brine_fraction{numerator: numerator, denominator: denominator})
+}
+
+func (b builder) path(path Path) (node, error) {
+	var pins runtime.Pinner
+	defer pins.Unpin()
+	return standard(b, kindPath, C.brine_path{
+		text: pinnedString(&pins, path.Text), is_windows: C.bool(path.IsWindows), is_pure: C.bool(path.IsPure),
+	})
+}

@@ -1,0 +1,166 @@
+package brine
+
+import (
+	"math"
+	"strings"
+	"time"
+)
+
+func (d *decoder) date(c cell) Date {
+	return Date{int(d.number(c, 0)), time.Month(d.number(c, 1)), int(d.number(c, 2))}
+}
+
+// clock reads the cells of a time, which begin at first.
+func (d *decoder) clock(c cell, first int) (Time, error) {
+	micros := d.number(c, first)
+	seconds := int(micros / 1e6)
+	clock := Time{seconds / 3600, seconds / 60 % 60, seconds % 60, int(micros % 1e6), d.number(c, first+1) != 0, nil}
+	if part := d.child(c, first+2); part.kind != KindNone {
+		zone, err := d.zone(part)
+		clock.Zone = &zone
+		return clock, err
+	}
+	return clock, nil
+}
+
+func (d *decoder) zone(c cell) (zone TimeZone, err error) {
+	if offset := d.child(c, 0); offset.kind != KindNone {
+		zone.Offset, zone.HasOffset = time.Duration(offset.data)*time.Microsecond, true
+	}
+	if zone.Key, err = d.text(d.child(c, 1)); err == nil {
+		zone.Name, err = d.text(d.child(c, 2))
+	}
+	return zone, err
+}
+
+func (d *decoder) dateTime(c cell) (DateTime, error) {
+	clock, err := d.clock(c, 3)
+	return DateTime{d.date(c), clock}, err
+}
+
+func (d *decoder) timeDelta(c cell) TimeDelta {
+	return TimeDelta{int32(d.number(c, 0)), int32(d.number(c, 1)), int32(d.number(c, 2))}
+}
+
+// instant fails with ErrWrongType where the pickle does not tell which one it is.
+func (d *decoder) instant(t DateTime) (time.Time, error) {
+	zone := t.Zone
+	switch {
+	case zone == nil:
+		return d.naive(t.wall(), t.Fold)
+	case !zone.HasOffset:
+		location, err := d.location(zone.Key)
+		if err != nil {
+			return time.Time{}, err
+		}
+		return localize(t.wall(), t.Fold, location), nil
+	case zone.Offset == 0 || zone.Offset%time.Second != 0:
+		return t.wall().Add(-zone.Offset), nil
+	}
+	return t.wall().Add(-zone.Offset).In(time.FixedZone(zone.Name, int(zone.Offset/time.Second))), nil
+}
+
+func (d *decoder) naive(wall time.Time, fold bool) (time.Time, error) {
+	if d.options.Location == nil {
+		return time.Time{}, fail(ErrWrongType, "this has no time zone: set LoadOptions.Location to the one it is in")
+	}
+	return localize(wall, fold, d.options.Location), nil
+}
+
+// zoneLookupWork is what a search of the time zone database is charged.
+const zoneLookupWork = 256 << 10
+
+func (d *decoder) location(key string) (*time.Location, error) {
+	if err := d.spend(uint64(len(key))); err != nil {
+		return nil, err
+	}
+	location, isKnown := d.locations[key]
+	if !isKnown && key != "" && key != "Local" { // to Go, these two are UTC and this machine's zone
+		if err := d.spend(zoneLookupWork); err != nil {
+			return nil, err
+		}
+		if d.locations == nil {
+			d.locations = map[string]*time.Location{}
+		}
+		location, _ = time.LoadLocation(key)
+		d.locations[key] = location
+	}
+	if location == nil {
+		return nil, fail(ErrWrongType, "the time zone %q is not in the database: decode into a brine.DateTime", abridge(key, 64))
+	}
+	return location, nil
+}
+
+func (d *decoder) time(c cell) (time.Time, error) {
+	switch c.kind {
+	case kindDate:
+		return d.naive(DateTime{Date: d.date(c)}.wall(), false)
+	case kindDateTime:
+		t, err := d.dateTime(c)
+		if err != nil {
+			return time.Time{}, err
+		}
+		return d.instant(t)
+	}
+	seconds, nanoseconds, err := d.numpyTime(c, "datetime64", "time.Time")
+	if err != nil {
+		return time.Time{}, err
+	}
+	return d.naive(time.Unix(seconds, nanoseconds).UTC(), false)
+}
+
+func (d *decoder) duration(c cell) (time.Duration, error) {
+	if c.kind == kindTimeDelta {
+		if duration, fits := d.timeDelta(c).duration(); fits {
+			return duration, nil
+		}
+		return 0, d.doesNotFit(c, "time.Duration")
+	}
+	seconds, nanoseconds, err := d.numpyTime(c, "timedelta64", "time.Duration")
+	duration := time.Duration(seconds*1e9 + nanoseconds)
+	if err == nil && int64(duration/time.Second) != seconds {
+		return 0, d.doesNotFit(c, "time.Duration")
+	}
+	return duration, err
+}
+
+// numpyUnits are those of NumPy's units that have one length, and that Go can count.
+var numpyUnits = map[string]time.Duration{
+	"[W]": 7 * 24 * time.Hour, "[D]": 24 * time.Hour, "[h]": time.Hour, "[m]": time.Minute, "[s]": time.Second,
+	"[ms]": time.Millisecond, "[us]": time.Microsecond, "[ns]": time.Nanosecond,
+}
+
+func (d *decoder) numpyTime(c cell, family, wanted string) (seconds, nanoseconds int64, err error) {
+	if c.kind != kindNumpyTime {
+		return 0, 0, d.expected(wanted, c)
+	}
+	name := d.peek(d.child(c, numpyName))
+	brackets := strings.IndexByte(name, '[')
+	if brackets < 0 || numpyUnits[name[brackets:]] == 0 || timeFamily(name) != family {
+		return 0, 0, d.expected(wanted, c)
+	}
+	count, unit := int64(c.size), numpyUnits[name[brackets:]]
+	if count == math.MinInt64 {
+		return 0, 0, fail(ErrOutOfRange, "NaT does not fit %s", wanted)
+	}
+	if unit < time.Second {
+		perSecond := int64(time.Second / unit)
+		return count / perSecond, count % perSecond * int64(unit), nil
+	}
+	each := int64(unit / time.Second)
+	if max(count, -count) > math.MaxInt64/1000/each {
+		return 0, 0, d.doesNotFit(c, wanted)
+	}
+	return count * each, 0, nil
+}
+
+// timeFamily is "datetime64" or "timedelta64" for those dtypes, in either byte order, and otherwise empty.
+func timeFamily(dtype string) string {
+	switch {
+	case strings.HasPrefix(dtype, "datetime64"), strings.HasPrefix(dtype, ">M8"):
+		return "datetime64"
+	case strings.HasPrefix(dtype, "timedelta64"), strings.HasPrefix(dtype, ">m8"):
+		return "timedelta64"
+	}
+	return ""
+}

@@ -1,0 +1,96 @@
+package brine
+
+// #include <brine.h>
+// extern brine_status brineGoInBand(void*, brine_value, bool*, brine_error**);
+import "C"
+
+import (
+	"bytes"
+	"io"
+	"unsafe"
+)
+
+// Protocol0 selects pickle's protocol 0, since a zero means the default.
+const Protocol0 = -100
+
+// DumpOptions says how a pickle is written.
+type DumpOptions struct {
+	Limits   Limits
+	Protocol int // 1 to 5, or Protocol0. By default 4.
+	// InBand is protocol 5's buffer_callback. It is asked about each bytes or bytearray, which it may not keep, and
+	// returns false to carry that out of band.
+	InBand func(data []byte) (bool, error)
+}
+
+// Marshal returns the pickle of a Go value. It is the reverse of [Unmarshal]: every type that decodes there is written
+// as what it came from, and besides:
+//
+//	slice, array                   list, tuple; of bytes, bytes
+//	map, map to struct{}           dict, set; with sorted keys
+//	struct                         dict; with a class tag, an instance; as a key, a tuple
+//	nil pointer or interface       None; but a nil slice or map is empty
+//	time.Time                      datetime with a fixed offset; it must be whole microseconds
+//	Value                          itself, exactly as it was read
+//	Marshaler                      what it returns
+//	encoding.TextMarshaler         str
+//
+// Pointers, slices and maps that are met twice are shared in Python, so cycles work.
+func Marshal(value any) ([]byte, error) {
+	var pickle bytes.Buffer
+	if err := Dump(&pickle, value, nil); err != nil {
+		return nil, err
+	}
+	return pickle.Bytes(), nil
+}
+
+// Marshaler is a type that gives another Go value, such as an [*Object], to be written in its place.
+type Marshaler interface {
+	MarshalPickle() (any, error)
+}
+
+// Dump is [Marshal] to a writer, with options. The writer may have been given a part when it fails.
+func Dump(w io.Writer, value any, options *DumpOptions) error {
+	return dump(toWriter(w), value, orDefault(options))
+}
+
+// DumpFile is [Dump] to a file, which is replaced once the whole pickle is written.
+func DumpFile(path string, value any, options *DumpOptions) error {
+	return dump(toFile(path), value, orDefault(options))
+}
+
+func cProtocol(protocol int) (isGiven C.bool, number C.int32_t) {
+	if protocol == Protocol0 {
+		return true, 0
+	}
+	return protocol != 0, C.int32_t(protocol)
+}
+
+type inBand struct {
+	*causes
+	ask func([]byte) (bool, error)
+}
+
+func dump(to output, value any, options *DumpOptions) error {
+	return to.write(func(c *call, out C.brine_output) error {
+		how := C.brine_dump_options{struct_size: C.sizeof_brine_dump_options, limits: options.Limits.toC(&c.pins)}
+		how.has_protocol, how.protocol = cProtocol(options.Protocol)
+		if options.InBand != nil {
+			how.in_band, how.user = C.brine_in_band_fn(C.brineGoInBand), c.user(inBand{&c.causes, options.InBand})
+		}
+		return withGraph(value, asValue, &options.Limits, func(root C.brine_value) error {
+			return check(func(e errorSlot) status { return C.brine_dump(root, &how, out, e) })
+		})
+	})
+}
+
+//export brineGoInBand
+func brineGoInBand(user unsafe.Pointer, value C.brine_value, isInBand *C.bool, e **C.brine_error) C.brine_status {
+	hook := userOf(user).(inBand)
+	return hook.run(e, ErrHookFailed, func() error {
+		return Value{c: value}.View(func(data []byte) error {
+			answer, err := hook.ask(data)
+			*isInBand = C.bool(answer)
+			return err
+		})
+	})
+}

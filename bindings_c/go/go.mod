@@ -1,0 +1,3 @@
+module brine
+
+go 1.24

@@ -1,0 +1,127 @@
+package brine
+
+// #include <brine.h>
+import "C"
+
+import (
+	"math"
+	"math/bits"
+	"runtime"
+)
+
+// Allowance is a limit that grows with the input: Floor + PerInputByte * size. The zero value means the default.
+type Allowance struct{ Floor, PerInputByte uint64 }
+
+// Fixed returns a limit that does not grow.
+func Fixed(most uint64) Allowance { return Allowance{Floor: most} }
+
+// Unlimited returns an allowance that lifts its limit.
+func Unlimited() Allowance { return Fixed(math.MaxUint64) }
+
+// Limits is what one operation may spend on an input. Passing one is [ErrOverLimit].
+type Limits struct {
+	Memory        Allowance // Bytes held by a graph, and again by the Go values made from it.
+	Decompressed  Allowance // Bytes that compressed data may expand to.
+	Work          Allowance // Bytes copied, hashed or checksummed, plus 32 for each node visited.
+	DenseSize     Allowance // Bytes of one expanded or sparse tensor in dense form.
+	Output        Allowance // Bytes of text or of a converted file.
+	Names         Allowance // Number of tensor names.
+	NameLength    Allowance // Bytes in one tensor name.
+	IntegerDigits Allowance // Digits of an integer in decimal.
+	Rank          Allowance // Dimensions of a tensor or array.
+	Nesting       Allowance // Pickles or checkpoints inside pickles.
+	Depth         Allowance // Levels of Go values: by default 128, and never more than 100,000.
+}
+
+func (l *Limits) toC(pins *runtime.Pinner) C.brine_limits {
+	var items []C.brine_limit
+	for which, limit := range [...]Allowance{
+		C.BRINE_LIMIT_MEMORY:         l.Memory,
+		C.BRINE_LIMIT_DECOMPRESSED:   l.Decompressed,
+		C.BRINE_LIMIT_WORK:           l.Work,
+		C.BRINE_LIMIT_DENSE_SIZE:     l.DenseSize,
+		C.BRINE_LIMIT_OUTPUT:         l.Output,
+		C.BRINE_LIMIT_NAMES:          l.Names,
+		C.BRINE_LIMIT_NAME_LENGTH:    l.NameLength,
+		C.BRINE_LIMIT_INTEGER_DIGITS: l.IntegerDigits,
+		C.BRINE_LIMIT_RANK:           l.Rank,
+		C.BRINE_LIMIT_NESTING:        l.Nesting,
+		C.BRINE_LIMIT_DEPTH:          l.Depth,
+	} {
+		if limit != (Allowance{}) {
+			items = append(items, C.brine_limit{
+				which: C.int32_t(which), floor: C.uint64_t(limit.Floor), per_input_byte: C.uint64_t(limit.PerInputByte),
+			})
+		}
+	}
+	return C.brine_limits{items: pinned(pins, items), count: C.size_t(len(items))}
+}
+
+// The limits that this package holds its own work to. Their defaults are the library's.
+func (l *Limits) memory(size int) uint64 { return l.Memory.forInput(size, Allowance{96 << 20, 96}) }
+func (l *Limits) work(size int) uint64   { return l.Work.forInput(size, Allowance{256 << 20, 256}) }
+func (l *Limits) depth(size int) int     { return int(min(l.Depth.forInput(size, Fixed(128)), deepest)) }
+
+// deepest keeps a goroutine's stack far below the size at which the runtime ends the program.
+const deepest = 100_000
+
+const workPerNode = 32
+
+func (a Allowance) forInput(size int, byDefault Allowance) uint64 {
+	if a == (Allowance{}) {
+		a = byDefault
+	}
+	growth := saturatingProduct(a.PerInputByte, uint64(size))
+	return a.Floor + min(growth, math.MaxUint64-a.Floor)
+}
+
+func saturatingProduct(a, b uint64) uint64 {
+	if high, low := bits.Mul64(a, b); high == 0 {
+		return low
+	}
+	return math.MaxUint64
+}
+
+// A budget is what is left of the limits while Go values are made or read.
+type budget struct {
+	memory, work uint64
+	levels       int
+}
+
+func (l *Limits) budget(size int) budget { return budget{l.memory(size), l.work(size), l.depth(size)} }
+
+func (b *budget) spend(work uint64) error {
+	if work > b.work {
+		b.work = 0
+		return overLimit("Work")
+	}
+	b.work -= work
+	return nil
+}
+
+func (b *budget) allocate(count uint64, each uintptr) error {
+	size := saturatingProduct(count, max(uint64(each), 1))
+	if size > b.memory || !isAllocatable(size) {
+		return overLimit("Memory")
+	}
+	b.memory -= size
+	return b.spend(size)
+}
+
+// isAllocatable reports whether make would try for so many bytes, and not panic.
+func isAllocatable(size uint64) bool { return size <= min(math.MaxInt, 1<<46) }
+
+// descend is paired with ascend if it succeeds.
+func (b *budget) descend() error {
+	if b.levels == 0 {
+		return overLimit("Depth")
+	}
+	b.levels--
+	return nil
+}
+
+func (b *budget) ascend() { b.levels++ }
+
+func overLimit(name string) error {
+	return fail(ErrOverLimit, "the Go values need more than Limits.%s allows", name)
+}

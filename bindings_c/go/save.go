@@ -1,0 +1,182 @@
+package brine
+
+// #include <brine.h>
+// extern brine_status brineGoProgress(void*, uint64_t, uint64_t, brine_error**);
+// extern brine_status brineGoSelect(void*, brine_state_dict*, brine_state_dict**, brine_error**);
+// extern brine_status brineGoNote(void*, brine_string, brine_error**);
+import "C"
+
+import (
+	"io"
+	"unsafe"
+)
+
+// SaveOptions says how a checkpoint is written.
+type SaveOptions struct {
+	Limits Limits
+	// Format is FormatPyTorchZip, which is the default, or FormatSafetensors. ConvertFile also takes FormatPickle, and
+	// by default goes by the output's extension.
+	Format  Format
+	DType   DType // A floating dtype for all floating and quantized tensors. Zero keeps their own.
+	Threads int
+	// Progress is told the bytes of data written so far, every few megabytes. An error cancels the writing.
+	Progress func(done, total uint64) error
+}
+
+// Save writes a checkpoint: a *StateDict in either format, or, as torch.save would, anything that [Marshal] takes,
+// with *Tensor and *StateDict anywhere in it.
+func Save(w io.Writer, value any, options *SaveOptions) error {
+	return save(toWriter(w), value, orDefault(options))
+}
+
+// SaveFile is [Save] to a file, which is replaced once the whole checkpoint is written.
+func SaveFile(path string, value any, options *SaveOptions) error {
+	return save(toFile(path), value, orDefault(options))
+}
+
+func save(to output, value any, options *SaveOptions) error {
+	format := options.Format
+	if format == FormatOther {
+		format = FormatPyTorchZip
+	}
+	return to.write(func(c *call, out C.brine_output) error {
+		how := options.toC(c)
+		if s, ok := value.(*StateDict); ok && s != nil {
+			return s.share.use(func(e errorSlot) status { return C.brine_save(s.c, C.brine_format(format), how, out, e) })
+		}
+		if format != FormatPyTorchZip {
+			return fail(ErrInvalidArgument, "only a *StateDict can be saved as %v, and this is %T", format, value)
+		}
+		return withGraph(value, asValue, &options.Limits, func(root C.brine_value) error {
+			return check(func(e errorSlot) status { return C.brine_save_value(root, how, out, e) })
+		})
+	})
+}
+
+type progress struct {
+	*causes
+	tell func(done, total uint64) error
+}
+
+func (o *SaveOptions) toC(c *call) *C.brine_save_options {
+	how := &C.brine_save_options{
+		struct_size: C.sizeof_brine_save_options,
+		limits:      o.Limits.toC(&c.pins),
+		has_dtype:   o.DType != 0,
+		dtype:       C.brine_dtype(o.DType),
+		threads:     C.int32_t(o.Threads),
+	}
+	if o.Progress != nil {
+		how.progress, how.user = C.brine_progress_fn(C.brineGoProgress), c.user(progress{&c.causes, o.Progress})
+	}
+	c.pins.Pin(how)
+	return how
+}
+
+//export brineGoProgress
+func brineGoProgress(user unsafe.Pointer, done, total C.uint64_t, e **C.brine_error) C.brine_status {
+	p := userOf(user).(progress)
+	return p.run(e, ErrHookFailed, func() error { return p.tell(uint64(done), uint64(total)) })
+}
+
+// ConvertOptions says how [ConvertFile] reads, picks and writes.
+type ConvertOptions struct {
+	Load     LoadOptions // Its limits hold for the whole conversion.
+	Save     SaveOptions
+	Protocol int // For a pickle, as in DumpOptions.
+	Listing  Listing
+	// Select picks and renames tensors. With it, or with ListingAll, the output is a flat state dict. The one that it
+	// is given is closed when the conversion ends.
+	Select func(all *StateDict) (*StateDict, error)
+}
+
+// ConvertReport is what a conversion did.
+type ConvertReport struct {
+	Tensors int      // The names written.
+	Hidden  int      // The tensors that modules hide.
+	Notes   []string // A sentence for each way in which the output differs from the input.
+}
+
+type conversion struct {
+	*loading
+	choose func(*StateDict) (*StateDict, error)
+	notes  []string
+}
+
+// ConvertFile converts a file as the command "brine convert" does. The output is written whole or not at all, and may
+// be the input.
+func ConvertFile(input, output string, options *ConvertOptions) (*ConvertReport, error) {
+	options = orDefault(options)
+	from, err := cPath(input)
+	if err != nil {
+		return nil, err
+	}
+	to, err := cPath(output)
+	if err != nil {
+		return nil, err
+	}
+	var tensors, hidden C.size_t
+	job := &conversion{choose: options.Select}
+	g, err := withLoading(&options.Load, func(l *loading) error {
+		if err := l.register(); err != nil {
+			return err
+		}
+		job.loading = l
+		how := options.toC(job)
+		return check(func(e errorSlot) status { return C.brine_convert_file(from, to, &how, &tensors, &hidden, e) })
+	})
+	if err != nil {
+		return nil, err
+	}
+	g.life.close()
+	return &ConvertReport{int(tensors), int(hidden), job.notes}, nil
+}
+
+func (o *ConvertOptions) toC(job *conversion) C.brine_convert_options {
+	how := C.brine_convert_options{
+		struct_size: C.sizeof_brine_convert_options,
+		load:        pinned(&job.pins, []C.brine_load_options{job.c}),
+		save:        o.Save.toC(&job.call),
+		format:      C.brine_format(o.Save.Format),
+		listing:     C.brine_listing(o.Listing),
+		access:      C.brine_file_access(o.Load.Access),
+		note:        C.brine_note_fn(C.brineGoNote),
+		user:        job.user(job),
+	}
+	how.has_protocol, how.protocol = cProtocol(o.Protocol)
+	if o.Select != nil {
+		how._select = C.brine_select_fn(C.brineGoSelect)
+	}
+	return how
+}
+
+// copyStateDict gives a further owner of the same names and tensors.
+func copyStateDict(from *C.brine_state_dict, to **C.brine_state_dict, e errorSlot) status {
+	return C.brine_state_dict_strip_prefix(from, C.brine_string{}, to, e)
+}
+
+//export brineGoSelect
+func brineGoSelect(user unsafe.Pointer, lent *C.brine_state_dict, selected **C.brine_state_dict, e **C.brine_error) C.brine_status {
+	job := userOf(user).(*conversion)
+	return job.run(e, ErrHookFailed, func() error {
+		all, err := makeStateDict(job.graph.life, func(made **C.brine_state_dict, e errorSlot) status {
+			return copyStateDict(lent, made, e)
+		})
+		if err != nil {
+			return err
+		}
+		chosen, err := job.choose(all)
+		if err != nil {
+			return err
+		}
+		chosen = orDefault(chosen)
+		return chosen.share.use(func(e errorSlot) status { return copyStateDict(chosen.c, selected, e) })
+	})
+}
+
+//export brineGoNote
+func brineGoNote(user unsafe.Pointer, note C.brine_string, _ **C.brine_error) C.brine_status {
+	job := userOf(user).(*conversion)
+	job.notes = append(job.notes, goString(note))
+	return C.BRINE_OK
+}
