@@ -1,6 +1,15 @@
 package brine
 
 // #include <brine.h>
+//
+// static brine_status make_bytes(brine_builder* builder, brine_kind kind, char* data, size_t size, brine_value* made,
+//                                brine_error** e) {
+//   return brine_make_bytes(builder, kind, brine_copy(data, size), made, e);
+// }
+// static brine_status make_array(brine_builder* builder, brine_string dtype, int64_t* shape, size_t rank, char* data,
+//                                size_t size, brine_value* made, brine_error** e) {
+//   return brine_make_array(builder, dtype, shape, rank, false, brine_copy(data, size), made, e);
+// }
 import "C"
 
 import (
@@ -72,7 +81,7 @@ func (b builder) str(text string) (node, error) {
 
 func (b builder) bytes(kind Kind, data []byte) (node, error) {
 	return makeNode(func(made *node, e errorSlot) status {
-		return C.brine_make_bytes(b.c, C.brine_kind(kind), cCopy(data), made, e)
+		return C.make_bytes(b.c, C.brine_kind(kind), cChars(data), C.size_t(len(data)), made, e)
 	})
 }
 
@@ -161,7 +170,7 @@ func (b builder) stateDict(tensors *StateDict) (made node, err error) {
 
 func (b builder) array(code string, shape []int64, data []byte) (node, error) {
 	return makeNode(func(made *node, e errorSlot) status {
-		return C.brine_make_array(b.c, cString(code), cCounts(shape), C.size_t(len(shape)), false, cCopy(data), made, e)
+		return C.make_array(b.c, cString(code), cCounts(shape), C.size_t(len(shape)), cChars(data), C.size_t(len(data)), made, e)
 	})
 }
 

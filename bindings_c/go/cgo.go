@@ -96,10 +96,9 @@ func cBytes(data []byte) C.brine_bytes {
 	return C.brine_bytes{data: unsafe.Pointer(unsafe.SliceData(data)), size: C.size_t(len(data))}
 }
 
-// cCopy is a buffer that the library copies.
-func cCopy(data []byte) C.brine_buffer {
-	return C.brine_buffer{data: unsafe.Pointer(unsafe.SliceData(data)), size: C.size_t(len(data))}
-}
+// cChars is for a caller's bytes. They may lie in a struct that also holds Go pointers, and behind a void pointer cgo
+// would refuse them for that. So the functions that take such bytes have wrappers that take a char pointer.
+func cChars(data []byte) *C.char { return (*C.char)(unsafe.Pointer(unsafe.SliceData(data))) }
 
 func cCounts(counts []int64) *C.int64_t { return (*C.int64_t)(unsafe.SliceData(counts)) }
 

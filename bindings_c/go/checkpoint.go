@@ -32,7 +32,7 @@ func Open(path string, options *LoadOptions) (*Checkpoint, error) {
 	}
 	return open(options, func(l *loading, made **C.brine_checkpoint) error {
 		access := C.brine_file_access(l.graph.options.Access)
-		return check(func(e errorSlot) status { return C.brine_open(name, access, &l.c, made, e) })
+		return check(func(e errorSlot) status { return C.brine_open(name, access, l.c, made, e) })
 	})
 }
 
@@ -41,7 +41,7 @@ func Open(path string, options *LoadOptions) (*Checkpoint, error) {
 func OpenReaderAt(r io.ReaderAt, size int64, options *LoadOptions) (*Checkpoint, error) {
 	return open(options, func(l *loading, made **C.brine_checkpoint) error {
 		return readerAtInput(r, size).with(l.graph.life.causes, func(source *C.brine_source, e errorSlot) status {
-			return C.brine_open_source(source, &l.c, nil, nil, made, e)
+			return C.brine_open_source(source, l.c, nil, nil, made, e)
 		})
 	})
 }
@@ -53,7 +53,7 @@ func OpenFS(files fs.FS, name string, options *LoadOptions) (*Checkpoint, error)
 		failures := l.graph.life.causes
 		user := l.user(folder{failures, files, path.Dir(name)})
 		return fsInput(files, name).with(failures, func(source *C.brine_source, e errorSlot) status {
-			return C.brine_open_source(source, &l.c, C.brine_sibling_fn(C.brineGoSibling), user, made, e)
+			return C.brine_open_source(source, l.c, C.brine_sibling_fn(C.brineGoSibling), user, made, e)
 		})
 	})
 }

@@ -55,7 +55,7 @@ func (g *graph) lend(value C.brine_value, run func(Value) error) error {
 // A loading is a call that takes load options.
 type loading struct {
 	call
-	c     C.brine_load_options
+	c     *C.brine_load_options
 	graph *graph
 }
 
@@ -80,7 +80,7 @@ func (l *loading) prepare() error {
 	for i, buffer := range options.Buffers {
 		buffers[i] = C.brine_bytes{data: unsafe.Pointer(pinned(&l.pins, buffer)), size: C.size_t(len(buffer))}
 	}
-	l.c = C.brine_load_options{
+	l.c = &C.brine_load_options{
 		struct_size:     C.sizeof_brine_load_options,
 		limits:          options.Limits.toC(&l.pins),
 		strict:          C.bool(options.Strict),

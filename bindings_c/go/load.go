@@ -2,6 +2,15 @@ package brine
 
 // #include <brine.h>
 // extern brine_status brineGoRead(void*, void*, size_t, size_t*, brine_error**);
+//
+// static brine_status load(char* data, size_t size, brine_load_options* options, brine_document** made,
+//                          brine_error** e) {
+//   return brine_load(brine_copy(data, size), options, made, e);
+// }
+// static brine_status load_all(char* data, size_t size, bool shared_memo, brine_load_options* options,
+//                              brine_document** made, brine_error** e) {
+//   return brine_load_all(brine_copy(data, size), shared_memo, options, made, e);
+// }
 import "C"
 
 import (
@@ -74,14 +83,16 @@ type Document struct {
 // Load reads the pickle at the start of data, which it copies.
 func Load(data []byte, options *LoadOptions) (*Document, error) {
 	return loadDocument(options, func(l *loading, document **C.brine_document) error {
-		return check(func(e errorSlot) status { return C.brine_load(cCopy(data), &l.c, document, e) })
+		return check(func(e errorSlot) status { return C.load(cChars(data), C.size_t(len(data)), l.c, document, e) })
 	})
 }
 
 // LoadAll reads pickles up to the end of data, into a list.
 func LoadAll(data []byte, memo Memo, options *LoadOptions) (*Document, error) {
 	return loadDocument(options, func(l *loading, document **C.brine_document) error {
-		return check(func(e errorSlot) status { return C.brine_load_all(cCopy(data), C.bool(memo), &l.c, document, e) })
+		return check(func(e errorSlot) status {
+			return C.load_all(cChars(data), C.size_t(len(data)), C.bool(memo), l.c, document, e)
+		})
 	})
 }
 
@@ -94,7 +105,7 @@ func LoadReader(r io.Reader, options *LoadOptions) (*Document, error) {
 	return loadDocument(options, func(l *loading, document **C.brine_document) error {
 		user := l.user(&reader{causes: &l.causes, Reader: r})
 		return check(func(e errorSlot) status {
-			return C.brine_load_stream(C.brine_read_fn(C.brineGoRead), user, &l.c, document, e)
+			return C.brine_load_stream(C.brine_read_fn(C.brineGoRead), user, l.c, document, e)
 		})
 	})
 }
@@ -131,7 +142,7 @@ func LoadReaderAt(r io.ReaderAt, size int64, options *LoadOptions) (*Document, e
 func loadInput(from input, options *LoadOptions) (*Document, error) {
 	return loadDocument(options, func(l *loading, document **C.brine_document) error {
 		return from.with(l.graph.life.causes, func(source *C.brine_source, e errorSlot) status {
-			return C.brine_load_source(source, &l.c, document, e)
+			return C.brine_load_source(source, l.c, document, e)
 		})
 	})
 }

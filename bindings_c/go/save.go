@@ -133,9 +133,10 @@ func ConvertFile(input, output string, options *ConvertOptions) (*ConvertReport,
 }
 
 func (o *ConvertOptions) toC(job *conversion) C.brine_convert_options {
+	job.pins.Pin(job.c)
 	how := C.brine_convert_options{
 		struct_size: C.sizeof_brine_convert_options,
-		load:        pinned(&job.pins, []C.brine_load_options{job.c}),
+		load:        job.c,
 		save:        o.Save.toC(&job.call),
 		format:      C.brine_format(o.Save.Format),
 		listing:     C.brine_listing(o.Listing),

@@ -1,6 +1,11 @@
 package brine
 
 // #include <brine.h>
+//
+// static brine_status read_range(brine_tensor* tensor, uint64_t first, brine_dtype dtype, char* data, size_t size,
+//                                int32_t threads, brine_error** e) {
+//   return brine_tensor_read_range(tensor, first, dtype, data, size, threads, e);
+// }
 import "C"
 
 import (
@@ -209,9 +214,9 @@ func readAll[T Element](t *Tensor, dtype DType) ([]T, error) {
 
 // ReadRange fills elements with those from number first on, and fetches only what they need.
 func ReadRange[T Element](t *Tensor, first uint64, elements []T) error {
-	room := cBytes(bytesOf(elements))
+	room := bytesOf(elements)
 	return t.share.use(func(e errorSlot) status {
-		return C.brine_tensor_read_range(t.c, C.uint64_t(first), C.brine_dtype(DTypeOf[T]()), room.data, room.size, t.threads, e)
+		return C.read_range(t.c, C.uint64_t(first), C.brine_dtype(DTypeOf[T]()), cChars(room), C.size_t(len(room)), t.threads, e)
 	})
 }
 

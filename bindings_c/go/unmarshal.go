@@ -1,6 +1,11 @@
 package brine
 
 // #include <brine.h>
+//
+// static brine_status load_flat(char* data, size_t size, brine_load_options* load, brine_flatten_options* flatten,
+//                               void* room, size_t capacity, brine_flat* flat, brine_error** e) {
+//   return brine_load_flat(data, size, load, flatten, room, capacity, flat, e);
+// }
 import "C"
 
 import (
@@ -73,13 +78,13 @@ func UnmarshalWith(data []byte, target any, options *LoadOptions) error {
 	if err := l.prepare(); err != nil {
 		return err
 	}
-	return l.explain(unmarshal(data, target, l.graph, &l.c, flattenOptions(options, &l.pins)))
+	return l.explain(unmarshal(data, target, l.graph, l.c, flattenOptions(options, &l.pins)))
 }
 
 func unmarshal(data []byte, target any, g *graph, load *C.brine_load_options, how *C.brine_flatten_options) error {
 	room := takeRoom()
 	defer room.release()
-	if C.brine_load_flat(unsafe.Pointer(unsafe.SliceData(data)), C.size_t(len(data)), load, how, room.start(), roomSize,
+	if C.load_flat(cChars(data), C.size_t(len(data)), load, how, room.start(), roomSize,
 		&room.flat, &room.failure) != C.BRINE_OK {
 		return takeError(room.failure)
 	}
