@@ -52,6 +52,20 @@ need_build_tools() {
 
 need_clang() { need clang-19 libclang-rt-19-dev llvm-19; }
 
+# Rust 1.85 or later, with rustfmt and clippy: the toolchain on the PATH if it will do, or else Debian's.
+need_rust() {
+  need gcc libc6-dev pkg-config ca-certificates
+  local minor
+  minor=$(cargo --version 2>/dev/null | cut -d. -f2) || true
+  if [[ ${minor:-0} -ge 85 ]] && cargo fmt --version &>/dev/null && cargo clippy --version &>/dev/null; then return; fi
+  if grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then
+    need cargo-web rustc-web rustfmt-web rust-web-clippy # Debian 12's default Rust is too old
+  else
+    need cargo rustc rustfmt rust-clippy
+  fi
+  export PATH=/usr/bin:$PATH
+}
+
 # need_python_packages NAME REQUIREMENT...: installs from PyPI into the virtual environment .cache/NAME.
 need_python_packages() {
   local environment=$root/.cache/$1

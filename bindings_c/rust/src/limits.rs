@@ -1,0 +1,87 @@
+//! What one operation may spend on an input.
+
+use crate::sys;
+use std::fmt;
+
+numbered! {
+    /// Something that a small file can make large.
+    #[non_exhaustive]
+    pub enum Limit {
+        /// Bytes held by a graph and the work of making it.
+        Memory = BRINE_LIMIT_MEMORY,
+        /// Bytes that compressed data may expand to.
+        Decompressed = BRINE_LIMIT_DECOMPRESSED,
+        /// Bytes copied, hashed or checksummed, plus 32 for each node visited.
+        Work = BRINE_LIMIT_WORK,
+        /// Bytes of one expanded or sparse tensor in dense form.
+        DenseSize = BRINE_LIMIT_DENSE_SIZE,
+        /// Bytes of text or of a converted file.
+        Output = BRINE_LIMIT_OUTPUT,
+        /// Number of tensor names.
+        Names = BRINE_LIMIT_NAMES,
+        /// Bytes in one tensor name.
+        NameLength = BRINE_LIMIT_NAME_LENGTH,
+        /// Digits of an integer in decimal.
+        IntegerDigits = BRINE_LIMIT_INTEGER_DIGITS,
+        /// Dimensions of a tensor or array.
+        Rank = BRINE_LIMIT_RANK,
+        /// Pickles or checkpoints inside pickles.
+        Nesting = BRINE_LIMIT_NESTING,
+        /// Levels that a view or a deserializer may descend.
+        Depth = BRINE_LIMIT_DEPTH,
+    }
+}
+
+/// The limits that differ from their defaults, which are safe for untrusted files.
+///
+/// ```
+/// use brine::{Limit, Limits};
+///
+/// let limits = Limits::new().set(Limit::Memory, 1 << 20).scale(Limit::Work, 1 << 20, 16).lift(Limit::Names);
+/// ```
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Limits(Vec<sys::brine_limit>);
+
+impl Limits {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Fixes a limit, whatever the input's size.
+    pub fn set(self, limit: Limit, most: u64) -> Self {
+        self.scale(limit, most, 0)
+    }
+
+    /// Sets a limit to `floor + per_input_byte * input size`.
+    pub fn scale(mut self, limit: Limit, floor: u64, per_input_byte: u64) -> Self {
+        self.0.retain(|other| other.which != limit as i32);
+        self.0.push(sys::brine_limit { which: limit as i32, floor, per_input_byte });
+        self
+    }
+
+    /// Removes a limit.
+    pub fn lift(self, limit: Limit) -> Self {
+        self.set(limit, u64::MAX)
+    }
+
+    /// The floor and the factor, if they were set.
+    #[cfg(feature = "serde")]
+    pub(crate) fn find(&self, limit: Limit) -> Option<(u64, u64)> {
+        self.0.iter().find(|each| each.which == limit as i32).map(|found| (found.floor, found.per_input_byte))
+    }
+
+    /// It points into `self`.
+    pub(crate) fn raw(&self) -> sys::brine_limits {
+        sys::brine_limits { items: self.0.as_ptr(), count: self.0.len() }
+    }
+}
+
+impl fmt::Debug for Limits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let entry =
+            |each: &sys::brine_limit| Some((Limit::from_number(each.which)?, (each.floor, each.per_input_byte)));
+        f.debug_map().entries(self.0.iter().filter_map(entry)).finish()
+    }
+}
