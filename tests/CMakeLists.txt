@@ -43,3 +43,5 @@ brine_configure(write_samples)
 target_link_libraries(write_samples PRIVATE brine::torch)
 
 add_subdirectory(bindings_c)
+
+add_subdirectory(bench)
