@@ -8,7 +8,8 @@ namespace brine::detail {
 namespace {
 
 constexpr std::size_t tile_bytes = std::size_t{128} << 10;
-constexpr std::size_t tile_height = 128;
+constexpr std::uint64_t narrow_tile_bytes = 2048;
+constexpr std::uint64_t tile_height = 128;
 /// A run of elements that is this long is worth a call of its own.
 constexpr std::size_t long_run_bytes = 64;
 
@@ -105,8 +106,9 @@ void RangeCopier::copy_plane(Axis rows, Axis columns, std::uint64_t start, std::
     return;
   }
   const std::uint64_t capacity = tile_bytes / size;
-  const std::uint64_t width = std::min(columns.size, capacity / std::min<std::uint64_t>(rows.size, tile_height));
-  const std::uint64_t height = capacity / width;
+  const std::uint64_t width = std::min(columns.size, capacity / std::min(rows.size, tile_height));
+  // Narrow tiles are kept small, so that reading one overlaps with writing the one before.
+  const std::uint64_t height = std::min(capacity / width, std::max(tile_height, narrow_tile_bytes / size / width));
   for (std::uint64_t row = 0; row < rows.size; row += height) {
     for (std::uint64_t column = 0; column < columns.size; column += width) {
       const Tile tile{.storage = storage_,
