@@ -91,6 +91,7 @@ bool is_utf8(std::string_view text, Surrogates surrogates) noexcept {
     if ((state & state_mask) == invalid) return false;
     if ((state & state_mask) != complete || !is_ascii(part)) step_through(part);
   }
+  if (text.size() > block / 2 && (state & state_mask) == complete && is_ascii(text)) return true;
   step_through(text);
   return (state & state_mask) == complete;
 }

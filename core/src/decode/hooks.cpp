@@ -32,7 +32,8 @@ void run_reconstructor(std::uint64_t offset, Action action) {
 /// Whether a walk can pass over this cell, which spares it most of the tuples in a checkpoint.
 bool is_flat(Cell cell) {
   if (!cell.is_compound()) return true;
-  return cell.is(Tag::tuple) && items_of(cell).size() <= 8 && std::ranges::none_of(items_of(cell), &Cell::is_compound);
+  return cell.is(Tag::tuple) && items_of(cell).size() <= 8 &&
+         std::ranges::none_of(items_of(cell), [](Cell item) { return item.is_compound(); });
 }
 
 }  // namespace

@@ -104,6 +104,7 @@ class Importer {
     object.callee = copy(original.callee);
     object.args = copy(original.args);
     object.state = copy(original.state);
+    object.native = original.native;
     if (original.extra == nullptr) return;
 
     const ObjectExtra& from = *original.extra;
@@ -111,7 +112,6 @@ class Importer {
     extra = {.kwargs = copy(from.kwargs),
              .base = copy(from.base),
              .plain = copy(from.plain),
-             .native = from.native,
              .from_base = from.from_base,
              .items_were_added = from.items_were_added};
     graph_.extend(extra.items, copy_all(from.items.cells()));

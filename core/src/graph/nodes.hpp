@@ -115,7 +115,6 @@ struct ObjectExtra {
   /// For a roundabout spelling, the plain one: the global that a `getattr` names, or a created object's class, args and
   /// kwargs as a tuple of three.
   Cell plain = Cell::absent();
-  const Native* native = nullptr;
   std::uint32_t from_base = 0;
   bool items_were_added = false;
 };
@@ -127,6 +126,7 @@ struct ObjectNode {
   Via via;
   std::uint32_t pending = 0;  ///< While it waits for its reconstructor, its place in that queue plus one.
   Cell state = Cell::absent();
+  const Native* native = nullptr;
   ObjectExtra* extra = nullptr;
 };
 

@@ -59,8 +59,9 @@ Value number_in(Value value) {
 }  // namespace
 
 Value scalar_behind(Value value) {
-  const std::optional<Object> object = value.resolved().get_if<Object>();
-  if (!object) return value.resolved();
+  const Value meant = value.resolved();
+  const std::optional<Object> object = meant.get_if<Object>();
+  if (!object) return meant;
   if (is_real_numpy_scalar(*object)) return number_in(*object);
   const std::optional<Value> argument = only_argument(*object);
   const bool is_scalar = argument && argument->kind() >= Kind::integer && argument->kind() <= Kind::bytes;
@@ -68,8 +69,9 @@ Value scalar_behind(Value value) {
 }
 
 std::optional<Items> find_items(Value value) {
-  const std::optional<Object> object = value.resolved().get_if<Object>();
-  if (!object) return own_items(value.resolved());
+  const Value meant = value.resolved();
+  const std::optional<Object> object = meant.get_if<Object>();
+  if (!object) return own_items(meant);
   if (!object->items().empty() || has_base(*object, "list")) return object->items();
 
   const std::optional<python::Type> type = python::type_of(*object);

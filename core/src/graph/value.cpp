@@ -15,7 +15,7 @@ namespace {
 
 const Native* native_of(Value value) {
   if (value.kind() != Kind::object && value.kind() != Kind::persistent) return nullptr;
-  return extra_of(*static_cast<const detail::ObjectNode*>(value.identity())).native;
+  return static_cast<const detail::ObjectNode*>(value.identity())->native;
 }
 
 /// An int as int64, or nothing if it is a big one. A bool is an int, as in Python.
@@ -62,7 +62,10 @@ Value Value::of_kind(Kind wanted) const {
 }
 
 std::int64_t Value::to_signed(std::int64_t min, std::int64_t max) const {
-  const Value value = kind() == Kind::integer ? *this : detail::scalar_behind(*this);
+  if (const auto* held = boost::variant2::get_if<std::int64_t>(&variant_); held && *held >= min && *held <= max) {
+    return *held;
+  }
+  const Value value = detail::scalar_behind(*this);
   const std::optional<std::int64_t> number = narrow_integer(value);
   if (!number || *number < min || *number > max) fail_outside(value, min, max);
   return *number;

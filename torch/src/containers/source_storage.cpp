@@ -33,7 +33,7 @@ class RangeStorage final : public SourceStorage {
 
 class MemberStorage : public SourceStorage {
  public:
-  MemberStorage(StorageInfo description, std::shared_ptr<ZipStorages::Shared> shared, const ZipMember& member)
+  MemberStorage(StorageInfo&& description, std::shared_ptr<ZipStorages::Shared> shared, const ZipMember& member)
       : SourceStorage(std::move(description)), shared_(std::move(shared)), member_(&member) {}
 
   std::string member() const final { return std::string(member_->name); }
@@ -116,12 +116,17 @@ ZipStorages::ZipStorages(std::shared_ptr<const ZipArchive> zip, bool is_big_endi
 }
 
 const ZipMember& ZipStorages::member(std::string_view folder, std::string_view key) {
-  const ZipMember* const found = shared_->zip->find(name_.assign(folder).append(key));
+  name_.assign(folder).append(key);
+  // Most pickles name their storages in the order of the archive, and a look at the next member misses no cache.
+  const std::span<const ZipMember> members = shared_->zip->members();
+  const bool is_next = next_ < members.size() && members[next_].name == name_;
+  const ZipMember* const found = is_next ? &members[next_] : shared_->zip->find(name_);
   if (found == nullptr) fail(ErrorCode::malformed, "a storage is missing: the archive has no member '{}'", name_);
+  next_ = found - members.data() + 1;
   return *found;
 }
 
-pytorch::Storage ZipStorages::storage(const ZipMember& member, StorageInfo info) {
+pytorch::Storage ZipStorages::storage(const ZipMember& member, StorageInfo&& info) {
   // TorchScript rounds the count down if the storage is no whole number of elements.
   if (member.size < info.size_bytes || member.size - info.size_bytes >= item_size(info.dtype)) {
     fail(member.size < info.size_bytes ? ErrorCode::truncated : ErrorCode::malformed,

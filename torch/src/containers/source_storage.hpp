@@ -35,7 +35,7 @@ class ZipStorages {
   /// The member that holds a storage. A missing one is an error.
   [[nodiscard]] const ZipMember& member(std::string_view folder, std::string_view key);
   /// `info` must have the size of the member, and agree with any earlier one for it.
-  [[nodiscard]] pytorch::Storage storage(const ZipMember& member, StorageInfo info);
+  [[nodiscard]] pytorch::Storage storage(const ZipMember& member, StorageInfo&& info);
 
   struct Shared;
 
@@ -44,6 +44,7 @@ class ZipStorages {
   bool is_big_endian_;
   std::vector<std::optional<pytorch::Storage>> made_;  // by the position of the member
   std::string name_;                                   // kept, to spare each lookup an allocation
+  std::size_t next_ = 0;                               // the position after the member that was found last
 };
 
 }  // namespace brine::detail
