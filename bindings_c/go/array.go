@@ -103,6 +103,8 @@ func (a *arrayCopier) elements(view *C.brine_array, info *C.brine_array_info) (a
 	}
 	count, dtype := int(info.element_count), DType(info.dtype)
 	switch info.kind {
+	case C.BRINE_NUMPY_SUBARRAY: // any other subarray has become more dimensions
+		return nil, fail(ErrUnsupported, "a subarray in records that also hold objects can only be read by Value.Decode")
 	case C.BRINE_NUMPY_OBJECT:
 		return a.objects(view)
 	case C.BRINE_NUMPY_UNICODE, C.BRINE_NUMPY_STRING:

@@ -48,8 +48,13 @@ func (d *decoder) objectItems(object cell) (items cell, ok bool) {
 
 // isEmpty reports whether an instance has nothing at all, which is how an empty subclass of a container is saved.
 func (d *decoder) isEmpty(object cell) bool {
-	return d.isBare(object) && d.child(object, slotArgs).size == 0 && d.child(object, slotAttrs).kind == KindNone &&
-		d.child(object, slotState).kind == KindNone
+	return d.isBare(object) && d.child(object, slotArgs).size+d.child(object, slotAttrs).size == 0 && !d.hasState(object)
+}
+
+// hasState reports whether an object has state that is not attributes. Python 2 saves even an empty __dict__.
+func (d *decoder) hasState(object cell) bool {
+	state := d.child(object, slotState)
+	return state.kind != KindNone && (state.kind != KindDict || state.size > 0)
 }
 
 func rangeLength(start, stop, step int64) uint64 {
@@ -312,7 +317,7 @@ func (d *decoder) positional(c cell) (cell, bool) {
 	if c.kind != KindObject {
 		return c, c.kind == KindTuple || c.kind == KindList
 	}
-	if d.child(c, slotState).kind != KindNone {
+	if d.hasState(c) {
 		return cell{}, false
 	}
 	if items, ok := d.objectItems(c); ok && c.flags&flagCreated != 0 {

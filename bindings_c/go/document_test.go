@@ -38,8 +38,8 @@ func TestValues(t *testing.T) {
 	equal(t, must(brine.As[any](brine.Value{})), nil)
 
 	var text strings.Builder
-	check(all.Get("ordered").JSON(&text, nil))
-	equal(t, strings.Join(strings.Fields(text.String()), ""), `{"a":1}`)
+	check(root(t, "go/session.pkl", nil).Get("limits").JSON(&text, nil))
+	equal(t, strings.Join(strings.Fields(text.String()), ""), `{"requests":1000,"burst":50}`)
 }
 
 func TestUseAfterCloseIsAnError(t *testing.T) {

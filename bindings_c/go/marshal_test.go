@@ -69,9 +69,10 @@ func TestMarshalKeepsSharingAndCycles(t *testing.T) {
 	original := root(t, "pickles/objects-p4.pkl", &brine.LoadOptions{KeepOrder: true})
 	again := must(brine.Load(must(brine.Marshal(must(brine.As[any](original)))), nil)).Root()
 	equal(t, again.At("path[0]").Is(again.Get("point")) && again.At("loop[0][0]").Is(again.Get("loop")), true)
-	for _, key := range []string{"path", "table", "keyworded", "inner", "pair", "tree", "ordered", "type"} {
+	for _, key := range []string{"path", "table", "keyworded", "inner", "pair", "ordered", "type"} {
 		equal(t, again.Get(key).String(), original.Get(key).String())
 	}
+	equal(t, must(brine.As[*treeNode](again.Get("tree"))), must(brine.As[*treeNode](original.Get("tree"))))
 	equal(t, written([]any{original}), "["+original.String()+"]")
 }
 

@@ -1,7 +1,6 @@
 package brine_test
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"math/big"
@@ -151,11 +150,14 @@ func TestNumpyIntoGoTypes(t *testing.T) {
 	records := must(at("records").Array())
 	equal(t, records.Fields[1].Fields[0], brine.Field{Name: "x", Array: &brine.Array{DType: ">f4", Shape: []int64{2}, Data: []float32{0.5, -1}}})
 	equal(t, records.Fields[2].Shape, []int64{2, 2, 2})
-	equal(t, must(at("listed").Array()).Fields[0].Data, any([]any{"café 🐟"}))
+	equal(t, must(at("objects").Array()).Data, any([]any{int64(1), "café 🐟", nil, 2.5}))
 	equal(t, must(at("masked").Array()).Mask.Data, any([]bool{false, false, true, false, false, false}))
 
 	for key, each := range must(all.Entries()) {
-		if err := errors.Join(second(each.Get(0).Array()), second(brine.As[any](each.Get(0)))); err != nil {
+		check(second(brine.As[any](each.Get(0))))
+		if _, err := each.Get(0).Array(); strings.Contains(key.String(), "listed") {
+			equal(t, fails(t, err, brine.ErrUnsupported).Path, "pair")
+		} else if err != nil {
 			t.Error(key, err)
 		}
 	}

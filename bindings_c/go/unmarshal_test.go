@@ -1,6 +1,7 @@
 package brine_test
 
 import (
+	"bytes"
 	"encoding/hex"
 	"io"
 	"math"
@@ -15,12 +16,16 @@ import (
 
 // Each pickle goes into Go values and back, and must still have the repr that CPython gave it.
 func TestBuiltInValuesAgreeWithCPython(t *testing.T) {
+	refused := 0
 	for line := range strings.Lines(string(fixture("pickles/cases.tsv"))) {
 		digits, want, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
 		pickle := must(hex.DecodeString(digits))
-		document, err := brine.Load(pickle, nil)
-		if err != nil || document.Root().String() != want {
-			continue // the library's own tests say where it departs from CPython
+		if want == "error" || bytes.HasPrefix(pickle, []byte("(Fnan")) { // two NaNs differ only by identity
+			continue
+		}
+		if _, err := brine.Load(pickle, nil); err != nil {
+			refused++
+			continue
 		}
 		var value any
 		check(brine.UnmarshalWith(pickle, &value, &brine.LoadOptions{KeepOrder: true}))
@@ -31,6 +36,7 @@ func TestBuiltInValuesAgreeWithCPython(t *testing.T) {
 		}
 		equal(t, must(brine.Load(again, nil)).Root().String(), want)
 	}
+	equal(t, refused < 10, true) // the library's own tests say where it is stricter than CPython
 }
 
 func TestDynamicTypes(t *testing.T) {
