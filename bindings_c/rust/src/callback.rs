@@ -36,7 +36,9 @@ fn describe_panic(payload: Box<dyn Any + Send>) -> String {
 
 fn drop_contained<T>(value: T) {
     if let Err(payload) = catch_unwind(AssertUnwindSafe(|| drop(value))) {
-        std::mem::forget(payload); // its own drop may panic again
+        if !payload.is::<&str>() && !payload.is::<String>() {
+            std::mem::forget(payload); // its own drop may panic again
+        }
     }
 }
 

@@ -146,7 +146,14 @@ fn an_old_checkpoint_is_converted() -> Result<()> {
     assert_eq!(error.location().tensor.as_deref(), Some("per_tensor"));
     let as_floats = SaveOptions::new().dtype(DType::Float32);
     let mut readable = ConvertOptions::new().save(as_floats).select(|all| all.exclude("meta"));
-    assert!(!readable.convert_file(&special, &output)?.notes.is_empty());
+    readable.convert_file(&special, &output)?;
+    assert_eq!(pytorch::open(&output)?.state_dict()?.at("per_tensor")?.dtype(), DType::Float32);
+
+    let padded = scratch("padded.bin");
+    std::fs::write(&padded, b"I1\n.abc")?;
+    let report = ConvertOptions::new().format(Format::Pickle).protocol(3).convert_file(&padded, &padded)?;
+    assert!(report.notes[0].starts_with("3 bytes"));
+    assert_eq!(brine::load_file(&padded)?.protocol(), 3);
     fails(ConvertOptions::new().select(|_| panic!("on purpose")).convert_file(&input, &output), ErrorCode::HookFailed);
     Ok(())
 }
