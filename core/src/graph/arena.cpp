@@ -24,6 +24,7 @@ void* Arena::allocate_elsewhere(std::size_t size) {
   next_block_size_ = std::min(next_block_size_ * 4, largest_block);
   next_ = block.data() + padded(size);
   end_ = block.data() + block.size();
+  poison(block.data() + size, block.size() - size);
   return block.data();
 }
 

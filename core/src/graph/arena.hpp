@@ -1,6 +1,7 @@
 #pragma once
 
 #include "graph/memory.hpp"
+#include "graph/poison.hpp"
 
 #include <brine/detail/budget.hpp>
 
@@ -14,13 +15,16 @@ namespace brine::detail {
 class Arena {
  public:
   Arena(Memory& memory, Budget& budget) noexcept
-      : next_(std::begin(memory.first_block)), end_(std::end(memory.first_block)), memory_(memory), budget_(budget) {}
+      : next_(std::begin(memory.first_block)), end_(std::end(memory.first_block)), memory_(memory), budget_(budget) {
+    poison(next_, sizeof memory.first_block);
+  }
 
   /// Uninitialised, and aligned to 8 bytes.
   [[nodiscard]] void* allocate(std::size_t size) {
-    if (size >= large || size > static_cast<std::size_t>(end_ - next_)) [[unlikely]] {
+    if (size >= large || size + red_zone > static_cast<std::size_t>(end_ - next_)) [[unlikely]] {
       return allocate_elsewhere(size);
     }
+    unpoison(next_, size);
     return std::exchange(next_, next_ + padded(size));
   }
 
@@ -49,7 +53,7 @@ class Arena {
  private:
   static constexpr std::size_t large = std::size_t{2} << 20U;
 
-  static constexpr std::size_t padded(std::size_t size) noexcept { return (size + 7) & ~std::size_t{7}; }
+  static constexpr std::size_t padded(std::size_t size) noexcept { return (size + red_zone + 7) & ~std::size_t{7}; }
   void* allocate_elsewhere(std::size_t size);
   void* grow_bytes(void* old, std::size_t size, std::size_t new_size);
   Block& add_block(std::size_t size);

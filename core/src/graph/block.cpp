@@ -1,5 +1,6 @@
 #include "graph/block.hpp"
 
+#include "graph/poison.hpp"
 #include "os/pages.hpp"
 
 #include <cstdint>
@@ -36,6 +37,7 @@ void Block::grow(std::size_t size) {
 
 void Block::release() noexcept {
   if (takes_pages(size_)) {
+    unpoison(data_, size_);
     free_pages(data_, size_);
   } else {
     ::operator delete(data_);
