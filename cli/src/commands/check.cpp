@@ -29,6 +29,7 @@ void check(const Request& request, Screen& screen) {
   const std::size_t verified = checkpoint.verify();
   const pytorch::StateDict tensors = checkpoint.state_dict(pytorch::Listing::all);
 
+  screen.limit_output(checkpoint.limits());
   screen.print("format:   {}\n", format_text(checkpoint));
   if (const int protocol = checkpoint.document().protocol(); protocol > 0) screen.print("protocol: {}\n", protocol);
   screen.print("tensors:  {}\n", tensors_text(tensors));

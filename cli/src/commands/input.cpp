@@ -62,7 +62,8 @@ pytorch::StateDict select(pytorch::StateDict tensors, const Selection& selection
 
 void note_hidden(std::size_t hidden, Screen& screen) {
   if (hidden == 0) return;
-  screen.note(fmt::format("left out {} that a state dict would not hold; --all adds them", count_text(hidden, "tensor")));
+  screen.note(
+      fmt::format("left out {} that a state dict would not hold; --all adds them", count_text(hidden, "tensor")));
 }
 
 }  // namespace brine::cli

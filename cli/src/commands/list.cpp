@@ -118,11 +118,19 @@ void print_json_list(Format format, const StateDict& tensors, const Checksums& c
   screen.write(tensors.empty() ? "]}\n" : "\n]}\n");
 }
 
+/// A file can give one tensor a name for each of its bytes, and a row costs far more than that.
+void check_cost(const StateDict& tensors, const Limits& limits) {
+  Tally work("work", limits.work);
+  for (const auto& [name, tensor] : tensors) work.spend(1024 + 8 * name.size() + 128 * tensor.shape().size());
+}
+
 }  // namespace
 
 void list_tensors(const Request& request, Screen& screen) {
   const pytorch::Checkpoint checkpoint = open_checkpoint(request, screen);
   const StateDict tensors = select(checkpoint.state_dict(listing_of(request)), request.selection);
+  check_cost(tensors, checkpoint.limits());
+  screen.limit_output(checkpoint.limits());
   const Checksums crcs = request.checksum ? pytorch::checksums(tensors, checkpoint.limits()) : Checksums();
   if (request.json) {
     print_json_list(checkpoint.format(), tensors, crcs, request, screen);

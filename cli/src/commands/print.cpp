@@ -52,9 +52,13 @@ void print_graph(const Request& request, Screen& screen) {
 
 void print_opcodes(const Request& request, Screen& screen) {
   constexpr std::size_t deepest_indent = 16;
+  constexpr std::uint64_t work_per_line = 192;
   const Source source = open_source(request, screen);
   const Limits limits = request.limits.for_input(source.size());
+  screen.limit_output(limits);
+  Tally work("work", limits.work);
   const auto print_instruction = [&](const Instruction& instruction) {
+    work.spend(work_per_line);
     screen.print("{}  {:{}}{}", screen.styled(Style::faint, fmt::format("{:>7}", instruction.offset)), "",
                  2 * std::min(instruction.open_marks, deepest_indent), screen.styled(Style::cyan, instruction.opcode));
     if (instruction.argument) screen.print(" {}", printable(repr(*instruction.argument, limits)));

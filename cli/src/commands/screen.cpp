@@ -12,6 +12,7 @@ constexpr std::size_t most_pending_bytes = 64U << 10U;
 }  // namespace
 
 void Screen::write(std::string_view text) {
+  output_.spend(text.size());
   pending_ += text;
   if (pending_.size() >= most_pending_bytes) flush();
 }

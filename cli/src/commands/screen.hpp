@@ -8,6 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "commands/tally.hpp"
+
 namespace brine::cli {
 
 enum class Style { bold = 1, faint = 2, green = 32, yellow = 33, cyan = 36 };
@@ -18,6 +20,9 @@ class Screen {
   explicit Screen(const Console& console) noexcept : console_(console) {}
 
   [[nodiscard]] const Console& console() const noexcept { return console_; }
+
+  /// Holds what is written from now on to the `output` limit. The library's printers do that by themselves.
+  void limit_output(const Limits& fixed) noexcept { output_ = {"output", fixed.output}; }
 
   void write(std::string_view text);
   template <class... Args>
@@ -38,6 +43,7 @@ class Screen {
  private:
   const Console& console_;
   std::string pending_;
+  Tally output_{"output", Limits::none};
 };
 
 /// "812 B", "1.5 MiB".

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <brine/error.hpp>
+#include <brine/limits.hpp>
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <string_view>
+
+namespace brine::cli {
+
+/// A running total of what the command itself spends, held against a limit that is fixed for the input.
+class Tally {
+ public:
+  Tally(std::string_view name, Allowance limit) noexcept : name_(name), left_(limit.floor), allowed_(limit.floor) {}
+
+  void spend(std::uint64_t amount) {
+    if (amount > left_) {
+      throw Error(ErrorCode::over_limit,
+                  fmt::format("the listing passes the {0} limit of {1}; if you trust the input, raise "
+                              "the '{0}' limit (--limit {0}=N)",
+                              name_, allowed_));
+    }
+    left_ -= amount;
+  }
+
+ private:
+  std::string_view name_;
+  std::uint64_t left_;
+  std::uint64_t allowed_;
+};
+
+}  // namespace brine::cli
