@@ -58,7 +58,7 @@ class GraphWriter {
   }
 
   void value(Value v) {
-    work_.visit();
+    work_.visit(v.kind() == Kind::floating ? 6 : v.kind() == Kind::complex ? 12 : 1);  // digits are slow to find
     switch (v.kind()) {
       case Kind::none: out_ << "null"; return;
       case Kind::boolean: out_ << (v.as<bool>() ? "true" : "false"); return;

@@ -10,6 +10,10 @@ namespace {
 /// Enough for any float.
 constexpr std::size_t longest_filling = 24;
 
+/// In nodes: finding a float's digits, and the memory for a level of nesting that has not been reached before.
+constexpr std::uint64_t float_cost = 6;
+constexpr std::uint64_t depth_cost = 6;
+
 /// A printer drops each view at once, so views take no lasting memory.
 Limits without_memory_limit(Limits limits) {
   limits.memory = Limits::none;
@@ -72,8 +76,8 @@ const void* Printer::expand(Node& node) {
   const void* identity = nullptr;
   meter_.work().visit();
   while (const Value* held = std::get_if<Value>(&node)) {  // a notation may answer with another value
-
     const Value value = held->resolved();
+    if (value.kind() == Kind::floating || value.kind() == Kind::complex) meter_.work().visit(float_cost);
     if (can_hold_itself(value)) {
       identity = value.identity();
       meter_.work().visit();
@@ -98,6 +102,10 @@ void Printer::start(Node node, const void* identity, Layout& layout) {
     layout.add(Token::text, group->open += group->close);
   } else {
     layout.add(Token::open, group->open);
+    if (frames_.size() == deepest_) {
+      meter_.work().visit(depth_cost);
+      ++deepest_;
+    }
     if (identity != nullptr) open_.insert(identity);
     frames_.push_back({std::move(group->parts), std::move(group->close), identity, 0, group->shape, false});
   }

@@ -117,6 +117,7 @@ class Printer {
   Notation& notation_;
   Meter& meter_;
   std::deque<Frame> frames_;
+  std::size_t deepest_ = 0;
   detail::NodeSet open_;
 };
 
