@@ -6,10 +6,11 @@
 #include <brine/pytorch/save.hpp>
 #include <brine/text.hpp>
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include <algorithm>
 #include <map>
 #include <set>
-#include <unordered_map>
 
 #include "naming/naming.hpp"
 #include "rebuild/functions.hpp"
@@ -47,10 +48,14 @@ bool is_plain_scalar(Value value) {
   }
 }
 
+std::optional<Global> class_of(Value value) {
+  const std::optional<Object> object = value.get_if<Object>();
+  return object ? object->type() : value.get_if<Global>();
+}
+
 /// The class of a value, for a note.
 std::string class_name_of(Value value) {
-  const std::optional<Object> object = value.get_if<Object>();
-  const std::optional<Global> type = object ? object->type() : value.get_if<Global>();
+  const std::optional<Global> type = class_of(value);
   if (!type) return std::string(name_of(value.kind()));
   return fmt::format("{:.100}.{:.100}", type->module(), type->name());
 }
@@ -310,7 +315,9 @@ class PlainCopier {
   }
 
   Value changed(Value original, std::string_view outcome, Value made) {
-    changes_[outcome].insert(class_name_of(original));
+    const std::optional<Global> type = class_of(original);
+    const std::pair change(outcome.data(), type ? Value(*type).identity() : name_of(original.kind()).data());
+    if (noted_.insert(change).second) changes_[outcome].insert(class_name_of(original));
     return made;
   }
 
@@ -319,9 +326,10 @@ class PlainCopier {
   Budget memory_;
   Budget work_;
   Builder builder_;
-  std::unordered_map<const void*, Value> copies_;
+  boost::unordered_flat_map<const void*, Value> copies_;
   std::vector<std::pair<Value, Value>> unfilled_;
   std::map<std::string_view, std::set<std::string>> changes_;
+  std::set<std::pair<const char*, const void*>> noted_;  // outcomes and classes, so that a name is spelled once
   std::size_t modules_ = 0;
 };
 
