@@ -1,11 +1,14 @@
 find_package(Catch2 REQUIRED CONFIG)
 
-add_library(brine_test_support STATIC)
+# The part of support/ that needs no Catch2, for the fuzzers too.
+add_library(brine_test_files STATIC support/fixtures.cpp support/pickles.cpp)
+brine_configure(brine_test_files)
+target_include_directories(brine_test_files PUBLIC .)
+target_link_libraries(brine_test_files PUBLIC brine::core)
+
+add_library(brine_test_support STATIC support/catch.cpp support/main.cpp)
 brine_configure(brine_test_support)
-file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
-target_sources(brine_test_support PRIVATE ${support_sources})
-target_include_directories(brine_test_support PUBLIC .)
-target_link_libraries(brine_test_support PUBLIC brine::core Catch2::Catch2)
+target_link_libraries(brine_test_support PUBLIC brine_test_files Catch2::Catch2)
 # Optimising assertions takes far longer than running them.
 target_compile_options(brine_test_support PUBLIC -O0)
 set_source_files_properties(support/fixtures.cpp PROPERTIES
@@ -45,3 +48,9 @@ target_link_libraries(write_samples PRIVATE brine::torch)
 add_subdirectory(bindings_c)
 
 add_subdirectory(bench)
+
+# Run by hostile/run.py.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_executable(launch_confined hostile/launch_confined.cpp)
+  brine_configure(launch_confined)
+endif()

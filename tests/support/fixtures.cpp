@@ -1,5 +1,6 @@
 #include "support/fixtures.hpp"
 
+#include <algorithm>
 #include <fstream>
 #include <random>
 #include <stdexcept>
@@ -9,6 +10,16 @@ namespace brine::test {
 namespace fs = std::filesystem;
 
 fs::path fixture(std::string_view name) { return fs::path(BRINE_FIXTURES) / std::u8string(name.begin(), name.end()); }
+
+std::vector<fs::path> files_under(const fs::path& path) {
+  if (!fs::is_directory(path)) return {path};
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
+    if (entry.is_regular_file()) files.push_back(entry.path());
+  }
+  std::ranges::sort(files);
+  return files;
+}
 
 std::string read_file(const fs::path& path) {
   std::string content(fs::file_size(path), '\0');

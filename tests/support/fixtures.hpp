@@ -3,11 +3,15 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace brine::test {
 
 /// The path of a file under tests/fixtures/data.
 std::filesystem::path fixture(std::string_view name);
+
+/// The files in a folder and below it, sorted; or a file alone.
+std::vector<std::filesystem::path> files_under(const std::filesystem::path& path);
 
 std::string read_file(const std::filesystem::path& path);
 void write_file(const std::filesystem::path& path, std::string_view content);

@@ -1,0 +1,126 @@
+"""Runs every command, and the typed conversions, on every hostile file, with a stack of 256 KiB.
+
+Each run must succeed or be refused with one message. With --measure, it must also stay within 2 s of CPU time and
+512 MiB for each MiB of the file. Needs Python 3.10 and its standard library, on Linux.
+"""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from files import MILLION, HostileFile, hostile_files
+
+MIB = 2**20
+SECONDS, MEMORY = 2, 512 * MIB
+TYPED = "typed"
+COMMANDS = [
+    "ls",
+    "ls --all --json --checksum",
+    "show",
+    "show --full",
+    "json",
+    "graph",
+    "dis",
+    "check",
+    "convert out.safetensors",
+    "convert out.pt",
+    "convert out.pkl",
+    "convert out.pkl --protocol 0",
+    TYPED,
+]
+LOW_LIMITS = {"decompressed": 4 * MIB, "work": 32 * MIB, "dense_size": 4 * MIB, "output": MIB, "names": 20_000}
+
+LIMIT = re.compile(r"raise the '(\w+)' limit")
+# Why a command may turn down a valid file, other than for a limit.
+NOT_APPLICABLE = re.compile(
+    r"not a plain pickle|protocol 0 cannot express|no main pickle|holds no pickle|of a safetensors header"
+)
+
+
+@dataclass
+class Run:
+    command: str
+    status: int
+    message: str
+    seconds: float
+    memory: int
+
+    def outcome(self) -> str:
+        limit = LIMIT.search(self.message)
+        return "ok" if self.status == 0 else limit[1] if limit else "refused"
+
+
+def run(command: str, file: Path, options: argparse.Namespace) -> Run:
+    word, *rest = command.split()
+    arguments = [options.typed, file] if command == TYPED else [options.brine, word, file, *rest]
+    if not options.measure:
+        arguments += [part for name, limit in LOW_LIMITS.items() for part in ("--limit", f"{name}={limit}")]
+    with tempfile.TemporaryDirectory() as folder:
+        launched = subprocess.run([options.launcher, *arguments], cwd=folder, capture_output=True, check=True)
+    status, seconds, memory = launched.stdout.split()
+    return Run(command, int(status), launched.stderr.decode(errors="replace"), float(seconds), int(memory))
+
+
+def failures(file: HostileFile, runs: list[Run], options: argparse.Namespace) -> Iterator[str]:
+    share = max(1, len(file.content) / MIB)
+    if file.fault and not any(done.status == 1 and re.search(file.fault, done.message) for done in runs):
+        yield f"no command says '{file.fault}': {runs[1].message}"
+    for done in runs:
+        if done.status not in (0, 1):
+            yield f"{done.command}: exit status {done.status}: {done.message[:300]}"
+        elif done.status == 1 and not re.fullmatch(r"brine: .*\n", done.message):
+            yield f"{done.command}: not one message: {done.message[:300]}"
+        elif done.outcome() == "refused" and not file.fault and not NOT_APPLICABLE.search(done.message):
+            yield f"{done.command}: refused, and not for a limit: {done.message[:300]}"
+        if options.measure and (done.seconds > SECONDS * share or done.memory > MEMORY * share):
+            yield f"{done.command}: took {done.seconds:.2f} s and {done.memory // MIB} MiB"
+
+
+def summary(file: HostileFile, runs: list[Run], options: argparse.Namespace) -> str:
+    line = f"{file.name:<42}{len(file.content) / MIB:>7.2f} MiB"
+    if options.measure:
+        slowest, largest = max(runs, key=lambda done: done.seconds), max(runs, key=lambda done: done.memory)
+        line += f"{slowest.seconds:>7.2f} s {slowest.command[:16]:<16}"
+        line += f"{largest.memory // MIB:>6} MiB {largest.command[:16]:<16}"
+    return f"{line}  {' '.join(sorted({done.outcome() for done in runs}))}"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=lambda path: Path(path).resolve(), help="an optimised build's folder")
+    parser.add_argument("only", nargs="?", default="", help="one group of files, or the start of a file's name")
+    parser.add_argument("--measure", action="store_true", help="use the default limits, and check time and memory")
+    parser.add_argument("--scale", type=float, default=1, help="make the files this many times as large")
+    parser.add_argument("--keep", type=Path, help="write the files to this folder, and run nothing")
+    options = parser.parse_intermixed_args()
+    options.brine = options.build / "brine"
+    options.typed = options.build / "fuzz/fuzz_read_typed"
+    options.launcher = options.build / "tests/launch_confined"
+
+    count = failed = 0
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(1 if options.measure else os.cpu_count()) as pool:
+        for file in hostile_files(round(options.scale * MILLION), options.only.partition(" ")[0]):
+            if not file.name.startswith(options.only):
+                continue
+            count += 1
+            path = options.keep / file.name.replace(" ", "-") if options.keep else Path(folder, "file")
+            path.write_bytes(file.content)
+            if options.keep:
+                continue
+            runs = list(pool.map(lambda command, path=path: run(command, path, options), COMMANDS))
+            found = list(failures(file, runs, options))
+            print(summary(file, runs, options), *(f"\n  FAILED {text.strip()}" for text in found), flush=True)
+            failed += bool(found)
+    print(f"{count} files, {failed} failed")
+    return 1 if failed or not count else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
