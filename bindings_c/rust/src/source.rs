@@ -79,7 +79,12 @@ opaque_debug!(Source);
 impl Source {
     /// A file that is read on demand. If another process changes it, that can give errors or stale data, and no worse.
     pub fn file(path: impl AsRef<Path>) -> Result<Self> {
-        unsafe { Self::with_access(path.as_ref(), sys::BRINE_FILE_READ) }
+        let path = path.as_ref();
+        // The library holds a pipe in memory, and would then map the shards beside it.
+        if path.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir()) {
+            return Self::from_bytes(std::fs::read(path)?);
+        }
+        unsafe { Self::with_access(path, sys::BRINE_FILE_READ) }
     }
 
     /// A file that is mapped into memory, so that strings, arrays and tensors point into it.

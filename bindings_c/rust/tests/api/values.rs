@@ -100,6 +100,8 @@ fn errors_have_a_code_and_a_location() {
     assert!(error.to_string().contains(error.message()) && error.to_string().contains("BINGET"));
     assert_eq!(ErrorCode::OverLimit.name(), "over_limit");
     fails(brine::load(b""), ErrorCode::Empty);
+    #[cfg(unix)]
+    fails(brine::load_file("/dev/null"), ErrorCode::Empty);
     fails(brine::load_file(fixture("no such file")), ErrorCode::Io);
     fails(brine::load_file("a\0b"), ErrorCode::InvalidArgument);
     assert!(!brine::Error::new(ErrorCode::HookFailed, "a\x1b[2J").to_string().contains('\x1b'));
