@@ -364,7 +364,7 @@ def storage_with_two_sizes(_: int) -> bytes:
     return checkpoint(list_of(SMALL_TENSOR, tensor(storage(2**30), (2**30,), (1,))), ONE_FLOAT)
 
 
-@valid
+@broken("pickled storage name")
 def storages_in_storages(_: int) -> bytes:
     stream = legacy_storage(1)
     for _ in range(2000):
@@ -376,7 +376,9 @@ def storages_in_storages(_: int) -> bytes:
 def many_parts(size: int) -> dict[str, bytes]:
     empty = {"dtype": "U8", "shape": [0], "data_offsets": [0, 0]}
     header = json.dumps({str(number): empty for number in range(size * 3 // 200)}).encode()
-    members = [(f"{number}.npy", b"") for number in range(size * 9 // 1000)]
+    described = b"{'descr':'|u1','fortran_order':False,'shape':(0,)}\n"
+    npy = b"\x93NUMPY\1\0" + struct.pack("<H", len(described)) + described
+    members = [(f"{number}.npy", npy) for number in range(size // 160)]
     long_module = kept(text("m" * (size // 10)), 0)
     return {
         "safetensors": struct.pack("<Q", len(header)) + header,

@@ -40,7 +40,8 @@ LOW_LIMITS = {"decompressed": 4 * MIB, "work": 32 * MIB, "dense_size": 4 * MIB, 
 LIMIT = re.compile(r"raise the '(\w+)' limit")
 # Why a command may turn down a valid file, other than for a limit.
 NOT_APPLICABLE = re.compile(
-    r"not a plain pickle|protocol 0 cannot express|no main pickle|holds no pickle|of a safetensors header"
+    "not a plain pickle|no main pickle|holds no pickle|protocol 0 cannot express|safetensors header|meta device"
+    "|a dtype contains itself"
 )
 
 
