@@ -12,6 +12,7 @@ told to skip it, `digest N`. Freeing what a run made is not timed.
 """
 
 import json
+import re
 import resource
 import subprocess
 import sys
@@ -75,13 +76,11 @@ def _run(command: list, **settings) -> tuple[Result, int | None]:
     if process.returncode != 0:
         lines = process.stderr.strip().splitlines() or [f"exit status {process.returncode}"]
         return Result(failure=lines[-1].replace(f"{ROOT}/", "")), None
-    printed = [line.split() for line in process.stdout.splitlines()]
-    times, peaks, digests = ([words[1] for words in printed if words[:1] == [key]] for key in _KEYS)
+    times, peaks, digests = (
+        re.findall(rf"^{key}\s+(\S+)", process.stdout, re.MULTILINE) for key in ("seconds", "VmHWM:", "digest")
+    )
     result = Result(min(map(float, times), default=None), int(peaks[0]) * 1024 if peaks else None)
     return result, int(digests[0]) if digests else None
-
-
-_KEYS = ("seconds", "VmHWM:", "digest")
 
 
 def _checked(result: Result, digest: int | None, expected: int) -> Result:

@@ -105,7 +105,7 @@ def message(scale: float) -> Row:
     )
     row.targets.append(Target(f"System calls added by {count:,} loads", "none", str(often - once), often == once))
     race = row.race("message into Go values", ["brine from Go", "gopickle"], run)
-    row.at_least("The message into Go values", 1, "gopickle", race.speedup())
+    row.ahead("The message into Go values", [race])
     return row
 
 

@@ -82,10 +82,12 @@ def publish() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("rows", nargs="*", choices=list(ROWS), metavar="ROW", help=f"any of {', '.join(ROWS)}")
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}")
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies the size of every input")
     parser.add_argument("--publish", action="store_true", help="only copies the last full run into the manual")
     arguments = parser.parse_args()
+    if unknown := set(arguments.rows) - set(ROWS):
+        parser.error(f"there is no row {min(unknown)}; the rows are {', '.join(ROWS)}")
     if not arguments.scale >= 0.01:
         parser.error("the scale must be at least 0.01")
     if arguments.publish:

@@ -1,5 +1,10 @@
 module peers
 
-go 1.21
+go 1.24
 
-require github.com/nlpodyssey/gopickle v0.2.0
+require (
+	brine v0.0.0
+	github.com/nlpodyssey/gopickle v0.2.0
+)
+
+replace brine => ../../../../bindings_c/go

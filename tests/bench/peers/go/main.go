@@ -109,6 +109,8 @@ func run(arguments []string) error {
 	switch reader + " " + task {
 	case "gopickle load":
 		return j.load(gopickleLoad, gopickleContents)
+	case "brine from Go load":
+		return j.load(brineLoad, brineContents)
 	case "gopickle list":
 		return gopickleList(j)
 	}
