@@ -13,7 +13,6 @@ told to skip it, `digest N`. Freeing what a run made is not timed.
 
 import json
 import re
-import resource
 import subprocess
 import sys
 import time
@@ -71,8 +70,10 @@ def command_line(reader: str, task: str, path: Path, options=(), runs: int = 1, 
     return list(map(str, words))
 
 
-def _run(command: list, **settings) -> tuple[Result, int | None]:
-    process = subprocess.run(command, capture_output=True, text=True, **settings)
+def _run(command: list) -> tuple[Result, int | None]:
+    process = subprocess.run(command, capture_output=True, text=True)
+    if process.returncode == 127:  # the loader's status, which must not count against a peer
+        sys.exit(process.stderr)
     if process.returncode != 0:
         lines = process.stderr.strip().splitlines() or [f"exit status {process.returncode}"]
         return Result(failure=lines[-1].replace(f"{ROOT}/", "")), None
@@ -128,8 +129,7 @@ def measure_command(command: list, output: Path, expected: int, runs: int = 5) -
 
 def runs_within(heap: int, command: list) -> bool:
     """Whether a command succeeds when the kernel allows it this much private, writable memory."""
-    result, _ = _run(command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (heap, heap)))
-    return not result.failure
+    return subprocess.run(["prlimit", f"--data={heap}", *command], capture_output=True).returncode == 0
 
 
 def count_system_calls(command: list) -> int:

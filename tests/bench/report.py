@@ -3,7 +3,7 @@
 from contenders import Result
 from rows import Race, Row
 
-LONGEST_REASON = 70
+LONGEST_REASON = 100
 
 
 def table(header: list[str], lines: list[list[str]]) -> str:
