@@ -82,6 +82,9 @@ need_python_packages() {
 need_go() {
   need gcc libc6-dev pkg-config tzdata
   has go || need golang-go
+  # Go's build cache sees neither brine.h nor what pkg-config says, so both become part of its key.
+  CGO_CPPFLAGS=-DBRINE_CACHE_KEY=$(cat "$root/bindings_c/include/brine.h" - <<<"$root" | cksum | cut -d ' ' -f 1)
+  export CGO_CPPFLAGS
   if go version | grep -qE 'go1\.(2[4-9]|[3-9][0-9])'; then return; fi
   need ca-certificates
   local toolchain
