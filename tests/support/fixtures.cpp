@@ -30,7 +30,7 @@ std::string read_file(const fs::path& path) {
 
 void write_file(const fs::path& path, std::string_view content) {
   std::ofstream file(path, std::ios::binary);
-  if (!file.write(content.data(), std::ssize(content)).flush()) {
+  if (!file.write(content.data(), static_cast<std::streamsize>(content.size())).flush()) {
     throw std::runtime_error("cannot write " + path.string());
   }
 }

@@ -87,7 +87,7 @@ bool is_utf8(std::string_view text, Surrogates surrogates) noexcept {
   };
   constexpr std::size_t block = 32;
   for (; text.size() >= block; text.remove_prefix(block)) {
-    const std::string_view part(text.data(), block);
+    const std::string_view part = text.substr(0, block);
     if ((state & state_mask) == invalid) return false;
     if ((state & state_mask) != complete || !is_ascii(part)) step_through(part);
   }

@@ -48,11 +48,10 @@ std::optional<std::int64_t> c_integer(std::string_view text) {
   skip_whitespace(text);
   const bool is_negative = take_sign(text);
   std::uint64_t magnitude = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, magnitude, text.starts_with('0') ? 8 : 10);
-  if (error != std::errc() || stop != end || magnitude > std::uint64_t{INT64_MAX} + (is_negative ? 1 : 0)) {
-    return std::nullopt;
-  }
+  const int base = text.starts_with('0') ? 8 : 10;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), magnitude, base);
+  const bool is_whole = error == std::errc() && stop == text.data() + text.size();
+  if (!is_whole || magnitude > std::uint64_t{INT64_MAX} + (is_negative ? 1 : 0)) return std::nullopt;
   return static_cast<std::int64_t>(is_negative ? -magnitude : magnitude);
 }
 
@@ -141,7 +140,7 @@ Cell Literals::float_line() {
   const bool is_negative = take_sign(rest);
   double magnitude = 0;
   const auto [stop, error] = std::from_chars(rest.data(), rest.data() + rest.size(), magnitude);
-  const std::string_view number(rest.data(), stop);
+  const std::string_view number = rest.substr(0, stop - rest.data());
   // from_chars also takes a second sign and "nan(...)".
   if (number.empty() || number.starts_with('-') || number.ends_with(')') ||
       !up_to_nul(rest.substr(number.size())).empty()) {

@@ -23,7 +23,7 @@ std::string dump(Value root, const DumpOptions& options) {
 
 void dump(Value root, std::ostream& output, const DumpOptions& options) {
   const Writer writer = [&output](ByteSpan bytes) {
-    if (!output.write(chars_of(bytes).data(), std::ssize(bytes)).flush()) {
+    if (!output.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes)).flush()) {
       detail::fail(ErrorCode::io, "the stream cannot be written");
     }
   };

@@ -32,17 +32,14 @@ std::string counted(std::string_view what, std::size_t count, std::string_view u
 
 std::optional<std::string> literal_of(Value value) {
   constexpr std::size_t short_integer = 17;  // bytes
-  switch (value.kind()) {
-    case Kind::boolean: return value.as<bool>() ? "True" : "False";
-    case Kind::integer: return std::to_string(value.as<std::int64_t>());
-    case Kind::floating: return float_text(value.as<double>());
-    case Kind::str: return "'" + abridged(value.as<std::string_view>(), 60) + "'";
-    case Kind::global: return dotted_name(value.as<Global>());
-    case Kind::big_integer:
-      if (value.as<BigInt>().bytes().size() <= short_integer) return integer_text(value, Limits::none);
-      return std::nullopt;
-    default: return std::nullopt;
-  }
+  if (const auto truth = value.get_if<bool>()) return *truth ? "True" : "False";
+  if (const auto integer = value.get_if<std::int64_t>()) return std::to_string(*integer);
+  if (const auto real = value.get_if<double>()) return float_text(*real);
+  if (const auto text = value.get_if<Str>()) return fmt::format("'{}'", abridged(text->view(), 60));
+  if (const auto global = value.get_if<Global>()) return dotted_name(*global);
+  const auto big = value.get_if<BigInt>();
+  if (big && big->bytes().size() <= short_integer) return integer_text(value, Limits::none);
+  return std::nullopt;
 }
 
 }  // namespace

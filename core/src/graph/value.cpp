@@ -4,8 +4,6 @@
 
 #include <brine/detail/inspect.hpp>
 
-// NOLINTBEGIN(misc-no-recursion): a message about a value reads it back through `as`, on a path that cannot fail
-
 namespace brine {
 
 using detail::fail;
@@ -179,5 +177,3 @@ Value Value::resolved() const noexcept {
 }
 
 }  // namespace brine
-
-// NOLINTEND(misc-no-recursion)
