@@ -22,8 +22,8 @@ void check_destination(const Destination& destination) {
   const std::uint64_t needed = byte_size(destination.dtype, detail::element_count(destination.shape));
   if (destination.bytes.size() != needed) {
     detail::fail(ErrorCode::invalid_argument, "the destination '{}' has {} bytes, but {} of shape {} needs {}",
-                 destination.name, destination.bytes.size(), name_of(destination.dtype),
-                 shape_text(destination.shape), needed);
+                 destination.name, destination.bytes.size(), name_of(destination.dtype), shape_text(destination.shape),
+                 needed);
   }
 }
 
@@ -36,9 +36,8 @@ bool converts_by_value(DType from, DType to) {
 std::optional<Mismatch> find_mismatch(const Tensor& tensor, const Destination& wanted, bool convert) {
   using enum Mismatch::Kind;
   if (!std::ranges::equal(tensor.shape(), wanted.shape)) {
-    return Mismatch{
-        wanted.name, shape,
-        fmt::format("expected shape {}, found {}", shape_text(wanted.shape), shape_text(tensor.shape()))};
+    return Mismatch{wanted.name, shape,
+                    fmt::format("expected shape {}, found {}", shape_text(wanted.shape), shape_text(tensor.shape()))};
   }
   if (const std::optional<Error> error = tensor.why_unreadable()) {
     return Mismatch{wanted.name, unreadable, error->message()};
