@@ -88,6 +88,15 @@ TEST_CASE_METHOD(Shell, "check lists a global, and strict mode refuses it, howev
   CHECK(brine({"check", "-", "--strict", "--allow", "m.f"}) == 0);
 }
 
+TEST_CASE_METHOD(Shell, "listings are held to the output and work limits") {
+  in = checkpoint_of("w", "FloatStorage", "cpu");
+  for (const char* command : {"ls", "dis", "check"}) {
+    check_failure(1, "'output' limit", {command, "-", "--limit", "output=20"});
+  }
+  in = std::string(1000, 'N') + ".";
+  check_failure(1, "'work' limit", {"dis", "-", "--limit", "work=10K"});
+}
+
 TEST_CASE("the judges of text can say no") {
   for (const char* text : {"\x1b", "\xc2\x9b", "\xff", "\xc0\x80", "\xed\xa0\x80", "\xe2\x80"}) {
     CHECK_FALSE(is_plain_text(text));

@@ -102,7 +102,10 @@ std::string PythonNotation::bytes(ByteSpan data) {
 Node PythonNotation::object(Value value) {
   meter_.work().visit(Meter::object_cost);
   if (options_ != nullptr && options_->summarize) {
-    if (const std::optional<std::string> summary = options_->summarize(value)) return printable(*summary);
+    if (const std::optional<std::string> summary = options_->summarize(value)) {
+      meter_.work().spend(8 * summary->size());  // such text is mostly numbers, formatted one by one
+      return printable(*summary);
+    }
   }
   if (const auto persistent = value.get_if<Persistent>()) {
     Parts parts = joined({listed({{persistent->id()}}), state(value)});

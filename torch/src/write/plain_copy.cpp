@@ -308,9 +308,14 @@ class PlainCopier {
   /// Any other key becomes its `repr`, which is what it is in a tensor's name.
   Value copy_key(Value key) {
     if (is_plain_key(key)) return copy_plain_key(key);
-    const std::string text = repr(key, limits_);
+    std::string text;
+    // Paid for piece by piece: a key that doubles through the memo would otherwise be printed up to the output limit.
+    const Writer append = [&](ByteSpan piece) {
+      work_.visit(piece.size());
+      text += chars_of(piece);
+    };
+    repr(key, append, limits_);
     memory_.spend(bytes_per_copied_value + text.size());
-    work_.visit(text.size());
     return changed(key, "as a key, written as its repr", builder_.str(text));
   }
 

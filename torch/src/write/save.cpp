@@ -12,7 +12,9 @@ void detail::write_checkpoint(Value root, const pytorch::StateDict& names, const
   check_options(options);
   TensorRecipes recipes(options, names);
   const auto replace = [&](Value value, Builder& builder) { return recipes.replace(value, builder); };
-  const std::string pickle = dump(root, {.protocol = 2, .replace = replace});  // all that `weights_only` reads
+  // `weights_only` reads no later protocol.
+  const std::string pickle =
+      dump(root, {.protocol = 2, .replace = replace, .limits = {.output = options.limits.output}});
 
   const std::vector<Payload>& payloads = recipes.payloads();
   Transfer transfer(payloads, options);
