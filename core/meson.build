@@ -1,0 +1,40 @@
+boost = dependency('boost', version: '>=1.81', include_type: 'system')
+fmt = dependency('fmt', version: '>=9', include_type: 'system')
+threads = dependency('threads')
+
+io_patterns = ['src/io/*.cpp', 'src/os/files_*.cpp']
+core_patterns = ['src/*/*.cpp']
+foreach pattern : io_patterns
+  core_patterns += '!' + pattern
+endforeach
+
+brine_core = static_library('brine_core',
+  run_command(list_files, meson.current_source_dir(), core_patterns, check: true).stdout().split(),
+  cpp_args: '-DBRINE_VERSION="@0@"'.format(meson.project_version()),
+  include_directories: ['include', 'src'],
+  dependencies: [boost, fmt, threads],
+  install: true,
+  kwargs: library_settings)
+brine_core_dep = declare_dependency(
+  link_with: brine_core, include_directories: 'include', dependencies: [boost, fmt, threads])
+meson.override_dependency('brine-core', brine_core_dep)
+install_subdir('include', install_dir: get_option('includedir'), strip_directory: true)
+
+if not with_io
+  subdir_done()
+endif
+
+zlib = dependency('zlib')
+libarchive = get_option('libarchive') ? dependency('libarchive') : dependency('', required: false)
+libdeflate = dependency('libdeflate', required: get_option('libdeflate'))
+libarchive_macro = '-DBRINE_WITH_LIBARCHIVE=@0@'.format(libarchive.found().to_int())
+
+brine_io = static_library('brine_io',
+  run_command(list_files, meson.current_source_dir(), io_patterns, check: true).stdout().split(),
+  cpp_args: [libarchive_macro, '-DBRINE_WITH_LIBDEFLATE=@0@'.format(libdeflate.found().to_int())],
+  include_directories: 'src',
+  dependencies: [brine_core_dep, zlib, libarchive, libdeflate],
+  install: true,
+  kwargs: library_settings)
+brine_io_dep = declare_dependency(link_with: brine_io, dependencies: brine_core_dep)
+meson.override_dependency('brine-io', brine_io_dep)

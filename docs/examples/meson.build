@@ -1,0 +1,16 @@
+# The two checks are CMake scripts, which both builds run.
+cmake = find_program('cmake')
+
+foreach source : run_command(list_files, meson.current_source_dir(), '*.cpp', 'c/*.c', check: true).stdout().split()
+  name = fs.replace_suffix(source, '')
+  example = executable('example_' + name.underscorify(), source,
+    dependencies: source.endswith('.c') ? brine_dep : brine_torch_dep)
+  test('docs' / name, cmake,
+    args: ['-DPROGRAM=' + example.full_path(), '-DEXPECTED=' + meson.current_source_dir() / name + '.txt',
+      '-P', files('check_output.cmake')],
+    depends: example,
+    workdir: fixtures,
+    timeout: 0)
+endforeach
+
+test('docs/snippets', cmake, args: ['-DROOT=' + meson.project_source_root(), '-P', files('check_snippets.cmake')])
