@@ -30,6 +30,7 @@ if with_cli
 endif
 if with_tests
   subdir('tests')
+  subdir('fuzz')
   subdir('docs/examples')
 endif
 subdir('meson')

@@ -25,5 +25,6 @@ brine_c = shared_library('brine',
   install: true,
   kwargs: exports)
 brine_dep = declare_dependency(link_with: brine_c, include_directories: 'include')
+brine_c_static_dep = declare_dependency(link_with: brine_c_static, include_directories: 'include')
 meson.override_dependency('brine', brine_dep)
 install_headers('include/brine.h')

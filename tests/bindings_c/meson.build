@@ -10,8 +10,7 @@ test('bindings_c',
 if not is_windows and get_option('b_sanitize') != 'thread'
   test('bindings_c/memory',
     executable('test_bindings_c_memory', 'memory/sweep.c', 'memory/allocator.cpp', 'support.c',
-      dependencies: brine_dep.partial_dependency(includes: true),
-      link_with: brine_c_static),
+      dependencies: brine_c_static_dep),
     workdir: fixtures,
     timeout: 0)
 endif
