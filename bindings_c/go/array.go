@@ -42,7 +42,7 @@ func (a *arrayCopier) take(view *C.brine_array) (*Array, error) {
 		return nil, err
 	}
 	if a.budget == nil {
-		allowed := a.limits.budget(int(info.bytes.size))
+		allowed := a.limits.budget(int(info.stored_bytes.size))
 		a.budget = &allowed
 	}
 	if err := a.descend(); err != nil {
@@ -114,14 +114,14 @@ func (a *arrayCopier) elements(view *C.brine_array, info *C.brine_array_info) (a
 	case C.BRINE_NUMPY_DATETIME, C.BRINE_NUMPY_TIMEDELTA:
 		dtype = Int64
 	}
-	if dtype == NoDType {
+	if dtype == UnknownDType {
 		return nil, fail(ErrUnsupported, "Go has no type for %s", goString(info.dtype_name))
 	}
 	element := dataType(dtype, "")
 	data := reflect.MakeSlice(reflect.SliceOf(element), count, count)
 	room := cBytes(memoryOf(data))
 	return data.Interface(), check(func(e errorSlot) status {
-		return C.brine_array_read(view, 0, C.brine_dtype(dtypeOf(element)), room.data, room.size, 0, e)
+		return C.brine_array_read_range(view, 0, C.brine_dtype(dtypeOf(element)), room.data, room.size, 0, e)
 	})
 }
 

@@ -59,6 +59,9 @@ type causes struct{ latest atomic.Pointer[Error] }
 func (c *causes) run(slot errorSlot, code Code, body func() error) (result status) {
 	report := func(err error) status {
 		e := blame(err, code)
+		if e.Code == ErrEmpty { // It would end a loop over the pickles of the outer stream.
+			e.Code = ErrTruncated
+		}
 		c.latest.Store(e)
 		if e.Path != "" {
 			return C.brine_fail(slot, status(e.Code), cString(e.Path+": "+e.Message))

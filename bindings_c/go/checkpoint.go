@@ -134,16 +134,16 @@ const (
 )
 
 // StateDict returns every tensor under its dotted name, in file order.
-func (c *Checkpoint) StateDict() (*StateDict, error) { return c.List(ListingStateDict) }
+func (c *Checkpoint) StateDict() (*StateDict, error) { return c.StateDictWith(ListingStateDict) }
 
-// List is StateDict with a choice of listing.
-func (c *Checkpoint) List(listing Listing) (*StateDict, error) {
+// StateDictWith is StateDict with a choice of listing.
+func (c *Checkpoint) StateDictWith(listing Listing) (*StateDict, error) {
 	return makeStateDict(c.life, func(made **C.brine_state_dict, e errorSlot) status {
 		return C.brine_checkpoint_state_dict(c.c, C.brine_listing(listing), made, e)
 	})
 }
 
-// Globals returns every global that any of the file's pickles names, once each.
+// Globals returns every global in the pickles that opening reads, once each.
 func (c *Checkpoint) Globals() ([]Global, error) {
 	return globals(c.life, func(items *C.brine_value, capacity C.size_t, total *C.size_t, e errorSlot) status {
 		return C.brine_checkpoint_globals(c.c, 0, items, capacity, total, e)

@@ -165,11 +165,13 @@ func TestSelectAndLoadInto(t *testing.T) {
 	equal(t, must(must(model.Include("^fc")).Rename(`fc\.(.)`, "head.$1")).Names(), []string{"head.weight", "head.bias"})
 
 	bias := make([]float64, 10)
-	places := []brine.Destination{brine.To("fc.bias", bias, 10), brine.To("conv.bias", make([]float32, 3), 3), brine.To("extra", bias, 10)}
+	places := []brine.Destination{brine.NewDestination("fc.bias", bias, 10), brine.NewDestination("conv.bias", make([]float32, 3), 3), brine.NewDestination("extra", bias, 10)}
 	fails(t, second(model.LoadInto(places, nil)), brine.ErrMismatch)
-	report := must(model.LoadInto(places, &brine.LoadIntoOptions{Lenient: true, Convert: true}))
-	equal(t, [][]string{report.Loaded, report.Missing, report.Unexpected, {report.WrongShape[0].Name}},
+	report := must(model.LoadInto(places, &brine.LoadIntoOptions{Partial: true, Convert: true}))
+	equal(t, [][]string{report.Loaded, report.Missing, report.Unexpected, {report.Mismatched[0].Name}},
 		[][]string{{"fc.bias"}, {"extra"}, {"conv.weight", "fc.weight"}, {"conv.bias"}})
+	equal(t, report.Mismatched[0].Kind, brine.MismatchShape)
+	equal(t, must(model.Compare(places, &brine.LoadIntoOptions{Convert: true})), report)
 	equal(t, bias, must(brine.Read[float64](must(model.At("fc.bias")))))
 }
 

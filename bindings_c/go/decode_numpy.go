@@ -57,7 +57,7 @@ func (d *decoder) rowItem(row cell, index uint64) cell {
 
 func (d *decoder) element(array cell, index uint64) cell {
 	elements, dtype := d.child(array, numpyElements), d.dtype(array)
-	if dtype == NoDType {
+	if dtype == UnknownDType {
 		return d.child(elements, int(index))
 	}
 	size := uint64(storedSize(dtype))
@@ -128,7 +128,7 @@ func (d *decoder) packed(items sequence, element reflect.Type) ([]byte, bool) {
 
 func (d *decoder) packedRow(row cell, element reflect.Type) ([]byte, bool) {
 	dtype := d.dtype(row)
-	if dtype == NoDType || dtype == Bool || elementTypes[dtype] != element { // a Go bool must be exactly 0 or 1
+	if dtype == UnknownDType || dtype == Bool || elementTypes[dtype] != element { // a Go bool must be exactly 0 or 1
 		return nil, false
 	}
 	size := uint64(element.Size())
@@ -145,7 +145,7 @@ func dataType(dtype DType, name string) reflect.Type {
 	switch {
 	case dtype == Float16:
 		return elementTypes[Float32]
-	case dtype != NoDType:
+	case dtype != UnknownDType:
 		return elementTypes[dtype]
 	case name == "object":
 		return reflect.TypeFor[any]()

@@ -16,7 +16,7 @@ var errOwn = errors.New("the caller's own error")
 
 func TestValues(t *testing.T) {
 	all := root(t, "pickles/objects-p4.pkl", nil)
-	equal(t, all.Get("point").Is(all.At("path[0]")), true)
+	equal(t, all.Get("point").Is(all.AtPath("path[0]")), true)
 	equal(t, all.Get("point").Is(all.Get("path").Get(-1)), false)
 	equal(t, must(all.Len()), 11)
 	equal(t, []bool{must(all.Contains("tree")), must(all.Contains(1))}, []bool{true, false})
@@ -45,7 +45,7 @@ func TestValues(t *testing.T) {
 func TestUseAfterCloseIsAnError(t *testing.T) {
 	document := must(brine.Load([]byte("(C\x04datal."), nil))
 	list := document.Root()
-	check(list.Get(0).View(func(data []byte) error {
+	check(list.Get(0).ViewBytes(func(data []byte) error {
 		check(document.Close())
 		equal(t, string(data), "data")
 		return nil
@@ -72,13 +72,13 @@ func TestStreams(t *testing.T) {
 	equal(t, seen, []string{"1", "2", "truncated"})
 
 	stream := strings.NewReader("N.rest")
-	equal(t, must(brine.LoadReader(stream, nil)).BytesRead, 2)
+	equal(t, must(brine.LoadStream(stream, nil)).BytesRead, 2)
 	equal(t, stream.Len(), 4)
-	equal(t, errors.Is(second(brine.LoadReader(strings.NewReader(""), nil)), io.EOF), true)
-	equal(t, fails(t, second(brine.LoadReader(iotest.ErrReader(errOwn), nil)), brine.ErrIO).Err, errOwn)
+	equal(t, errors.Is(second(brine.LoadStream(strings.NewReader(""), nil)), io.EOF), true)
+	equal(t, fails(t, second(brine.LoadStream(iotest.ErrReader(errOwn), nil)), brine.ErrIO).Err, errOwn)
 
 	both := must(brine.LoadAll(fixture("pickles/one-pickler.pkl"), brine.MemoShared, nil)).Root()
-	equal(t, both.Get(0).Is(both.At("[1].again")), true)
+	equal(t, both.Get(0).Is(both.AtPath("[1].again")), true)
 }
 
 func TestFiles(t *testing.T) {

@@ -7,16 +7,27 @@ import "C"
 import (
 	"bytes"
 	"io"
+	"math"
 	"unsafe"
 )
 
-// Protocol0 selects pickle's protocol 0, since a zero means the default.
-const Protocol0 = -100
+// PickleProtocol is a choice of pickle's protocol. The zero value means the default, which is 4.
+type PickleProtocol struct {
+	number int
+	isSet  bool
+}
+
+// Protocol chooses one of pickle's protocols, from 0 to 5.
+func Protocol(number int) PickleProtocol { return PickleProtocol{number, true} }
+
+func (p PickleProtocol) toC() (isSet C.bool, number C.int32_t) {
+	return C.bool(p.isSet), C.int32_t(max(-1, min(p.number, math.MaxInt32)))
+}
 
 // DumpOptions says how a pickle is written.
 type DumpOptions struct {
 	Limits   Limits
-	Protocol int // 1 to 5, or Protocol0. By default 4.
+	Protocol PickleProtocol
 	// InBand is protocol 5's buffer_callback. It is asked about each bytes or bytearray, which it may not keep, and
 	// returns false to carry that out of band.
 	InBand func(data []byte) (bool, error)
@@ -58,13 +69,6 @@ func DumpFile(path string, value any, options *DumpOptions) error {
 	return dump(toFile(path), value, orDefault(options))
 }
 
-func cProtocol(protocol int) (isGiven C.bool, number C.int32_t) {
-	if protocol == Protocol0 {
-		return true, 0
-	}
-	return protocol != 0, C.int32_t(protocol)
-}
-
 type inBand struct {
 	*causes
 	ask func([]byte) (bool, error)
@@ -73,7 +77,7 @@ type inBand struct {
 func dump(to output, value any, options *DumpOptions) error {
 	return to.write(func(c *call, out C.brine_output) error {
 		how := C.brine_dump_options{struct_size: C.sizeof_brine_dump_options, limits: options.Limits.toC(&c.pins)}
-		how.has_protocol, how.protocol = cProtocol(options.Protocol)
+		how.has_protocol, how.protocol = options.Protocol.toC()
 		if options.InBand != nil {
 			how.in_band, how.user = C.brine_in_band_fn(C.brineGoInBand), c.user(inBand{&c.causes, options.InBand})
 		}
@@ -87,7 +91,7 @@ func dump(to output, value any, options *DumpOptions) error {
 func brineGoInBand(user unsafe.Pointer, value C.brine_value, isInBand *C.bool, e **C.brine_error) C.brine_status {
 	hook := userOf(user).(inBand)
 	return hook.run(e, ErrHookFailed, func() error {
-		return Value{c: value}.View(func(data []byte) error {
+		return Value{c: value}.ViewBytes(func(data []byte) error {
 			answer, err := hook.ask(data)
 			*isInBand = C.bool(answer)
 			return err

@@ -216,7 +216,7 @@ func (e *encoder) encodeArray(array *Array) (node, error) {
 		return e.array("<U"+width, array.Shape, bytesOf(packed))
 	}
 	data := reflect.ValueOf(array.Data)
-	if data.Kind() != reflect.Slice || dtypeOf(data.Type().Elem()) == NoDType {
+	if data.Kind() != reflect.Slice || dtypeOf(data.Type().Elem()) == UnknownDType {
 		return node{}, fail(ErrUnsupported, "NumPy has no dtype for the Data of an Array that is %T", array.Data)
 	}
 	dtype := dtypeOf(data.Type().Elem())

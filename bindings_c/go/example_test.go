@@ -53,7 +53,7 @@ func ExampleValue() {
 	config := document.Root().Get("good").Get("config")
 	timeout, err := brine.As[time.Duration](config.Attr("timeout"))
 	check(err)
-	entries, err := config.At("layers[1]").Entries()
+	entries, err := config.AtPath("layers[1]").Entries()
 	check(err)
 	for key, value := range entries {
 		fmt.Println(timeout, key, value)

@@ -9,11 +9,17 @@ import (
 	"runtime"
 )
 
-// Allowance is a limit that grows with the input: Floor + PerInputByte * size. The zero value means the default.
-type Allowance struct{ Floor, PerInputByte uint64 }
+// Allowance is the size of one limit. The zero value means the default.
+type Allowance struct {
+	floor, perInputByte uint64
+	isSet               bool
+}
+
+// Scaled returns a limit that grows with the input: floor + perInputByte * size.
+func Scaled(floor, perInputByte uint64) Allowance { return Allowance{floor, perInputByte, true} }
 
 // Fixed returns a limit that does not grow.
-func Fixed(most uint64) Allowance { return Allowance{Floor: most} }
+func Fixed(most uint64) Allowance { return Scaled(most, 0) }
 
 // Unlimited returns an allowance that lifts its limit.
 func Unlimited() Allowance { return Fixed(math.MaxUint64) }
@@ -48,19 +54,31 @@ func (l *Limits) toC(pins *runtime.Pinner) C.brine_limits {
 		C.BRINE_LIMIT_NESTING:        l.Nesting,
 		C.BRINE_LIMIT_DEPTH:          l.Depth,
 	} {
-		if limit != (Allowance{}) {
+		if limit.isSet {
 			items = append(items, C.brine_limit{
-				which: C.int32_t(which), floor: C.uint64_t(limit.Floor), per_input_byte: C.uint64_t(limit.PerInputByte),
+				which: C.int32_t(which), floor: C.uint64_t(limit.floor), per_input_byte: C.uint64_t(limit.perInputByte),
 			})
 		}
 	}
 	return C.brine_limits{items: pinned(pins, items), count: C.size_t(len(items))}
 }
 
-// The limits that this package holds its own work to. Their defaults are the library's.
-func (l *Limits) memory(size int) uint64 { return l.Memory.forInput(size, Allowance{96 << 20, 96}) }
-func (l *Limits) work(size int) uint64   { return l.Work.forInput(size, Allowance{256 << 20, 256}) }
-func (l *Limits) depth(size int) int     { return int(min(l.Depth.forInput(size, Fixed(128)), deepest)) }
+var (
+	defaultMemory = defaultLimit(C.BRINE_LIMIT_MEMORY)
+	defaultWork   = defaultLimit(C.BRINE_LIMIT_WORK)
+	defaultDepth  = defaultLimit(C.BRINE_LIMIT_DEPTH)
+)
+
+func defaultLimit(which C.int32_t) Allowance {
+	var limit C.brine_limit
+	C.brine_default_limit(which, &limit, nil) // It cannot fail for a limit of the header's.
+	return Scaled(uint64(limit.floor), uint64(limit.per_input_byte))
+}
+
+// The limits that this package holds its own work to.
+func (l *Limits) memory(size int) uint64 { return l.Memory.forInput(size, defaultMemory) }
+func (l *Limits) work(size int) uint64   { return l.Work.forInput(size, defaultWork) }
+func (l *Limits) depth(size int) int     { return int(min(l.Depth.forInput(size, defaultDepth), deepest)) }
 
 // deepest keeps a goroutine's stack far below the size at which the runtime ends the program.
 const deepest = 100_000
@@ -68,11 +86,11 @@ const deepest = 100_000
 const workPerNode = 32
 
 func (a Allowance) forInput(size int, byDefault Allowance) uint64 {
-	if a == (Allowance{}) {
+	if !a.isSet {
 		a = byDefault
 	}
-	growth := saturatingProduct(a.PerInputByte, uint64(size))
-	return a.Floor + min(growth, math.MaxUint64-a.Floor)
+	growth := saturatingProduct(a.perInputByte, uint64(size))
+	return a.floor + min(growth, math.MaxUint64-a.floor)
 }
 
 func saturatingProduct(a, b uint64) uint64 {

@@ -96,9 +96,9 @@ func LoadAll(data []byte, memo Memo, options *LoadOptions) (*Document, error) {
 	})
 }
 
-// LoadReader reads one pickle and never reads ahead, so the next call finds the next one. The end is [ErrEmpty].
+// LoadStream reads one pickle and never reads ahead, so the next call finds the next one. The end is [ErrEmpty].
 // Reads can be as small as a byte: wrap a file or a connection in a bufio.Reader.
-func LoadReader(r io.Reader, options *LoadOptions) (*Document, error) {
+func LoadStream(r io.Reader, options *LoadOptions) (*Document, error) {
 	if r == nil {
 		return nil, fail(ErrInvalidArgument, "the reader is nil")
 	}
@@ -114,7 +114,7 @@ func LoadReader(r io.Reader, options *LoadOptions) (*Document, error) {
 func Documents(r io.Reader, options *LoadOptions) iter.Seq2[*Document, error] {
 	return func(yield func(*Document, error) bool) {
 		next := func() bool {
-			document, err := LoadReader(r, options)
+			document, err := LoadStream(r, options)
 			if e, ok := err.(*Error); ok {
 				if e.Code != ErrEmpty {
 					yield(nil, err)

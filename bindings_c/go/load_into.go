@@ -14,17 +14,16 @@ type Destination struct {
 	Shape []int64
 }
 
-// To returns the Destination that fills a slice.
-func To[T Element](name string, elements []T, shape ...int64) Destination {
+// NewDestination returns the Destination that fills a slice.
+func NewDestination[T Element](name string, elements []T, shape ...int64) Destination {
 	return Destination{name, bytesOf(elements), DTypeOf[T](), shape}
 }
 
 // LoadIntoOptions says how [StateDict.LoadInto] treats differences.
 type LoadIntoOptions struct {
-	Lenient     bool // Loads what fits. Otherwise any difference is ErrMismatch, before a byte is written.
-	Convert     bool // Converts a tensor to its destination's dtype.
-	CompareOnly bool // Reports, lenient or not, and reads and writes nothing.
-	Threads     int
+	Partial bool // Loads what fits. Otherwise any difference is ErrMismatch, before a byte is written.
+	Convert bool // Converts a tensor to its destination's dtype.
+	Threads int
 }
 
 // LoadReport is what became of each name.
@@ -32,16 +31,37 @@ type LoadReport struct {
 	Loaded     []string
 	Missing    []string // Destinations that have no tensor.
 	Unexpected []string // Tensors that have no destination.
-	WrongShape []Problem
-	WrongDType []Problem
-	Unreadable []Problem
+	Mismatched []Mismatch
 }
 
-// Problem is why a tensor was not loaded.
-type Problem struct{ Name, Reason string }
+// Mismatch is a tensor that has a destination but cannot go there.
+type Mismatch struct {
+	Name   string
+	Kind   MismatchKind
+	Reason string // Such as "expected shape [10, 32], found [5, 32]".
+}
+
+// MismatchKind says what differs.
+type MismatchKind int32
+
+// The kinds of mismatch.
+const (
+	MismatchShape      MismatchKind = C.BRINE_REPORT_WRONG_SHAPE
+	MismatchDType      MismatchKind = C.BRINE_REPORT_WRONG_DTYPE
+	MismatchUnreadable MismatchKind = C.BRINE_REPORT_UNREADABLE
+)
 
 // LoadInto reads tensors into the application's own memory, as PyTorch's load_state_dict does into a module.
 func (s *StateDict) LoadInto(destinations []Destination, options *LoadIntoOptions) (*LoadReport, error) {
+	return s.match(destinations, orDefault(options), false)
+}
+
+// Compare returns the report that a partial [StateDict.LoadInto] would give. It reads and writes nothing.
+func (s *StateDict) Compare(destinations []Destination, options *LoadIntoOptions) (*LoadReport, error) {
+	return s.match(destinations, orDefault(options), true)
+}
+
+func (s *StateDict) match(destinations []Destination, options *LoadIntoOptions, compareOnly bool) (*LoadReport, error) {
 	var c call
 	defer c.end()
 	places := make([]C.brine_destination, len(destinations))
@@ -55,12 +75,12 @@ func (s *StateDict) LoadInto(destinations []Destination, options *LoadIntoOption
 			shape: (*C.int64_t)(pinned(&c.pins, each.Shape)),
 		}
 	}
-	options, report := orDefault(options), new(LoadReport)
+	report := new(LoadReport)
 	how := C.brine_load_into_options{
 		struct_size:  C.sizeof_brine_load_into_options,
-		lenient:      C.bool(options.Lenient),
+		partial:      C.bool(options.Partial),
 		convert:      C.bool(options.Convert),
-		compare_only: C.bool(options.CompareOnly),
+		compare_only: C.bool(compareOnly),
 		threads:      C.int32_t(options.Threads),
 		report:       C.brine_report_fn(C.brineGoReport),
 		user:         c.user(report),
@@ -76,20 +96,16 @@ func (s *StateDict) LoadInto(destinations []Destination, options *LoadIntoOption
 
 //export brineGoReport
 func brineGoReport(user unsafe.Pointer, outcome C.int32_t, name, reason C.brine_string, _ **C.brine_error) C.brine_status {
-	report, problem := userOf(user).(*LoadReport), Problem{goString(name), goString(reason)}
+	report := userOf(user).(*LoadReport)
 	switch outcome {
 	case C.BRINE_REPORT_LOADED:
-		report.Loaded = append(report.Loaded, problem.Name)
+		report.Loaded = append(report.Loaded, goString(name))
 	case C.BRINE_REPORT_MISSING:
-		report.Missing = append(report.Missing, problem.Name)
+		report.Missing = append(report.Missing, goString(name))
 	case C.BRINE_REPORT_UNEXPECTED:
-		report.Unexpected = append(report.Unexpected, problem.Name)
-	case C.BRINE_REPORT_WRONG_SHAPE:
-		report.WrongShape = append(report.WrongShape, problem)
-	case C.BRINE_REPORT_WRONG_DTYPE:
-		report.WrongDType = append(report.WrongDType, problem)
+		report.Unexpected = append(report.Unexpected, goString(name))
 	default:
-		report.Unreadable = append(report.Unreadable, problem)
+		report.Mismatched = append(report.Mismatched, Mismatch{goString(name), MismatchKind(outcome), goString(reason)})
 	}
 	return C.BRINE_OK
 }

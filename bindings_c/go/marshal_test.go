@@ -63,12 +63,12 @@ func TestMarshalKeepsSharingAndCycles(t *testing.T) {
 	tree := &treeNode{Name: "root"}
 	tree.Children = []*treeNode{{Name: "leaf", Parent: tree}}
 	got := must(brine.Load(must(brine.Marshal(tree)), nil)).Root()
-	equal(t, got.At("children[0].parent").Is(got), true)
+	equal(t, got.AtPath("children[0].parent").Is(got), true)
 	equal(t, must(got.Describe()).Class.String(), "geo.Node")
 
 	original := root(t, "pickles/objects-p4.pkl", &brine.LoadOptions{KeepOrder: true})
 	again := must(brine.Load(must(brine.Marshal(must(brine.As[any](original)))), nil)).Root()
-	equal(t, again.At("path[0]").Is(again.Get("point")) && again.At("loop[0][0]").Is(again.Get("loop")), true)
+	equal(t, again.AtPath("path[0]").Is(again.Get("point")) && again.AtPath("loop[0][0]").Is(again.Get("loop")), true)
 	for _, key := range []string{"path", "table", "keyworded", "inner", "pair", "ordered", "type"} {
 		equal(t, again.Get(key).String(), original.Get(key).String())
 	}
@@ -82,16 +82,16 @@ func (failingWriter) Write([]byte) (int, error) { return 0, errOwn }
 
 func TestDumpOptions(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "out.pkl")
-	for given, want := range map[int]int{0: 4, brine.Protocol0: 0, 2: 2, 5: 5} {
+	for given, want := range map[brine.PickleProtocol]int{{}: 4, brine.Protocol(0): 0, brine.Protocol(2): 2, brine.Protocol(5): 5} {
 		check(brine.DumpFile(path, "text", &brine.DumpOptions{Protocol: given}))
 		equal(t, must(brine.LoadFile(path, nil)).Protocol, want)
 	}
-	fails(t, brine.Dump(io.Discard, nil, &brine.DumpOptions{Protocol: 6}), brine.ErrInvalidArgument)
+	fails(t, brine.Dump(io.Discard, nil, &brine.DumpOptions{Protocol: brine.Protocol(6)}), brine.ErrInvalidArgument)
 	equal(t, fails(t, brine.Dump(failingWriter{}, 1, nil), brine.ErrIO).Err, errOwn)
 
 	var pickle bytes.Buffer
 	var load brine.LoadOptions
-	check(brine.Dump(&pickle, []byte("payload"), &brine.DumpOptions{Protocol: 5, InBand: func(data []byte) (bool, error) {
+	check(brine.Dump(&pickle, []byte("payload"), &brine.DumpOptions{Protocol: brine.Protocol(5), InBand: func(data []byte) (bool, error) {
 		load.Buffers = append(load.Buffers, bytes.Clone(data))
 		return false, nil
 	}}))

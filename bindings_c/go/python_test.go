@@ -52,8 +52,8 @@ func testStandardTypes(t *testing.T, name string) {
 	eachCase(all, "path", func(path brine.Path, text string) { equal(t, path.Text, text) })
 	eachCase(all, "slice", func(slice brine.Slice, facts []any) { equal(t, []any{slice.Start, slice.Stop, slice.Step}, facts) })
 	eachCase(all, "deque", func(items any, facts []any) { equal(t, items, facts[0]) })
-	equal(t, must(brine.As[string](all.At("like_scalar[0][0]"))), "x")
-	equal(t, must(brine.As[float64](all.At("like_scalar[1][0]"))), 0.5)
+	equal(t, must(brine.As[string](all.AtPath("like_scalar[0][0]"))), "x")
+	equal(t, must(brine.As[float64](all.AtPath("like_scalar[1][0]"))), 0.5)
 	for _, family := range []string{"range", "like_list"} {
 		eachCase(all, family, func(items, facts []int) { equal(t, items, facts) })
 	}
@@ -63,7 +63,7 @@ func testStandardTypes(t *testing.T, name string) {
 	eachCase(all, "record", func(record struct{ X, Y float64 }, facts [2]float64) {
 		equal(t, [2]float64{record.X, record.Y}, facts)
 	})
-	fails(t, second(brine.As[time.Time](all.At("unknown_zone[0][0]"))), brine.ErrWrongType)
+	fails(t, second(brine.As[time.Time](all.AtPath("unknown_zone[0][0]"))), brine.ErrWrongType)
 }
 
 func TestInstants(t *testing.T) {

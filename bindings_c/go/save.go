@@ -83,7 +83,7 @@ func brineGoProgress(user unsafe.Pointer, done, total C.uint64_t, e **C.brine_er
 type ConvertOptions struct {
 	Load     LoadOptions // Its limits hold for the whole conversion.
 	Save     SaveOptions
-	Protocol int // For a pickle, as in DumpOptions.
+	Protocol PickleProtocol // For a pickle.
 	Listing  Listing
 	// Select picks and renames tensors. With it, or with ListingAll, the output is a flat state dict. The one that it
 	// is given is closed when the conversion ends.
@@ -115,7 +115,7 @@ func ConvertFile(input, output string, options *ConvertOptions) (*ConvertReport,
 	if err != nil {
 		return nil, err
 	}
-	var tensors, hidden C.size_t
+	var report C.brine_convert_report
 	job := &conversion{choose: options.Select}
 	g, err := withLoading(&options.Load, func(l *loading) error {
 		if err := l.register(); err != nil {
@@ -123,13 +123,15 @@ func ConvertFile(input, output string, options *ConvertOptions) (*ConvertReport,
 		}
 		job.loading = l
 		how := options.toC(job)
-		return check(func(e errorSlot) status { return C.brine_convert_file(from, to, &how, &tensors, &hidden, e) })
+		return check(func(e errorSlot) status {
+			return C.brine_convert_file(from, to, &how, &report, C.sizeof_brine_convert_report, e)
+		})
 	})
 	if err != nil {
 		return nil, err
 	}
 	g.life.close()
-	return &ConvertReport{int(tensors), int(hidden), job.notes}, nil
+	return &ConvertReport{int(report.tensors), int(report.hidden), job.notes}, nil
 }
 
 func (o *ConvertOptions) toC(job *conversion) C.brine_convert_options {
@@ -144,7 +146,7 @@ func (o *ConvertOptions) toC(job *conversion) C.brine_convert_options {
 		note:        C.brine_note_fn(C.brineGoNote),
 		user:        job.user(job),
 	}
-	how.has_protocol, how.protocol = cProtocol(o.Protocol)
+	how.has_protocol, how.protocol = o.Protocol.toC()
 	if o.Select != nil {
 		how._select = C.brine_select_fn(C.brineGoSelect)
 	}

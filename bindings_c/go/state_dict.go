@@ -50,7 +50,7 @@ func deriveStateDict(from *share, run func(**C.brine_state_dict, errorSlot) stat
 	return derived, err
 }
 
-// NewStateDict collects named tensors, such as maps.All or [StateDict.All] yield. It keeps their elements alive for as
+// NewStateDict collects named tensors in the order in which they are yielded. It keeps their elements alive for as
 // long as it is reachable, even after their checkpoints are closed.
 func NewStateDict(tensors iter.Seq2[string, *Tensor]) (*StateDict, error) {
 	var (
@@ -62,7 +62,7 @@ func NewStateDict(tensors iter.Seq2[string, *Tensor]) (*StateDict, error) {
 	for name, tensor := range tensors {
 		var copied *C.brine_tensor
 		tensor = orDefault(tensor)
-		if err := tensor.share.use(func(e errorSlot) status { return C.brine_tensor_copy(tensor.c, &copied, e) }); err != nil {
+		if err := tensor.share.use(func(e errorSlot) status { return C.brine_tensor_share(tensor.c, &copied, e) }); err != nil {
 			return nil, underName(name, err)
 		}
 		c.atEnd(func() { C.brine_tensor_free(copied) })
@@ -83,7 +83,7 @@ func (s *StateDict) Names() []string { return slices.Clone(s.names) }
 func (s *StateDict) All() iter.Seq2[string, *Tensor] {
 	return func(yield func(string, *Tensor) bool) {
 		for i, name := range s.names {
-			if !yield(name, &s.tensors[i]) {
+			if !yield(name, s.tensors[i].clone()) {
 				return
 			}
 		}
@@ -93,7 +93,7 @@ func (s *StateDict) All() iter.Seq2[string, *Tensor] {
 // At returns the tensor with this name, or [ErrNotFound].
 func (s *StateDict) At(name string) (*Tensor, error) {
 	if i, ok := s.byName[name]; ok {
-		return &s.tensors[i], nil
+		return s.tensors[i].clone(), nil
 	}
 	// The library's error suggests names that are near.
 	var found *C.brine_tensor

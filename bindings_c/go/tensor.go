@@ -85,6 +85,11 @@ func describedTensor(info *C.brine_tensor_info, owner *share) Tensor {
 	}
 }
 
+func (t Tensor) clone() *Tensor {
+	t.Shape, t.Strides = slices.Clone(t.Shape), slices.Clone(t.Strides)
+	return &t
+}
+
 // makeTensor runs a function that gives a tensor, and leaves that to the lifetime.
 func makeTensor(life *lifetime, run func(**C.brine_tensor, errorSlot) status) (*Tensor, error) {
 	var tensor Tensor

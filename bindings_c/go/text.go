@@ -13,10 +13,10 @@ import (
 
 // TextOptions says how a value is printed.
 type TextOptions struct {
-	Limits     Limits
-	Width      uint // For Pretty: the columns to fill; by default 100.
-	Indent     uint // For JSON: spaces for each level; by default all is on one line.
-	Unabridged bool // For Pretty: leaves nothing out.
+	Limits Limits
+	Width  uint // For Pretty: the columns to fill; by default 100.
+	Indent uint // For JSON: spaces for each level; by default all is on one line.
+	Full   bool // For Pretty: leaves nothing out.
 }
 
 type printer func(C.brine_value, *C.brine_text_options, C.brine_output, errorSlot) status
@@ -29,7 +29,7 @@ func (v Value) print(w io.Writer, options *TextOptions, run printer) error {
 			limits:      options.Limits.toC(&c.pins),
 			width:       C.size_t(options.Width),
 			indent:      C.size_t(options.Indent),
-			unabridged:  C.bool(options.Unabridged),
+			full:        C.bool(options.Full),
 		}
 		return v.use(func(e errorSlot) status { return run(v.c, &how, out, e) })
 	})

@@ -271,7 +271,7 @@ func TestBuffersMayLieBesideGoPointers(t *testing.T) {
 	check(second(brine.Marshal([]any{holder, brine.Array{Shape: shape, Data: floats}})))
 	bias := must(tensorsOf(t, sample).Include("fc.bias"))
 	check(brine.ReadRange(must(bias.At("state_dict.fc.bias")), 0, floats))
-	check(second(bias.LoadInto([]brine.Destination{brine.To("x", floats, shape...)}, &brine.LoadIntoOptions{Lenient: true})))
+	check(second(bias.LoadInto([]brine.Destination{brine.NewDestination("x", floats, shape...)}, &brine.LoadIntoOptions{Partial: true})))
 	equal(t, must(brine.Read[float32](must(brine.NewTensor(floats, shape...)))), floats)
 }
 

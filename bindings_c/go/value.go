@@ -15,23 +15,23 @@ type Kind int32
 // The set of kinds is closed. Every instance of another class is a KindObject.
 const (
 	KindInvalid    Kind = -1 // Of a Value that holds an error.
-	KindNone       Kind = C.BRINE_NONE
-	KindBoolean    Kind = C.BRINE_BOOLEAN
-	KindInteger    Kind = C.BRINE_INTEGER
-	KindBigInteger Kind = C.BRINE_BIG_INTEGER // Outside the range of int64.
-	KindFloating   Kind = C.BRINE_FLOATING
-	KindComplex    Kind = C.BRINE_COMPLEX
-	KindStr        Kind = C.BRINE_STR
-	KindBytes      Kind = C.BRINE_BYTES
-	KindByteArray  Kind = C.BRINE_BYTEARRAY
-	KindTuple      Kind = C.BRINE_TUPLE
-	KindList       Kind = C.BRINE_LIST
-	KindDict       Kind = C.BRINE_DICT
-	KindSet        Kind = C.BRINE_SET
-	KindFrozenSet  Kind = C.BRINE_FROZENSET
-	KindGlobal     Kind = C.BRINE_GLOBAL
-	KindObject     Kind = C.BRINE_OBJECT
-	KindPersistent Kind = C.BRINE_PERSISTENT
+	KindNone       Kind = C.BRINE_KIND_NONE
+	KindBoolean    Kind = C.BRINE_KIND_BOOLEAN
+	KindInteger    Kind = C.BRINE_KIND_INTEGER
+	KindBigInteger Kind = C.BRINE_KIND_BIG_INTEGER // Outside the range of int64.
+	KindFloating   Kind = C.BRINE_KIND_FLOATING
+	KindComplex    Kind = C.BRINE_KIND_COMPLEX
+	KindStr        Kind = C.BRINE_KIND_STR
+	KindBytes      Kind = C.BRINE_KIND_BYTES
+	KindByteArray  Kind = C.BRINE_KIND_BYTEARRAY
+	KindTuple      Kind = C.BRINE_KIND_TUPLE
+	KindList       Kind = C.BRINE_KIND_LIST
+	KindDict       Kind = C.BRINE_KIND_DICT
+	KindSet        Kind = C.BRINE_KIND_SET
+	KindFrozenSet  Kind = C.BRINE_KIND_FROZENSET
+	KindGlobal     Kind = C.BRINE_KIND_GLOBAL
+	KindObject     Kind = C.BRINE_KIND_OBJECT
+	KindPersistent Kind = C.BRINE_KIND_PERSISTENT
 )
 
 // String returns the kind as Python users know it: "None", "bool", "int"...
@@ -119,8 +119,8 @@ func (v Value) Attr(name string) Value {
 	})
 }
 
-// At follows a path of keys, indices and attributes, such as "config.layers[2].width".
-func (v Value) At(path string) Value {
+// AtPath follows a path of keys, indices and attributes, such as "config.layers[2].width".
+func (v Value) AtPath(path string) Value {
 	return v.lookUp(func(found *C.brine_value) error {
 		return check(func(e errorSlot) status { return C.brine_at_path(v.c, cString(path), found, e) })
 	})
@@ -249,9 +249,9 @@ func (v Value) Native() (any, error) {
 	return v.graph.natives[number-1], nil
 }
 
-// View lends the content of bytes, a bytearray or a Python 2 str to a function, with no copy. The memory outlasts a
+// ViewBytes lends the content of bytes, a bytearray or a Python 2 str to a function, with no copy. The memory outlasts a
 // Close until the function returns. The function must neither change the slice nor keep it.
-func (v Value) View(use func(data []byte) error) error {
+func (v Value) ViewBytes(use func(data []byte) error) error {
 	return v.hold(func() error {
 		var bytes C.brine_bytes
 		if err := check(func(e errorSlot) status { return C.brine_as_bytes(v.c, &bytes, e) }); err != nil {

@@ -17,8 +17,9 @@
 /// returns; they may call brine, and may not throw or `longjmp`.
 ///
 /// Growth. Functions, constants and the last fields of the structs that say so may be added; nothing else changes.
-/// Options may be NULL, and zeroed they mean the defaults. Set their `struct_size` to `sizeof`: 0 stands for the size
-/// in the first release. Descriptions are filled up to the `sizeof` that the caller passes beside them.
+/// Options may be NULL. Otherwise their `struct_size` must be their `sizeof`, and any other field that is zero has its
+/// default: `BRINE_OPTIONS(brine_load_options, .strict = true)` makes such a struct. Descriptions are filled up to the
+/// `sizeof` that the caller passes beside them.
 
 #ifndef BRINE_H
 #define BRINE_H
@@ -33,6 +34,9 @@
 #else
 #define BRINE_API
 #endif
+
+/// A struct of options, or a reconstructor, with its size and these fields. For C only.
+#define BRINE_OPTIONS(type, ...) ((type){.struct_size = sizeof(type), __VA_ARGS__})
 
 #ifdef __cplusplus
 extern "C" {
@@ -153,6 +157,9 @@ typedef struct brine_limit {
   uint64_t per_input_byte;
 } brine_limit;
 
+/// The default of one of BRINE_LIMIT_*.
+BRINE_API brine_status brine_default_limit(int32_t which, brine_limit* limit, brine_error** error);
+
 /// The limits that differ from their defaults.
 typedef struct brine_limits {
   const brine_limit* items;
@@ -247,23 +254,23 @@ BRINE_API brine_status brine_detect_format(const brine_source* source, brine_for
 
 typedef int32_t brine_kind;
 enum {
-  BRINE_NONE = 0,
-  BRINE_BOOLEAN = 1,
-  BRINE_INTEGER = 2,
-  BRINE_BIG_INTEGER = 3,  ///< An integer outside the range of int64.
-  BRINE_FLOATING = 4,
-  BRINE_COMPLEX = 5,
-  BRINE_STR = 6,
-  BRINE_BYTES = 7,
-  BRINE_BYTEARRAY = 8,
-  BRINE_TUPLE = 9,
-  BRINE_LIST = 10,
-  BRINE_DICT = 11,
-  BRINE_SET = 12,
-  BRINE_FROZENSET = 13,
-  BRINE_GLOBAL = 14,
-  BRINE_OBJECT = 15,
-  BRINE_PERSISTENT = 16
+  BRINE_KIND_NONE = 0,
+  BRINE_KIND_BOOLEAN = 1,
+  BRINE_KIND_INTEGER = 2,
+  BRINE_KIND_BIG_INTEGER = 3,  ///< An integer outside the range of int64.
+  BRINE_KIND_FLOATING = 4,
+  BRINE_KIND_COMPLEX = 5,
+  BRINE_KIND_STR = 6,
+  BRINE_KIND_BYTES = 7,
+  BRINE_KIND_BYTEARRAY = 8,
+  BRINE_KIND_TUPLE = 9,
+  BRINE_KIND_LIST = 10,
+  BRINE_KIND_DICT = 11,
+  BRINE_KIND_SET = 12,
+  BRINE_KIND_FROZENSET = 13,
+  BRINE_KIND_GLOBAL = 14,
+  BRINE_KIND_OBJECT = 15,
+  BRINE_KIND_PERSISTENT = 16
 };
 
 /// The kind as Python users know it: "None", "bool", "int"...
@@ -287,19 +294,19 @@ typedef struct brine_entry {
 
 /// These four kinds need no builder.
 static inline brine_value brine_none(void) {
-  brine_value value = {BRINE_NONE, {0}};
+  brine_value value = {BRINE_KIND_NONE, {0}};
   return value;
 }
 static inline brine_value brine_boolean(bool truth) {
-  brine_value value = {BRINE_BOOLEAN, {truth}};
+  brine_value value = {BRINE_KIND_BOOLEAN, {truth}};
   return value;
 }
 static inline brine_value brine_integer(int64_t number) {
-  brine_value value = {BRINE_INTEGER, {number}};
+  brine_value value = {BRINE_KIND_INTEGER, {number}};
   return value;
 }
 static inline brine_value brine_floating(double number) {
-  brine_value value = {BRINE_FLOATING, {0}};
+  brine_value value = {BRINE_KIND_FLOATING, {0}};
   value.as.floating = number;
   return value;
 }
@@ -314,10 +321,10 @@ BRINE_API brine_status brine_as_int64(brine_value value, int64_t* number, brine_
 BRINE_API brine_status brine_as_uint64(brine_value value, uint64_t* number, brine_error** error);
 BRINE_API brine_status brine_as_double(brine_value value, double* number, brine_error** error);
 BRINE_API brine_status brine_as_complex(brine_value value, double* real, double* imag, brine_error** error);
-BRINE_API brine_status brine_as_string(brine_value value, brine_string* text, brine_error** error);
+BRINE_API brine_status brine_as_str(brine_value value, brine_string* text, brine_error** error);
 /// Of bytes, a bytearray, or a Python 2 `str` however it was decoded.
 BRINE_API brine_status brine_as_bytes(brine_value value, brine_bytes* bytes, brine_error** error);
-/// Of a BRINE_BIG_INTEGER: two's complement, least significant byte first. `brine_repr` gives it in decimal.
+/// Of a BRINE_KIND_BIG_INTEGER: two's complement, least significant byte first. `brine_repr` gives it in decimal.
 BRINE_API brine_status brine_as_big_integer(brine_value value, brine_bytes* bytes, brine_error** error);
 BRINE_API brine_status brine_as_global(brine_value value, brine_string* module, brine_string* name,
                                        brine_error** error);
@@ -404,7 +411,8 @@ typedef struct brine_native {
 /// The pointer that hangs on a value; the document owns it. None, or one of another type, is BRINE_WRONG_TYPE.
 BRINE_API brine_status brine_as_native(brine_value value, uintptr_t type, void** pointer, brine_error** error);
 
-/// What a hook makes: a native, a value, or, left zeroed, nothing. A native is destroyed even if the hook fails.
+/// What a hook makes: a native, a value, or, left zeroed, nothing. A native is destroyed even if the hook fails. It may
+/// grow.
 typedef struct brine_result {
   brine_native native;
   bool has_value;
@@ -539,9 +547,9 @@ BRINE_API brine_status brine_disassemble(const brine_source* source, const brine
 typedef struct brine_text_options {
   size_t struct_size;
   brine_limits limits;
-  size_t width;     ///< For `brine_pretty`: the columns to fill; by default 100.
-  size_t indent;    ///< For `brine_json`: spaces for each level; by default all is on one line.
-  bool unabridged;  ///< For `brine_pretty`: leaves nothing out.
+  size_t width;   ///< For `brine_pretty`: the columns to fill; by default 100.
+  size_t indent;  ///< For `brine_json`: spaces for each level; by default all is on one line.
+  bool full;      ///< For `brine_pretty`: leaves nothing out.
 } brine_text_options;
 
 /// Python's `repr`.
@@ -639,7 +647,7 @@ typedef struct brine_collection {
   brine_string typecode;   ///< Of an array.
 } brine_collection;
 
-/// A view of a standard type: the same under every protocol and Python version.
+/// A view of a standard type: the same under every protocol and Python version. `as` may get members for new types.
 typedef struct brine_python {
   brine_python_type type;
   /// ISO 8601 for dates and times, the key or offset of a zone, and `str()` of a decimal, UUID or path. Else empty.
@@ -669,45 +677,45 @@ BRINE_API void brine_python_free(brine_python* view);
 /// The numbers are those of PyTorch's `ScalarType`.
 typedef int32_t brine_dtype;
 enum {
-  BRINE_NO_DTYPE = -1,
-  BRINE_UINT8 = 0,
-  BRINE_INT8 = 1,
-  BRINE_INT16 = 2,
-  BRINE_INT32 = 3,
-  BRINE_INT64 = 4,
-  BRINE_FLOAT16 = 5,
-  BRINE_FLOAT32 = 6,
-  BRINE_FLOAT64 = 7,
-  BRINE_COMPLEX32 = 8,
-  BRINE_COMPLEX64 = 9,
-  BRINE_COMPLEX128 = 10,
-  BRINE_BOOL = 11,
-  BRINE_QINT8 = 12,
-  BRINE_QUINT8 = 13,
-  BRINE_QINT32 = 14,
-  BRINE_BFLOAT16 = 15,
-  BRINE_QUINT4X2 = 16,
-  BRINE_QUINT2X4 = 17,
-  BRINE_BITS1X8 = 18,
-  BRINE_BITS2X4 = 19,
-  BRINE_BITS4X2 = 20,
-  BRINE_BITS8 = 21,
-  BRINE_BITS16 = 22,
-  BRINE_FLOAT8_E5M2 = 23,
-  BRINE_FLOAT8_E4M3FN = 24,
-  BRINE_FLOAT8_E5M2FNUZ = 25,
-  BRINE_FLOAT8_E4M3FNUZ = 26,
-  BRINE_UINT16 = 27,
-  BRINE_UINT32 = 28,
-  BRINE_UINT64 = 29,
-  BRINE_FLOAT8_E8M0FNU = 44,
-  BRINE_FLOAT4_E2M1FN_X2 = 45,
-  BRINE_BCOMPLEX32 = 46
+  BRINE_DTYPE_UNKNOWN = -1,  ///< Of a tensor or array whose elements are none of the below.
+  BRINE_DTYPE_UINT8 = 0,
+  BRINE_DTYPE_INT8 = 1,
+  BRINE_DTYPE_INT16 = 2,
+  BRINE_DTYPE_INT32 = 3,
+  BRINE_DTYPE_INT64 = 4,
+  BRINE_DTYPE_FLOAT16 = 5,
+  BRINE_DTYPE_FLOAT32 = 6,
+  BRINE_DTYPE_FLOAT64 = 7,
+  BRINE_DTYPE_COMPLEX32 = 8,
+  BRINE_DTYPE_COMPLEX64 = 9,
+  BRINE_DTYPE_COMPLEX128 = 10,
+  BRINE_DTYPE_BOOL = 11,
+  BRINE_DTYPE_QINT8 = 12,
+  BRINE_DTYPE_QUINT8 = 13,
+  BRINE_DTYPE_QINT32 = 14,
+  BRINE_DTYPE_BFLOAT16 = 15,
+  BRINE_DTYPE_QUINT4X2 = 16,
+  BRINE_DTYPE_QUINT2X4 = 17,
+  BRINE_DTYPE_BITS1X8 = 18,
+  BRINE_DTYPE_BITS2X4 = 19,
+  BRINE_DTYPE_BITS4X2 = 20,
+  BRINE_DTYPE_BITS8 = 21,
+  BRINE_DTYPE_BITS16 = 22,
+  BRINE_DTYPE_FLOAT8_E5M2 = 23,
+  BRINE_DTYPE_FLOAT8_E4M3FN = 24,
+  BRINE_DTYPE_FLOAT8_E5M2FNUZ = 25,
+  BRINE_DTYPE_FLOAT8_E4M3FNUZ = 26,
+  BRINE_DTYPE_UINT16 = 27,
+  BRINE_DTYPE_UINT32 = 28,
+  BRINE_DTYPE_UINT64 = 29,
+  BRINE_DTYPE_FLOAT8_E8M0FNU = 44,
+  BRINE_DTYPE_FLOAT4_E2M1FN_X2 = 45,
+  BRINE_DTYPE_BCOMPLEX32 = 46
 };
 
 /// PyTorch's name, such as "float32".
 BRINE_API const char* brine_dtype_name(brine_dtype dtype);
-/// The dtype with this name or alias, or BRINE_NO_DTYPE.
+/// The dtype with this name or alias, or BRINE_DTYPE_UNKNOWN.
 BRINE_API brine_dtype brine_find_dtype(brine_string name);
 /// The bytes of one element: 1 where elements share a byte, and 0 for a number that is no dtype.
 BRINE_API size_t brine_item_size(brine_dtype dtype);
@@ -739,14 +747,14 @@ enum {
 /// It borrows from the array, and may grow.
 typedef struct brine_array_info {
   int32_t kind;             ///< One of BRINE_NUMPY_*.
-  brine_dtype dtype;        ///< BRINE_NO_DTYPE unless a tensor could have it.
+  brine_dtype dtype;        ///< BRINE_DTYPE_UNKNOWN unless a tensor could have it.
   brine_string dtype_name;  ///< As NumPy's `str(dtype)`.
   size_t item_size;
   size_t rank;
   const int64_t* shape;
   const int64_t* strides;  ///< In bytes. NULL where the elements are Python values.
   uint64_t element_count;
-  brine_bytes bytes;  ///< As they are stored, from the first element on, at any alignment.
+  brine_bytes stored_bytes;  ///< From the first element on, at any alignment.
   size_t field_count;
   brine_string time_unit;  ///< Of a datetime or timedelta, such as "ns".
   int64_t time_multiple;
@@ -763,8 +771,8 @@ BRINE_API void brine_array_free(brine_array* array);
 BRINE_API brine_status brine_array_describe(const brine_array* array, brine_array_info* info, size_t info_size,
                                             brine_error** error);
 /// Fills `size` bytes with the elements from `first` on, as `dtype`. A datetime or timedelta is its count.
-BRINE_API brine_status brine_array_read(const brine_array* array, uint64_t first, brine_dtype dtype, void* data,
-                                        size_t size, int32_t threads, brine_error** error);
+BRINE_API brine_status brine_array_read_range(const brine_array* array, uint64_t first, brine_dtype dtype, void* data,
+                                              size_t size, int32_t threads, brine_error** error);
 /// One element: a string as UTF-8, bytes as they are, and a number or time as NumPy prints it.
 BRINE_API brine_status brine_array_text(const brine_array* array, uint64_t index, brine_output output,
                                         brine_error** error);
@@ -812,8 +820,8 @@ BRINE_API brine_status brine_array_unmask(const brine_array* array, brine_array*
 ///     CELL_NUMPY_ARRAY                       dtype name, `brine_dtype`, shape as a TUPLE, elements
 ///
 /// An array's elements are in row-major order: BYTES of little-endian numbers of that `brine_dtype`, which is INT64 for
-/// times, or, with BRINE_NO_DTYPE, a LIST of strs, bytes or objects. What has no such form (records, masked arrays,
-/// long doubles, a broken payload) stays an OBJECT. An object that resolves to a value is that value.
+/// times, or, with BRINE_DTYPE_UNKNOWN, a LIST of strs, bytes or objects. What has no such form (records, masked
+/// arrays, long doubles, a broken payload) stays an OBJECT. An object that resolves to a value is that value.
 typedef struct brine_cell {
   int32_t kind;
   uint32_t flags;
@@ -828,7 +836,7 @@ enum {
   BRINE_CELL_SHARED = 1,
   BRINE_CELL_ORDERED = 2,  ///< An OrderedDict. A DICT of its attributes, or None, follows its `size` cells.
   BRINE_CELL_CREATED = 4,  ///< An object made by NEWOBJ.
-  BRINE_CELL_TENSOR = 8    ///< An object that `brine_as_tensor` takes.
+  BRINE_CELL_TENSOR = 8    ///< An object or persistent id that `brine_as_tensor` takes.
 };
 
 /// The cells of an object or persistent id. A part that is empty or missing is None.
@@ -925,7 +933,7 @@ BRINE_API brine_status brine_tensor_new_view(const brine_tensor* base, brine_dty
                                              const int64_t* strides, size_t rank, int64_t offset, brine_tensor** tensor,
                                              brine_error** error);
 /// A further owner of the same tensor. No elements are copied.
-BRINE_API brine_status brine_tensor_copy(const brine_tensor* tensor, brine_tensor** copy, brine_error** error);
+BRINE_API brine_status brine_tensor_share(const brine_tensor* tensor, brine_tensor** copy, brine_error** error);
 BRINE_API void brine_tensor_free(brine_tensor* tensor);
 
 BRINE_API brine_status brine_tensor_describe(const brine_tensor* tensor, brine_tensor_info* info, size_t info_size,
@@ -1046,9 +1054,9 @@ typedef brine_status (*brine_report_fn)(void* user, int32_t outcome, brine_strin
 
 typedef struct brine_load_into_options {
   size_t struct_size;
-  bool lenient;       ///< Loads what fits. Otherwise any difference is BRINE_MISMATCH, before a byte is written.
+  bool partial;       ///< Loads what fits. Otherwise any difference is BRINE_MISMATCH, before a byte is written.
   bool convert;       ///< Converts a tensor to its destination's dtype.
-  bool compare_only;  ///< Reports, lenient or not, and reads and writes nothing.
+  bool compare_only;  ///< Reports, partial or not, and reads and writes nothing.
   int32_t threads;
   brine_report_fn report;  ///< Called for each name once all else has succeeded.
   void* user;
@@ -1087,7 +1095,7 @@ typedef struct brine_checkpoint_info {
 
 BRINE_API brine_status brine_checkpoint_describe(const brine_checkpoint* checkpoint, brine_checkpoint_info* info,
                                                  size_t info_size, brine_error** error);
-/// Every global that any of the file's pickles names, once each.
+/// Every global in the pickles that opening reads, once each.
 BRINE_API brine_status brine_checkpoint_globals(const brine_checkpoint* checkpoint, size_t first, brine_value* globals,
                                                 size_t capacity, size_t* total, brine_error** error);
 /// Reads every archive member that has a CRC, and stores how many do in the optional `checked`.
@@ -1126,10 +1134,10 @@ BRINE_API brine_status brine_make_complex(brine_builder* builder, double real, d
                                           brine_error** error);
 BRINE_API brine_status brine_make_str(brine_builder* builder, brine_string text, brine_value* made,
                                       brine_error** error);
-/// `kind` is BRINE_BYTES or BRINE_BYTEARRAY.
+/// `kind` is BRINE_KIND_BYTES or BRINE_KIND_BYTEARRAY.
 BRINE_API brine_status brine_make_bytes(brine_builder* builder, brine_kind kind, brine_buffer bytes, brine_value* made,
                                         brine_error** error);
-/// `kind` is BRINE_TUPLE, BRINE_LIST, BRINE_SET or BRINE_FROZENSET.
+/// `kind` is BRINE_KIND_TUPLE, BRINE_KIND_LIST, BRINE_KIND_SET or BRINE_KIND_FROZENSET.
 BRINE_API brine_status brine_make_items(brine_builder* builder, brine_kind kind, const brine_value* items, size_t count,
                                         brine_value* made, brine_error** error);
 BRINE_API brine_status brine_make_dict(brine_builder* builder, bool is_ordered, const brine_entry* entries,
@@ -1244,10 +1252,16 @@ typedef struct brine_convert_options {
   brine_file_access access;  ///< To the input.
 } brine_convert_options;
 
-/// Converts a file as `brine convert` does. `output` is written whole or not at all, and may be the input. The optional
-/// counts are of the names written and of the tensors that modules hide.
+/// It may grow.
+typedef struct brine_convert_report {
+  size_t tensors;  ///< The names written.
+  size_t hidden;   ///< The tensors that modules hide.
+} brine_convert_report;
+
+/// Converts a file as `brine convert` does. `output` is written whole or not at all, and may be the input. The report
+/// is optional.
 BRINE_API brine_status brine_convert_file(const char* input, const char* output, const brine_convert_options* options,
-                                          size_t* tensors, size_t* hidden, brine_error** error);
+                                          brine_convert_report* report, size_t report_size, brine_error** error);
 
 // NOLINTEND(modernize-use-nullptr)
 #ifdef __cplusplus

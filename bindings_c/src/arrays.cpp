@@ -32,14 +32,14 @@ brine_array_info describe_array(const ArrayView& view) {
   const numpy::Array& array = view.array;
   const numpy::Dtype& dtype = array.dtype();
   return {.kind = static_cast<std::int32_t>(dtype.kind()),
-          .dtype = dtype.numeric() ? static_cast<brine_dtype>(*dtype.numeric()) : BRINE_NO_DTYPE,
+          .dtype = dtype.numeric() ? static_cast<brine_dtype>(*dtype.numeric()) : BRINE_DTYPE_UNKNOWN,
           .dtype_name = string_to_c(view.dtype_name),
           .item_size = dtype.item_size(),
           .rank = array.shape().size(),
           .shape = array.shape().data(),
           .strides = array.strides().empty() ? nullptr : array.strides().data(),
-          .element_count = array.size(),
-          .bytes = to_c(array.bytes()),
+          .element_count = array.element_count(),
+          .stored_bytes = to_c(array.stored_bytes()),
           .field_count = dtype.fields().size(),
           .time_unit = string_to_c(dtype.time_unit().name),
           .time_multiple = dtype.time_unit().multiple,
@@ -74,10 +74,10 @@ brine_status brine_array_describe(const brine_array* array, brine_array_info* in
   return guard(error, [&] { store_info(describe_array(unwrap(array)), info, info_size); });
 }
 
-brine_status brine_array_read(const brine_array* array, uint64_t first, brine_dtype dtype, void* data, size_t size,
-                              int32_t threads, brine_error** error) {
+brine_status brine_array_read_range(const brine_array* array, uint64_t first, brine_dtype dtype, void* data,
+                                    size_t size, int32_t threads, brine_error** error) {
   return guard(error, [&] {
-    unwrap(array).array.read(room_of(data, size), dtype_from_c(dtype), first, threads_from_c(threads));
+    unwrap(array).array.read_range(first, room_of(data, size), dtype_from_c(dtype), threads_from_c(threads));
   });
 }
 
@@ -95,7 +95,7 @@ brine_status brine_array_objects(const brine_array* array, size_t first, brine_v
       refuse("an array of " + unwrap(array).dtype_name + " holds no Python values", ErrorCode::wrong_type);
     }
     // One by one, because a field of records has no list of its own.
-    const std::size_t count = Page{first, objects, capacity, total}.open(elements.size());
+    const std::size_t count = Page{first, objects, capacity, total}.open(elements.element_count());
     for (std::size_t i = 0; i < count; ++i) {
       const numpy::Scalar element = elements[first + i];
       if (element.is_masked()) refuse("this element is masked; see brine_array_unmask", ErrorCode::no_data);

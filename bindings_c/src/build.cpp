@@ -70,8 +70,8 @@ brine_status brine_make_bytes(brine_builder* builder, brine_kind kind, brine_buf
                               brine_error** error) {
   GivenBuffer given(bytes);
   return make_with(builder, made, error, [&](Builder& to) -> Value {
-    if (kind == BRINE_BYTES) return to.bytes(given.take());
-    if (kind == BRINE_BYTEARRAY) return to.bytearray(given.take());
+    if (kind == BRINE_KIND_BYTES) return to.bytes(given.take());
+    if (kind == BRINE_KIND_BYTEARRAY) return to.bytearray(given.take());
     refuse("the kind must be bytes or bytearray");
   });
 }
@@ -81,10 +81,10 @@ brine_status brine_make_items(brine_builder* builder, brine_kind kind, const bri
   return make_with(builder, made, error, [&](Builder& to) -> Value {
     const std::vector<Value> values = values_from_c(items, count);
     switch (kind) {
-      case BRINE_TUPLE: return to.tuple(values);
-      case BRINE_LIST: return to.list(values);
-      case BRINE_SET: return to.set(values);
-      case BRINE_FROZENSET: return to.frozenset(values);
+      case BRINE_KIND_TUPLE: return to.tuple(values);
+      case BRINE_KIND_LIST: return to.list(values);
+      case BRINE_KIND_SET: return to.set(values);
+      case BRINE_KIND_FROZENSET: return to.frozenset(values);
       default: refuse("the kind must be tuple, list, set or frozenset");
     }
   });
@@ -116,7 +116,7 @@ brine_status brine_make_object(brine_builder* builder, brine_value type, const b
                                brine_value kwargs, brine_value* made, brine_error** error) {
   return make_with(builder, made, error, [&](Builder& to) {
     const std::vector<Value> values = values_from_c(args, count);
-    return to.create(from_c(type), values, kwargs.kind == BRINE_NONE ? Entries() : from_c(kwargs).as<Entries>());
+    return to.create(from_c(type), values, kwargs.kind == BRINE_KIND_NONE ? Entries() : from_c(kwargs).as<Entries>());
   });
 }
 

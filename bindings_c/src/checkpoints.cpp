@@ -120,7 +120,7 @@ brine_status brine_load_into(const brine_state_dict* state_dict, const brine_des
                              const brine_load_into_options* options, brine_error** error) {
   return guard(error, [&] {
     const brine_load_into_options& given = options_from_c(options);
-    const pytorch::LoadIntoOptions how{!given.lenient, given.convert, {threads_from_c(given.threads)}};
+    const pytorch::LoadIntoOptions how{given.partial, given.convert, {threads_from_c(given.threads)}};
     std::vector<pytorch::Destination> places;
     for (const brine_destination& place : span_of(destinations, count, "destinations")) {
       places.emplace_back(std::string(from_c(place.name)), room_of(place.data, place.size), dtype_from_c(place.dtype),

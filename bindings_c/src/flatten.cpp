@@ -105,17 +105,17 @@ brine_cell Flattener::string(std::int32_t kind, std::string_view bytes) {
 
 brine_cell Flattener::leaf(Value value) {
   switch (value.kind()) {
-    case Kind::str: return string(BRINE_STR, value.get_if<Str>()->view());
-    case Kind::bytes: return string(BRINE_BYTES, chars_of(value.get_if<Bytes>()->view()));
-    case Kind::bytearray: return string(BRINE_BYTEARRAY, chars_of(value.get_if<ByteArray>()->view()));
-    case Kind::big_integer: return string(BRINE_BIG_INTEGER, chars_of(value.get_if<BigInt>()->bytes()));
+    case Kind::str: return string(BRINE_KIND_STR, value.get_if<Str>()->view());
+    case Kind::bytes: return string(BRINE_KIND_BYTES, chars_of(value.get_if<Bytes>()->view()));
+    case Kind::bytearray: return string(BRINE_KIND_BYTEARRAY, chars_of(value.get_if<ByteArray>()->view()));
+    case Kind::big_integer: return string(BRINE_KIND_BIG_INTEGER, chars_of(value.get_if<BigInt>()->bytes()));
     case Kind::complex: {
       const Complex parts = *value.get_if<Complex>();
-      return group(BRINE_COMPLEX, {number(parts.real()), number(parts.imag())});
+      return group(BRINE_KIND_COMPLEX, {number(parts.real()), number(parts.imag())});
     }
     case Kind::global: {
       const Global global = *value.get_if<Global>();
-      return group(BRINE_GLOBAL, {string(BRINE_STR, global.module()), string(BRINE_STR, global.name())});
+      return group(BRINE_KIND_GLOBAL, {string(BRINE_KIND_STR, global.module()), string(BRINE_KIND_STR, global.name())});
     }
     default: return number(value);
   }
@@ -142,7 +142,7 @@ brine_cell Flattener::sequence(std::int32_t kind, Items items) {
 }
 
 brine_cell Flattener::mapping(Entries entries, std::size_t spare) {
-  const brine_cell cell = reserve(BRINE_DICT, 2 * entries.size(), spare);
+  const brine_cell cell = reserve(BRINE_KIND_DICT, 2 * entries.size(), spare);
   if (cell.size != 0) defer({cell.data, entries});
   return cell;
 }
@@ -160,7 +160,7 @@ brine_cell Flattener::attributes(Value owner) {
   conversion_.spend(attribute_count(*state), sizeof(Entry));
   const std::vector<Entry> merged = owner.attrs();
   if (merged.empty()) return {};
-  const brine_cell cell = reserve(BRINE_DICT, 2 * merged.size());
+  const brine_cell cell = reserve(BRINE_KIND_DICT, 2 * merged.size());
   for (std::size_t i = 0; i < merged.size(); ++i) {
     put_later(slot(cell, 2 * i), merged[i].key);
     put_later(slot(cell, 2 * i + 1), merged[i].value);
@@ -176,19 +176,20 @@ brine_cell Flattener::record(Value value) {
   if (const std::optional<Object> object = value.get_if<Object>()) {
     const Recipe recipe = object->recipe();
     if (recipe.via == Via::create) cell.flags |= BRINE_CELL_CREATED;
-    if (pytorch::find_tensor(value)) cell.flags |= BRINE_CELL_TENSOR;
     put_later(slot(cell, BRINE_SLOT_TYPE), object->type() ? *object->type() : recipe.callee);
     if (!object->args().empty()) put_later(slot(cell, BRINE_SLOT_ARGS), object->args());
     if (!object->kwargs().empty()) set(BRINE_SLOT_KWARGS, mapping(object->kwargs()));
-    if (!object->items().empty()) set(BRINE_SLOT_ITEMS, sequence(BRINE_LIST, object->items()));
+    if (!object->items().empty()) set(BRINE_SLOT_ITEMS, sequence(BRINE_KIND_LIST, object->items()));
     if (!object->entries().empty()) set(BRINE_SLOT_ENTRIES, mapping(object->entries()));
   } else {
     put_later(slot(cell, BRINE_SLOT_TYPE), value.get_if<Persistent>()->id());
   }
 
+  if (pytorch::find_tensor(value)) cell.flags |= BRINE_CELL_TENSOR;
   const brine_cell attrs = attributes(value);
   set(BRINE_SLOT_ATTRS, attrs);
-  if (attrs.kind == BRINE_NONE) put_later(slot(cell, BRINE_SLOT_STATE), value.state().value_or(Value()));
+  const Value state = value.state().value_or(Value());
+  if (attrs.kind == BRINE_KIND_NONE || attribute_count(state) == 0) put_later(slot(cell, BRINE_SLOT_STATE), state);
   if (const brine_native* native = find_pointer(value)) {
     set(BRINE_SLOT_NATIVE, number(bits_of(native->pointer)));
     set(BRINE_SLOT_NATIVE_TYPE, number(static_cast<std::int64_t>(native->type)));

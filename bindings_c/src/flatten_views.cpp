@@ -18,12 +18,12 @@ std::array<Value, 3> parts_of(python::Date date) noexcept {
   return {static_cast<int>(date.year()), static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day())};
 }
 
-/// The type of the numbers that stand for such elements. BRINE_NO_DTYPE for strings and objects; else nothing.
+/// The type of the numbers that stand for such elements. BRINE_DTYPE_UNKNOWN for strings and objects; else nothing.
 std::optional<brine_dtype> flat_dtype(const numpy::Dtype& dtype) noexcept {
   using enum numpy::Kind;
   const numpy::Kind kind = dtype.kind();
-  if (kind == datetime || kind == timedelta) return BRINE_INT64;
-  if (kind == bytes || kind == unicode || kind == string || kind == object) return BRINE_NO_DTYPE;
+  if (kind == datetime || kind == timedelta) return BRINE_DTYPE_INT64;
+  if (kind == bytes || kind == unicode || kind == string || kind == object) return BRINE_DTYPE_UNKNOWN;
   return dtype.numeric() ? std::optional(static_cast<brine_dtype>(*dtype.numeric())) : std::nullopt;
 }
 
@@ -44,8 +44,9 @@ std::optional<brine_cell> Flattener::view(Value object) {
 
 brine_cell Flattener::zone(const std::optional<python::TimeZone>& zone) {
   if (!zone) return {};
-  return group(cell_kind(python::Type::timezone), {number(zone->offset ? zone->offset->count() : Value()),
-                                                   string(BRINE_STR, zone->key), string(BRINE_STR, zone->name)});
+  return group(cell_kind(python::Type::timezone),
+               {number(zone->offset ? zone->offset->count() : Value()), string(BRINE_KIND_STR, zone->key),
+                string(BRINE_KIND_STR, zone->name)});
 }
 
 brine_cell Flattener::standard(python::Type type, Value object) {
@@ -71,18 +72,18 @@ brine_cell Flattener::standard(python::Type type, Value object) {
     }
     case python::Type::timezone: return zone(conversion_.read<python::TimeZone>(object));
     case python::Type::decimal:
-      return group(kind, {string(BRINE_STR, python::to_string(conversion_.read<python::Decimal>(object)))});
+      return group(kind, {string(BRINE_KIND_STR, python::to_string(conversion_.read<python::Decimal>(object)))});
     case python::Type::fraction: {
       const auto fraction = conversion_.read<python::Fraction>(object);
       return group(kind, {leaf(fraction.numerator()), leaf(fraction.denominator())});
     }
     case python::Type::uuid: {
       const auto uuid = conversion_.read<python::Uuid>(object);
-      return group(kind, {string(BRINE_BYTES, chars_of(std::as_bytes(std::span(uuid.bytes))))});
+      return group(kind, {string(BRINE_KIND_BYTES, chars_of(std::as_bytes(std::span(uuid.bytes))))});
     }
     case python::Type::path: {
       const auto path = conversion_.read<python::Path>(object);
-      return group(kind, {string(BRINE_STR, path.text), number(path.is_windows), number(path.is_pure)});
+      return group(kind, {string(BRINE_KIND_STR, path.text), number(path.is_windows), number(path.is_pure)});
     }
     case python::Type::range: {
       const auto range = conversion_.read<python::Range>(object);
@@ -108,7 +109,7 @@ brine_cell Flattener::collection(python::Type type, Value object) {
       const auto deque = conversion_.read<python::Deque>(object);
       if (deque.max_length > INT64_MAX) refuse("Python has no such maxlen", ErrorCode::malformed);
       const Value most = deque.max_length ? static_cast<std::int64_t>(*deque.max_length) : Value();
-      return group(kind, {sequence(BRINE_LIST, deque.items), number(most)});
+      return group(kind, {sequence(BRINE_KIND_LIST, deque.items), number(most)});
     }
     case python::Type::defaultdict: {
       const auto dict = conversion_.read<python::DefaultDict>(object);
@@ -121,7 +122,7 @@ brine_cell Flattener::collection(python::Type type, Value object) {
     default: {
       Builder scratch;
       const UnpackedArray array = unpack_array(object, conversion_, scratch);
-      const brine_cell list = reserve(BRINE_LIST, array.elements.size());
+      const brine_cell list = reserve(BRINE_KIND_LIST, array.elements.size());
       for (std::size_t i = 0; i < list.size; ++i) block_.write(slot(list, i), leaf(array.elements[i]));
       return group(kind, {list, leaf(array.typecode)});
     }
@@ -134,14 +135,14 @@ brine_cell Flattener::numpy_element(const numpy::Scalar& element) {
     case numpy::Kind::floating: return number(element.as<double>());
     case numpy::Kind::complex: {
       const auto parts = element.as<std::complex<double>>();
-      return group(BRINE_COMPLEX, {number(parts.real()), number(parts.imag())});
+      return group(BRINE_KIND_COMPLEX, {number(parts.real()), number(parts.imag())});
     }
     case numpy::Kind::unsigned_integer: {
       const auto count = element.as<std::uint64_t>();
       return count <= INT64_MAX ? number(static_cast<std::int64_t>(count)) : leaf(Builder().make(count));
     }
-    case numpy::Kind::bytes: return string(BRINE_BYTES, chars_of(element.bytes()));
-    case numpy::Kind::unicode: return string(BRINE_STR, element.as<std::string>());
+    case numpy::Kind::bytes: return string(BRINE_KIND_BYTES, chars_of(element.bytes()));
+    case numpy::Kind::unicode: return string(BRINE_KIND_STR, element.as<std::string>());
     default: return number(element.as<std::int64_t>());
   }
 }
@@ -151,7 +152,7 @@ std::optional<brine_cell> Flattener::numpy_scalar(const numpy::Scalar& scalar) {
   if (!dtype || scalar.object()) return std::nullopt;
   conversion_.spend(scalar.dtype().item_size());  // padding is read, though it is not kept
   return group(BRINE_CELL_NUMPY_SCALAR,
-               {string(BRINE_STR, scalar.dtype().name()), number(*dtype), numpy_element(scalar)});
+               {string(BRINE_KIND_STR, scalar.dtype().name()), number(*dtype), numpy_element(scalar)});
 }
 
 std::optional<brine_cell> Flattener::numpy_array(const numpy::Array& array) {
@@ -159,20 +160,20 @@ std::optional<brine_cell> Flattener::numpy_array(const numpy::Array& array) {
   if (!dtype || array.mask()) return std::nullopt;
 
   brine_cell elements{};
-  if (*dtype != BRINE_NO_DTYPE) {
+  if (*dtype != BRINE_DTYPE_UNKNOWN) {
     const std::size_t each = brine_item_size(*dtype);
-    const std::size_t offset = block_.allocate(array.size(), each);
-    elements = {BRINE_BYTES, 0, array.size() * each, offset};
-    array.read(block_.bytes(offset, elements.size), static_cast<DType>(*dtype));
+    const std::size_t offset = block_.allocate(array.element_count(), each);
+    elements = {BRINE_KIND_BYTES, 0, array.element_count() * each, offset};
+    array.read_range(0, block_.bytes(offset, elements.size), static_cast<DType>(*dtype));
   } else if (array.dtype().has_objects()) {
-    elements = sequence(BRINE_LIST, array.objects());
+    elements = sequence(BRINE_KIND_LIST, array.objects());
   } else {
-    conversion_.spend(array.size(), array.dtype().item_size());
-    elements = reserve(BRINE_LIST, array.size());
-    for (std::size_t i = 0; i < array.size(); ++i) block_.write(slot(elements, i), numpy_element(array[i]));
+    conversion_.spend(array.element_count(), array.dtype().item_size());
+    elements = reserve(BRINE_KIND_LIST, array.element_count());
+    for (std::size_t i = 0; i < array.element_count(); ++i) block_.write(slot(elements, i), numpy_element(array[i]));
   }
 
-  const brine_cell shape = reserve(BRINE_TUPLE, array.shape().size());
+  const brine_cell shape = reserve(BRINE_KIND_TUPLE, array.shape().size());
   for (std::size_t i = 0; i < shape.size; ++i) block_.write(slot(shape, i), number(array.shape()[i]));
-  return group(BRINE_CELL_NUMPY_ARRAY, {string(BRINE_STR, array.dtype().name()), number(*dtype), shape, elements});
+  return group(BRINE_CELL_NUMPY_ARRAY, {string(BRINE_KIND_STR, array.dtype().name()), number(*dtype), shape, elements});
 }

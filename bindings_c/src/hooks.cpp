@@ -127,5 +127,5 @@ brine_status brine_registry_add_extension(brine_registry* registry, brine_string
 }
 
 brine_status brine_registry_add_pytorch(brine_registry* registry, brine_error** error) {
-  return guard(error, [&] { pytorch::register_classes(unwrap(registry)); });
+  return guard(error, [&] { pytorch::add_classes(unwrap(registry)); });
 }

@@ -97,7 +97,7 @@ brine_status brine_tensor_new_view(const brine_tensor* base, brine_dtype dtype, 
   });
 }
 
-brine_status brine_tensor_copy(const brine_tensor* tensor, brine_tensor** copy, brine_error** error) {
+brine_status brine_tensor_share(const brine_tensor* tensor, brine_tensor** copy, brine_error** error) {
   return give(copy, error, [&] { return unwrap(tensor); });
 }
 
@@ -162,7 +162,7 @@ brine_status brine_tensor_position(const brine_tensor* tensor, uint64_t* offset,
   clear(file);
   clear(member);
   const brine_status status = store(offset, error, [&] {
-    const std::optional<pytorch::FilePosition> position = unwrap(tensor).position();
+    const std::optional<pytorch::Position> position = unwrap(tensor).position();
     if (!position) refuse("the input does not hold the tensor's elements as they are", ErrorCode::not_found);
     const std::u8string path = position->file.u8string();
     const std::optional<pytorch::Storage> storage = unwrap(tensor).storage();

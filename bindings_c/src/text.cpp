@@ -29,8 +29,7 @@ brine_status brine_repr(brine_value value, const brine_text_options* options, br
 brine_status brine_pretty(brine_value value, const brine_text_options* options, brine_output output,
                           brine_error** error) {
   return print_value(value, options, output, error, [](Value root, const Writer& writer, const auto& given) {
-    PrettyOptions layout{
-        .abridged = !given.unabridged, .summarize = pytorch::describe_tensor, .limits = from_c(given.limits)};
+    PrettyOptions layout{.full = given.full, .describe = pytorch::describe_tensor, .limits = from_c(given.limits)};
     if (given.width != 0) layout.width = given.width;
     pretty(root, writer, layout);
   });

@@ -6,7 +6,7 @@
 using namespace brine;
 using namespace brine::c;
 
-static_assert(BRINE_PERSISTENT == static_cast<int>(Kind::persistent));
+static_assert(BRINE_KIND_PERSISTENT == static_cast<int>(Kind::persistent));
 
 namespace {
 
@@ -15,6 +15,11 @@ constexpr std::array limit_members{
     &Limits::memory,      &Limits::decompressed,   &Limits::work, &Limits::dense_size, &Limits::output, &Limits::names,
     &Limits::name_length, &Limits::integer_digits, &Limits::rank, &Limits::nesting,    &Limits::depth};
 static_assert(sizeof(Limits) == limit_members.size() * sizeof(Allowance), "every limit needs a number in brine.h");
+
+Allowance Limits::* limit_member(std::int32_t which) {
+  if (which < 1 || which > std::ssize(limit_members)) refuse(std::to_string(which) + " is no limit");
+  return limit_members[which - 1];
+}
 
 bool is_dtype(brine_dtype dtype) noexcept {
   return std::ranges::find(all_dtypes(), static_cast<DType>(dtype)) != all_dtypes().end();
@@ -65,9 +70,7 @@ brine_value c::to_c(Value value) noexcept {
 Limits c::from_c(const brine_limits& limits) {
   Limits made;
   for (const brine_limit& limit : span_of(limits.items, limits.count, "limits.items")) {
-    if (limit.which < 1 || limit.which > std::ssize(limit_members))
-      refuse(std::to_string(limit.which) + " is no limit");
-    made.*limit_members[limit.which - 1] = {limit.floor, limit.per_input_byte};
+    made.*limit_member(limit.which) = {limit.floor, limit.per_input_byte};
   }
   return made;
 }
@@ -79,8 +82,8 @@ std::vector<Value> c::values_from_c(const brine_value* values, std::size_t count
   return made;
 }
 
-std::vector<std::int64_t> c::dims_from_c(const std::int64_t* dims, std::size_t rank, const char* name) {
-  const std::span given = span_of(dims, rank, name);
+std::vector<std::int64_t> c::dims_from_c(const std::int64_t* dims, std::size_t rank) {
+  const std::span given = span_of(dims, rank, "shape or strides");
   return {given.begin(), given.end()};
 }
 
@@ -96,17 +99,24 @@ DType c::dtype_from_c(brine_dtype dtype) {
 
 unsigned c::threads_from_c(std::int32_t threads) {
   if (threads < BRINE_ALL_CORES) refuse(std::to_string(threads) + " is no number of threads");
-  return threads == BRINE_ALL_CORES ? 0 : std::max(threads, 1);
+  return threads == BRINE_ALL_CORES ? all_cores : static_cast<unsigned>(threads);
 }
 
 void c::check_struct_size(std::size_t given, std::size_t first_release) {
   constexpr std::size_t most = 4096;  // so that a size that was never set is not followed
   if (given >= first_release && given <= most) return;
-  refuse(std::to_string(given) + " cannot be the size of this struct; pass its sizeof");
+  refuse(std::to_string(given) + " cannot be the size of this struct; give its sizeof, in struct_size if it has one");
+}
+
+brine_status brine_default_limit(int32_t which, brine_limit* limit, brine_error** error) {
+  return store(limit, error, [&] {
+    const Allowance allowance = Limits().*limit_member(which);
+    return brine_limit{which, allowance.floor, allowance.per_input_byte};
+  });
 }
 
 const char* brine_kind_name(brine_kind kind) {
-  return kind >= BRINE_NONE && kind <= BRINE_PERSISTENT ? name_of(static_cast<Kind>(kind)).data() : "unknown";
+  return kind >= BRINE_KIND_NONE && kind <= BRINE_KIND_PERSISTENT ? name_of(static_cast<Kind>(kind)).data() : "unknown";
 }
 
 const char* brine_dtype_name(brine_dtype dtype) {
@@ -115,7 +125,7 @@ const char* brine_dtype_name(brine_dtype dtype) {
 
 brine_dtype brine_find_dtype(brine_string name) {
   const std::optional<DType> dtype = name.data != nullptr ? find_dtype({name.data, name.size}) : std::nullopt;
-  return dtype ? static_cast<brine_dtype>(*dtype) : BRINE_NO_DTYPE;
+  return dtype ? static_cast<brine_dtype>(*dtype) : BRINE_DTYPE_UNKNOWN;
 }
 
 size_t brine_item_size(brine_dtype dtype) { return is_dtype(dtype) ? item_size(static_cast<DType>(dtype)) : 0; }

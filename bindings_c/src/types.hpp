@@ -35,7 +35,7 @@ Limits from_c(const brine_limits& limits);
 inline Limits from_c(const brine_limits* limits) { return limits != nullptr ? from_c(*limits) : Limits(); }
 
 std::vector<Value> values_from_c(const brine_value* values, std::size_t count);
-std::vector<std::int64_t> dims_from_c(const std::int64_t* dims, std::size_t rank, const char* name = "shape");
+std::vector<std::int64_t> dims_from_c(const std::int64_t* dims, std::size_t rank);
 std::filesystem::path path_from_c(const char* path, const char* name = "path");
 DType dtype_from_c(brine_dtype dtype);
 unsigned threads_from_c(std::int32_t threads);
@@ -62,13 +62,11 @@ inline brine_entry to_c(Entry entry) noexcept { return {to_c(entry.key), to_c(en
 void check_struct_size(std::size_t given, std::size_t first_release);
 
 /// A caller's options, which may be missing or from a later header. When one of these structs grows, this must copy
-/// only what the caller has, and take a size of 0 for the first release's. New fields start past the old `sizeof`,
-/// never in its padding.
+/// only what the caller has. New fields start past the old `sizeof`, never in its padding.
 template <class Options>
 const Options& options_from_c(const Options* options) {
   static constexpr Options defaults{};
   if (options == nullptr) return defaults;
-  if (options->struct_size == 0) return *options;
   check_struct_size(options->struct_size, sizeof(Options));
   const ByteSpan whole(reinterpret_cast<const std::byte*>(options), options->struct_size);
   if (std::ranges::any_of(whole.subspan(sizeof(Options)), [](std::byte byte) { return byte != std::byte{0}; })) {

@@ -100,7 +100,7 @@ brine_status brine_as_complex(brine_value value, double* real, double* imag, bri
   });
 }
 
-brine_status brine_as_string(brine_value value, brine_string* text, brine_error** error) {
+brine_status brine_as_str(brine_value value, brine_string* text, brine_error** error) {
   return store(text, error, [&] { return string_to_c(from_c(value).as<std::string_view>()); });
 }
 
@@ -148,7 +148,7 @@ brine_status brine_attrs(brine_value value, size_t first, brine_entry* attrs, si
                          brine_error** error) {
   return guard(error, [&] {
     const Value owner = from_c(value);
-    if (value.kind != BRINE_OBJECT && value.kind != BRINE_PERSISTENT && value.kind != BRINE_DICT) {
+    if (value.kind != BRINE_KIND_OBJECT && value.kind != BRINE_KIND_PERSISTENT && value.kind != BRINE_KIND_DICT) {
       refuse(std::string("expected an object, found ") + brine_kind_name(value.kind), ErrorCode::wrong_type);
     }
     Page{first, attrs, capacity, total}.fill(owner.attrs());

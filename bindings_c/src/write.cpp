@@ -91,8 +91,9 @@ brine_status brine_save_value(brine_value root, const brine_save_options* option
 }
 
 brine_status brine_convert_file(const char* input, const char* output, const brine_convert_options* options,
-                                size_t* tensors, size_t* hidden, brine_error** error) {
+                                brine_convert_report* report, size_t report_size, brine_error** error) {
   return guard(error, [&] {
+    if (report != nullptr) check_struct_size(report_size, sizeof *report);
     const brine_convert_options& given = options_from_c(options);
     const LoadSettings settings(given.load);
     pytorch::ConvertOptions how{.load = settings.options(),
@@ -103,11 +104,10 @@ brine_status brine_convert_file(const char* input, const char* output, const bri
     if (given.has_protocol) how.protocol = given.protocol;
     if (given.select != nullptr) how.select = [&](const pytorch::StateDict& all) { return run_select(given, all); };
 
-    const pytorch::ConvertReport report =
+    const pytorch::ConvertReport done =
         pytorch::convert_file(path_from_c(input, "input"), path_from_c(output, "output"), how);
-    if (tensors != nullptr) *tensors = report.tensors;
-    if (hidden != nullptr) *hidden = report.hidden;
+    if (report != nullptr) store_info(brine_convert_report{done.tensors, done.hidden}, report, report_size);
     if (given.note == nullptr) return;
-    for (const std::string& note : report.notes) call_back("note", given.note, given.user, string_to_c(note));
+    for (const std::string& note : done.notes) call_back("note", given.note, given.user, string_to_c(note));
   });
 }

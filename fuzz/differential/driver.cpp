@@ -12,7 +12,7 @@ std::string answer(std::string_view hex) {
   std::string pickle;
   for (; hex.size() >= 2; hex.remove_prefix(2)) {
     unsigned char byte = 0;
-    std::from_chars(hex.data(), hex.data() + 2, byte, 16);
+    std::from_chars(&hex[0], &hex[1] + 1, byte, 16);
     pickle += static_cast<char>(byte);
   }
   try {

@@ -11,13 +11,13 @@ namespace {
 // clang-format off
 constexpr std::string_view atoms[] = {
     "#", "#", "#", "$", "$", "@", "&", "N", "\x88", "\x89", ")", "]", "}", "\x8f", "Fnan\n", "F-0.0\n", "F1.0\n", "F1e400\n",
-    "F9007199254740993\n", "L18446744073709551616L\n", "L-9223372036854775809\n", "C\x02" "ab", "U\x01\xff", "\x97",
+    "F9007199254740993\n", "L18446744073709551616L\n", "L-9223372036854775809\n", "C\002ab", "U\x01\xff", "\x97",
     "\x82\x01", "Pid\n",
 };
 constexpr std::string_view compounds[] = {
     "%\x85", "%%\x86", "##\x86", "(%%%t", "(###l", "(%%l", "($%$%d", "(%%%%d", "(#####$###$###$##$#$#$#d", "\x8f(%%\x90",
     "(%%\x91", "%Q", "%2\x86", "]q\x01%a", "}q\x02$%s", "@)R", "@%\x85R", "@(%%tR", "@(%%%tR", "@)\x81}$%sb", "@)\x81q\x03%b",
-    "@)\x81N}$%s\x86" "b", "@%\x85}$%s\x92", "@)R(%%e", "@)R(%%u", "@)R(%\x90", "(@%o", "%)R",
+    "@)\x81N}$%s\206b", "@%\x85}$%s\x92", "@)R(%%e", "@)R(%%u", "@)R(%\x90", "(@%o", "%)R",
     "ccopyreg\n_reconstructor\n(@@%tR", "ccollections\nOrderedDict\n)R($%$%u", "cbuiltins\ngetattr\n(@$tR",
     "cbuiltins\ncomplex\n(##tR", "c_codecs\nencode\n($Vlatin1\ntR", "cnumpy\ndtype\n($\x89\x88tR",
     "cfunctools\npartial\n(@tR(@%\x85}Ntb",

@@ -69,9 +69,10 @@ void read_c_array(brine_value value) {
   brine_array_info info{};
   if (!call(brine_as_array, value, &c_limits, &array.pointer)) return;
   if (!call(brine_array_describe, array.pointer, &info, sizeof info)) return;
-  copy_of(info.dtype_name), copy_of(info.bytes.data, info.bytes.size), copy_of(info.shape, info.rank * 8);
+  copy_of(info.dtype_name), copy_of(info.stored_bytes.data, info.stored_bytes.size), copy_of(info.shape, info.rank * 8);
   std::vector<double> numbers(std::min<std::uint64_t>(info.element_count, 8));
-  call(brine_array_read, array.pointer, 0U, BRINE_FLOAT64, numbers.data(), numbers.size() * sizeof(double), 1);
+  call(brine_array_read_range, array.pointer, 0U, BRINE_DTYPE_FLOAT64, numbers.data(), numbers.size() * sizeof(double),
+       1);
   output_of(brine_array_text, array.pointer, 0U);
 
   Owned<brine_array, brine_array_free> part;
@@ -91,7 +92,7 @@ void read_c_value(brine_value value, std::vector<brine_value>& found) {
   require(call(brine_describe, value, &info, sizeof info), "every value can be described");
   copy_of(info.module), copy_of(info.name);
   if (info.has_state) found.push_back(info.state);
-  if (value.kind == BRINE_OBJECT) found.push_back(info.args);
+  if (value.kind == BRINE_KIND_OBJECT) found.push_back(info.args);
   if (info.is_array || copy_of(info.name) == "scalar") read_c_array(value);
   Owned<brine_python, brine_python_free> view;
   if (info.python_type != 0 && call(brine_as_python, value, &c_limits, &view.pointer)) copy_of(view.pointer->text);
@@ -99,12 +100,13 @@ void read_c_value(brine_value value, std::vector<brine_value>& found) {
   std::array<brine_value, 3> items{};
   std::array<brine_entry, 3> entries{};
   std::size_t total = 0;
-  const bool is_object = value.kind == BRINE_OBJECT;
-  if (is_object || (value.kind >= BRINE_TUPLE && value.kind <= BRINE_FROZENSET && value.kind != BRINE_DICT)) {
+  const bool is_object = value.kind == BRINE_KIND_OBJECT;
+  if (is_object ||
+      (value.kind >= BRINE_KIND_TUPLE && value.kind <= BRINE_KIND_FROZENSET && value.kind != BRINE_KIND_DICT)) {
     call(is_object ? brine_object_items : brine_items, value, 0U, items.data(), items.size(), &total);
     found.insert(found.end(), items.begin(), items.begin() + std::min(total, items.size()));
   }
-  if ((is_object || value.kind == BRINE_DICT) &&
+  if ((is_object || value.kind == BRINE_KIND_DICT) &&
       call(is_object ? brine_attrs : brine_entries, value, 0U, entries.data(), entries.size(), &total)) {
     for (const brine_entry& entry : std::span(entries).first(std::min(total, entries.size()))) {
       brine_value again{};
@@ -126,8 +128,9 @@ void check_flat(ByteSpan flat) {
   std::vector<brine_cell> cells{cell_at(0)};
   for (std::size_t next = 0; next < std::min<std::size_t>(cells.size(), 256); ++next) {
     const brine_cell cell = cells[next];
-    if (cell.kind <= BRINE_INTEGER || cell.kind == BRINE_FLOATING) continue;
-    const bool is_bytes = cell.kind == BRINE_BIG_INTEGER || (cell.kind >= BRINE_STR && cell.kind <= BRINE_BYTEARRAY);
+    if (cell.kind <= BRINE_KIND_INTEGER || cell.kind == BRINE_KIND_FLOATING) continue;
+    const bool is_bytes =
+        cell.kind == BRINE_KIND_BIG_INTEGER || (cell.kind >= BRINE_KIND_STR && cell.kind <= BRINE_KIND_BYTEARRAY);
     const std::size_t unit = is_bytes ? 1 : sizeof cell;
     require(cell.data <= flat.size() && cell.size <= (flat.size() - cell.data) / unit, "a cell points inside");
     for (std::size_t i = 0; !is_bytes && i < std::min<std::uint64_t>(cell.size, 16); ++i) {

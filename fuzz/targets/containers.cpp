@@ -69,9 +69,9 @@ void read_tensor(const Tensor& tensor, std::size_t choice) {
   attempt([&] { compare_reads(tensor, choice); });
   attempt([&] {
     static_cast<void>(tensor.position());
-    for (const pytorch::Storage& storage : tensor.storages()) {
-      static_cast<void>(storage.member());
-      require(storage.bytes().size() == storage.size_bytes(), "a storage has the size that it says");
+    if (const std::optional<pytorch::Storage> storage = tensor.storage()) {
+      static_cast<void>(storage->member());
+      require(storage->bytes().size() == storage->size_bytes(), "a storage has the size that it says");
     }
     if (const auto parts = tensor.sparse_parts()) compare_reads(parts->values, choice);
     if (const auto parts = tensor.quantization()) compare_reads(parts->integers, choice);
@@ -87,7 +87,7 @@ void select_and_load(const StateDict& tensors) {
   std::vector<float> room(std::min<std::uint64_t>(tensor.element_count(), 256));
   if (room.size() == tensor.element_count()) {
     const pytorch::Destination destination(name, room, {tensor.shape().begin(), tensor.shape().end()});
-    static_cast<void>(pytorch::load_into(tensors, {&destination, 1}, {.strict = false, .convert = true}).text());
+    static_cast<void>(pytorch::load_into(tensors, {&destination, 1}, {.partial = true, .convert = true}).text());
   }
   const std::string head = name.substr(0, name.find('.'));
   static_cast<void>(tensors.include("^[a-m]").exclude("x$").rename("(.)$", "$1_").strip_prefix(head));
@@ -126,7 +126,7 @@ void convert(const Source& source, const LoadOptions& options, std::size_t choic
 }
 
 void print_checkpoint(const Checkpoint& checkpoint) {
-  const std::string text = pretty(checkpoint.root(), {.summarize = pytorch::describe_tensor, .limits = small_limits});
+  const std::string text = pretty(checkpoint.root(), {.describe = pytorch::describe_tensor, .limits = small_limits});
   require(test::is_plain_text(text), "a printed checkpoint is safe for a terminal", text);
   const std::string json =
       to_json(checkpoint.root(), {.replace = pytorch::describe_tensor_as_dict, .limits = small_limits});

@@ -25,6 +25,10 @@ BOOST_DESCRIBE_STRUCT(Record, (), (a, b))
 
 /// Follows any nest of sequences and dicts.
 struct Tree {
+  Tree() = default;
+  Tree(Tree&&) = default;  // and no copy, which would recurse
+  Tree& operator=(Tree&&) = default;
+
   std::vector<Tree> parts;
   std::string text;
 };

@@ -62,7 +62,7 @@ void read_scalar(const numpy::Scalar& scalar) {
     case numpy::Kind::record:
       for (std::size_t i = 0; i < std::min(scalar.dtype().fields().size(), most_elements); ++i) {
         const numpy::Scalar field = scalar.field(i);
-        if (field.dtype().kind() == numpy::Kind::subarray) static_cast<void>(field.subarray().size());
+        if (field.dtype().kind() == numpy::Kind::subarray) static_cast<void>(field.subarray().element_count());
       }
       break;
     case numpy::Kind::bytes:
@@ -73,8 +73,8 @@ void read_scalar(const numpy::Scalar& scalar) {
 }
 
 void read_elements(const numpy::Array& array) {
-  if (array.size() > 0) {
-    attempt([&] { read_scalar(array[array.size() - 1]); });
+  if (array.element_count() > 0) {
+    attempt([&] { read_scalar(array[array.element_count() - 1]); });
     attempt([&] { read_scalar(array.at(numpy::Shape(array.shape().size()))); });
   }
   if (array.dtype().has_objects()) return static_cast<void>(array.objects());

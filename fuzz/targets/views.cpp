@@ -12,7 +12,7 @@ namespace {
 
 void print(Value root, std::size_t choice) {
   attempt([&] {
-    const PrettyOptions options{.width = choice % 90, .abridged = choice % 3 != 0, .limits = small_limits};
+    const PrettyOptions options{.width = choice % 90, .full = choice % 3 == 0, .limits = small_limits};
     const std::string text = choice % 4 == 0 ? repr(root, small_limits) : pretty(root, options);
     require(test::is_plain_text(text), "a printed value is safe for a terminal", text);
   });

@@ -30,12 +30,12 @@ static void null_owners_are_refused(void) {
   REFUSED(brine_checkpoint_verify(NULL, NULL, ERR));
   REFUSED(brine_state_dict_list(NULL, 0, NULL, 0, 0, &size, ERR));
   REFUSED(brine_state_dict_new(&x, (const brine_tensor*[]){NULL}, 1, &tensors, ERR));
-  REFUSED(brine_tensor_new(LITERAL("x"), BRINE_UINT8, NULL, 1, &tensor, ERR));
+  REFUSED(brine_tensor_new(LITERAL("x"), BRINE_DTYPE_UINT8, NULL, 1, &tensor, ERR));
   REFUSED(brine_tensor_bytes(NULL, 0, &buffer, ERR));
-  REFUSED(brine_array_read(NULL, 0, BRINE_UINT8, NULL, 0, 0, ERR));
+  REFUSED(brine_array_read_range(NULL, 0, BRINE_DTYPE_UINT8, NULL, 0, 0, ERR));
   REFUSED(brine_make_str(NULL, x, &value, ERR));
   REFUSED(brine_save(NULL, BRINE_FORMAT_SAFETENSORS, NULL, brine_to_buffer(&buffer), ERR));
-  REFUSED(brine_convert_file("c/model.pt", NULL, NULL, NULL, NULL, ERR));
+  REFUSED(brine_convert_file("c/model.pt", NULL, NULL, NULL, 0, ERR));
   REFUSED(brine_source_from_callback(1, NULL, &released, count_release, &source, ERR));
   CHECK(!document && !checkpoint && !tensors && !tensor && !source && !buffer.data && released == 1);
 
@@ -68,9 +68,9 @@ static void unknown_numbers_are_refused(void) {
   size_t size;
 
   REFUSED(brine_size((brine_value){.kind = 17}, &size, ERR));
-  REFUSED(brine_size((brine_value){.kind = BRINE_LIST}, &size, ERR));
-  REFUSED(brine_load(LITERAL("N."), &(brine_load_options){.limits = {&limit, 1}}, &document, ERR));
-  REFUSED(brine_load(LITERAL("N."), &(brine_load_options){.python2_strings = 5}, &document, ERR));
+  REFUSED(brine_size((brine_value){.kind = BRINE_KIND_LIST}, &size, ERR));
+  REFUSED(brine_load(LITERAL("N."), &BRINE_OPTIONS(brine_load_options, .limits = {&limit, 1}), &document, ERR));
+  REFUSED(brine_load(LITERAL("N."), &BRINE_OPTIONS(brine_load_options, .python2_strings = 5), &document, ERR));
   REFUSED(brine_source_from_file("c/model.pt", 2, &source, ERR));
   REFUSED(brine_tensor_new(LITERAL("x"), 30, NULL, 0, &tensor, ERR));
 }
@@ -88,9 +88,11 @@ static void wrong_kinds_are_refused(void) {
   OK(brine_entries(root_of(document), 0, entries, COUNT(entries), NULL, ERR));
   for (size_t i = 0; i < COUNT(entries); ++i) {
     const brine_value value = entries[i].value;
-    CHECK(brine_as_string(value, &text, NULL) == (value.kind == BRINE_STR ? BRINE_OK : BRINE_WRONG_TYPE));
-    CHECK(brine_as_big_integer(value, &bytes, NULL) == (value.kind == BRINE_BIG_INTEGER ? BRINE_OK : BRINE_WRONG_TYPE));
-    CHECK(brine_items(value, 0, NULL, 0, &size, NULL) == (value.kind >= BRINE_TUPLE ? BRINE_OK : BRINE_WRONG_TYPE));
+    CHECK(brine_as_str(value, &text, NULL) == (value.kind == BRINE_KIND_STR ? BRINE_OK : BRINE_WRONG_TYPE));
+    CHECK(brine_as_big_integer(value, &bytes, NULL) ==
+          (value.kind == BRINE_KIND_BIG_INTEGER ? BRINE_OK : BRINE_WRONG_TYPE));
+    CHECK(brine_items(value, 0, NULL, 0, &size, NULL) ==
+          (value.kind >= BRINE_KIND_TUPLE ? BRINE_OK : BRINE_WRONG_TYPE));
     FAILS(brine_as_global(value, &text, &text, ERR), BRINE_WRONG_TYPE, "");
     FAILS(brine_attrs(value, 0, NULL, 0, &size, ERR), BRINE_WRONG_TYPE, brine_kind_name(value.kind));
     FAILS(brine_object_items(value, 0, NULL, 0, &size, ERR), BRINE_WRONG_TYPE, "");
@@ -119,6 +121,8 @@ static void structs_may_come_from_a_later_header(void) {
 
   later.added = 1;
   FAILS(brine_load(LITERAL("N."), &later.options, &document, ERR), BRINE_UNSUPPORTED, "does not have");
+  later.options.struct_size = 0;
+  REFUSED(brine_load(LITERAL("N."), &later.options, &document, ERR));
   later.options.struct_size = 8;
   REFUSED(brine_load(LITERAL("N."), &later.options, &document, ERR));
 }
@@ -127,12 +131,13 @@ static void numbers_have_names(void) {
   CHECK(strchr(brine_version(), '.') != NULL);
   CHECK(strcmp(brine_status_name(BRINE_OVER_LIMIT), "over_limit") == 0);
   CHECK(strcmp(brine_status_name(BRINE_OUT_OF_MEMORY), "out_of_memory") == 0);
-  CHECK(strcmp(brine_kind_name(BRINE_FROZENSET), "frozenset") == 0);
+  CHECK(strcmp(brine_kind_name(BRINE_KIND_FROZENSET), "frozenset") == 0);
   CHECK(strcmp(brine_format_name(BRINE_FORMAT_DISTRIBUTED), "distributed") == 0);
   CHECK(strcmp(brine_format_name(BRINE_FORMAT_TAR), "tar") == 0);
-  CHECK(brine_find_dtype(brine_str("half")) == BRINE_FLOAT16 && brine_find_dtype(brine_str(NULL)) == BRINE_NO_DTYPE);
-  CHECK(brine_find_dtype(brine_str("bcomplex32")) == BRINE_BCOMPLEX32);
-  CHECK(brine_item_size(BRINE_COMPLEX128) == 16 && brine_item_size(BRINE_NO_DTYPE) == 0);
+  CHECK(brine_find_dtype(brine_str("half")) == BRINE_DTYPE_FLOAT16 &&
+        brine_find_dtype(brine_str(NULL)) == BRINE_DTYPE_UNKNOWN);
+  CHECK(brine_find_dtype(brine_str("bcomplex32")) == BRINE_DTYPE_BCOMPLEX32);
+  CHECK(brine_item_size(BRINE_DTYPE_COMPLEX128) == 16 && brine_item_size(BRINE_DTYPE_UNKNOWN) == 0);
 
   const char* (*const namers[])(int32_t) = {brine_status_name, brine_kind_name, brine_format_name, brine_dtype_name,
                                             brine_layout_name};

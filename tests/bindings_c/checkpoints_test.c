@@ -68,7 +68,7 @@ static void checkpoints_are_described(void) {
   FAILS(brine_as_tensor(info.root, &tensor, ERR), BRINE_WRONG_TYPE, "");
   OK(brine_as_tensor(at(info.root, "steps"), &tensor, ERR));
   brine_checkpoint_free(checkpoint);
-  CHECK(describe_tensor(tensor).dtype == BRINE_INT64 && describe_tensor(tensor).rank == 0);
+  CHECK(describe_tensor(tensor).dtype == BRINE_DTYPE_INT64 && describe_tensor(tensor).rank == 0);
   brine_tensor_free(tensor);
 
   OK(brine_open("containers/zip.pt.gz", BRINE_FILE_MAP, NULL, &checkpoint, ERR));
@@ -83,8 +83,8 @@ static void contiguous_tensors_are_not_copied(void) {
   brine_bytes view;
   uint64_t offset;
 
-  FAILS(brine_tensor_view(weight, BRINE_INT32, &view, ERR), BRINE_WRONG_TYPE, "float32");
-  OK(brine_tensor_view(weight, BRINE_FLOAT32, &view, ERR));
+  FAILS(brine_tensor_view(weight, BRINE_DTYPE_INT32, &view, ERR), BRINE_WRONG_TYPE, "float32");
+  OK(brine_tensor_view(weight, BRINE_DTYPE_FLOAT32, &view, ERR));
   OK(brine_tensor_bytes(weight, 0, &bytes, ERR));
   OK(brine_tensor_position(weight, &offset, &file, &member, ERR));
   brine_tensor_free(weight);
@@ -107,15 +107,15 @@ static void any_tensor_is_read_with_conversion(void) {
   size_t size;
 
   CHECK(info.shape[0] == 3 && info.strides[1] == 3 && !info.is_contiguous && equals(info.device, "cpu"));
-  CHECK(brine_tensor_view(tensor, BRINE_FLOAT32, &view, NULL) != BRINE_OK);
-  OK(brine_tensor_size_bytes(tensor, BRINE_FLOAT64, &size, ERR));
+  CHECK(brine_tensor_view(tensor, BRINE_DTYPE_FLOAT32, &view, NULL) != BRINE_OK);
+  OK(brine_tensor_size_bytes(tensor, BRINE_DTYPE_FLOAT64, &size, ERR));
   CHECK(size == sizeof numbers);
-  OK(brine_tensor_read(tensor, BRINE_FLOAT64, numbers, size, 2, ERR));
+  OK(brine_tensor_read(tensor, BRINE_DTYPE_FLOAT64, numbers, size, 2, ERR));
   for (size_t i = 0; i < 6; ++i) CHECK(numbers[i] == expected[i]);
-  CHECK(brine_tensor_read(tensor, BRINE_FLOAT64, numbers, size - 8, 0, NULL) != BRINE_OK);
-  OK(brine_tensor_read_range(tensor, 3, BRINE_FLOAT64, numbers, 16, 0, ERR));
+  CHECK(brine_tensor_read(tensor, BRINE_DTYPE_FLOAT64, numbers, size - 8, 0, NULL) != BRINE_OK);
+  OK(brine_tensor_read_range(tensor, 3, BRINE_DTYPE_FLOAT64, numbers, 16, 0, ERR));
   CHECK(numbers[0] == 4 && numbers[1] == 2);
-  OK(brine_tensor_stream(tensor, BRINE_UINT8, 0, brine_to_buffer(&streamed), ERR));
+  OK(brine_tensor_stream(tensor, BRINE_DTYPE_UINT8, 0, brine_to_buffer(&streamed), ERR));
   CHECK(streamed.size == 6 && memcmp(streamed.data, "\0\3\1\4\2\5", 6) == 0);
   OK(brine_tensor_part(tensor, BRINE_PART_STORAGE, &storage, ERR));
   CHECK(describe_tensor(storage).storage_identity == info.storage_identity && describe_tensor(storage).shape[0] == 6);
@@ -125,10 +125,10 @@ static void any_tensor_is_read_with_conversion(void) {
   brine_tensor_free(tensor);
 
   tensor = tensor_in("c/vast.pt", "vast");
-  FAILS(brine_tensor_size_bytes(tensor, BRINE_FLOAT32, &size, ERR), BRINE_OVER_LIMIT, "'dense_size'");
+  FAILS(brine_tensor_size_bytes(tensor, BRINE_DTYPE_FLOAT32, &size, ERR), BRINE_OVER_LIMIT, "'dense_size'");
   brine_tensor_free(tensor);
   tensor = tensor_in("writing/special.pt", "meta");
-  FAILS(brine_tensor_size_bytes(tensor, BRINE_FLOAT32, &size, ERR), BRINE_NO_DATA, "meta");
+  FAILS(brine_tensor_size_bytes(tensor, BRINE_DTYPE_FLOAT32, &size, ERR), BRINE_NO_DATA, "meta");
   brine_tensor_free(tensor);
 }
 
@@ -203,16 +203,19 @@ static void tensors_load_into_the_callers_memory(void) {
   brine_state_dict* tensors = tensors_in("c/model.pt", BRINE_LISTING_STATE_DICT);
   const int64_t shape[] = {2};
   float half[2] = {0}, other[2];
-  const brine_destination places[] = {{brine_str("state_dict.module.half"), half, sizeof half, BRINE_FLOAT32, 1, shape},
-                                      {brine_str("absent"), other, sizeof other, BRINE_FLOAT32, 1, shape}};
+  const brine_destination places[] = {
+      {brine_str("state_dict.module.half"), half, sizeof half, BRINE_DTYPE_FLOAT32, 1, shape},
+      {brine_str("absent"), other, sizeof other, BRINE_DTYPE_FLOAT32, 1, shape}};
   int outcomes[6] = {0};
-  brine_load_into_options options = {.compare_only = true, .report = count_outcome, .user = outcomes};
+  brine_load_into_options options =
+      BRINE_OPTIONS(brine_load_into_options, .compare_only = true, .report = count_outcome, .user = outcomes);
 
   FAILS(brine_load_into(tensors, places, 2, NULL, ERR), BRINE_MISMATCH, "absent");
   OK(brine_load_into(tensors, places, 2, &options, ERR));
   CHECK(outcomes[BRINE_REPORT_WRONG_DTYPE] == 1 && outcomes[BRINE_REPORT_MISSING] == 1);
   CHECK(outcomes[BRINE_REPORT_UNEXPECTED] == 3 && half[1] == 0);
-  options = (brine_load_into_options){.lenient = true, .convert = true, .report = count_outcome, .user = outcomes};
+  options = BRINE_OPTIONS(brine_load_into_options, .partial = true, .convert = true, .report = count_outcome,
+                          .user = outcomes);
   OK(brine_load_into(tensors, places, 2, &options, ERR));
   CHECK(outcomes[BRINE_REPORT_LOADED] == 1 && half[0] == 0.5F && half[1] == 2);
   brine_state_dict_free(tensors);
@@ -238,9 +241,9 @@ static void a_callback_serves_the_bytes(void) {
   brine_checkpoint_free(checkpoint);
 
   from.failing_at = 0;
-  FAILS(brine_tensor_read(steps, BRINE_INT64, &number, sizeof number, 0, ERR), BRINE_IO, "the line went dead");
+  FAILS(brine_tensor_read(steps, BRINE_DTYPE_INT64, &number, sizeof number, 0, ERR), BRINE_IO, "the line went dead");
   from.failing_at = SIZE_MAX;
-  OK(brine_tensor_read(steps, BRINE_INT64, &number, sizeof number, 0, ERR));
+  OK(brine_tensor_read(steps, BRINE_DTYPE_INT64, &number, sizeof number, 0, ERR));
   CHECK(number == 7 && from.bytes.data != NULL);
   brine_tensor_free(steps);
   CHECK(from.bytes.data == NULL);
@@ -270,7 +273,7 @@ static void a_registry_can_know_pytorch(void) {
   brine_registry* registry;
   brine_document* document;
   OK(brine_registry_new(&registry, ERR));
-  const brine_load_options options = {.strict = true, .classes = registry};
+  const brine_load_options options = BRINE_OPTIONS(brine_load_options, .strict = true, .classes = registry);
   FAILS(brine_load(LITERAL(pickle), &options, &document, ERR), BRINE_REFUSED, "torch.float32");
   OK(brine_registry_add_pytorch(registry, ERR));
   OK(brine_load(LITERAL(pickle), &options, &document, ERR));
@@ -285,12 +288,12 @@ void test_checkpoints(void) {
   checkpoints_are_described();
   contiguous_tensors_are_not_copied();
   any_tensor_is_read_with_conversion();
-  check_part("coo", BRINE_PART_INDICES, BRINE_INT64, 2);
-  check_part("csr", BRINE_PART_COMPRESSED_INDICES, BRINE_INT64, 1);
-  check_part("bsc", BRINE_PART_VALUES, BRINE_FLOAT32, 3);
-  check_part("per_channel", BRINE_PART_INTEGERS, BRINE_INT8, 2);
-  check_part("per_channel", BRINE_PART_SCALES, BRINE_FLOAT64, 1);
-  check_part("per_channel", BRINE_PART_ZERO_POINTS, BRINE_INT64, 1);
+  check_part("coo", BRINE_PART_INDICES, BRINE_DTYPE_INT64, 2);
+  check_part("csr", BRINE_PART_COMPRESSED_INDICES, BRINE_DTYPE_INT64, 1);
+  check_part("bsc", BRINE_PART_VALUES, BRINE_DTYPE_FLOAT32, 3);
+  check_part("per_channel", BRINE_PART_INTEGERS, BRINE_DTYPE_INT8, 2);
+  check_part("per_channel", BRINE_PART_SCALES, BRINE_DTYPE_FLOAT64, 1);
+  check_part("per_channel", BRINE_PART_ZERO_POINTS, BRINE_DTYPE_INT64, 1);
   nested_tensors_have_components();
   state_dicts_are_selected_and_renamed();
   tensors_load_into_the_callers_memory();

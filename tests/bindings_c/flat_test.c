@@ -17,12 +17,12 @@ static brine_cell part(brine_cell parent, uint64_t index) { return cell_at(paren
 
 static int64_t integer(brine_cell parent, uint64_t index) {
   const brine_cell cell = part(parent, index);
-  CHECK(cell.kind == BRINE_INTEGER || cell.kind == BRINE_BOOLEAN);
+  CHECK(cell.kind == BRINE_KIND_INTEGER || cell.kind == BRINE_KIND_BOOLEAN);
   return (int64_t)cell.data;
 }
 
 static bool is_text(brine_cell cell, const char* text) {
-  return cell.kind == BRINE_STR && equals((brine_string){block + cell.data, (size_t)cell.size}, text);
+  return cell.kind == BRINE_KIND_STR && equals((brine_string){block + cell.data, (size_t)cell.size}, text);
 }
 
 static bool has_bytes(brine_cell cell, const void* bytes, size_t size) {
@@ -31,7 +31,7 @@ static bool has_bytes(brine_cell cell, const void* bytes, size_t size) {
 
 static brine_cell entry(brine_cell dict, const char* key) {
   uint64_t index = 0;
-  CHECK(dict.kind == BRINE_DICT);
+  CHECK(dict.kind == BRINE_KIND_DICT);
   while (index < dict.size && !is_text(part(dict, index), key)) index += 2;
   CHECK(index < dict.size);
   return part(dict, index + 1);
@@ -56,12 +56,12 @@ static brine_cell flatten(brine_buffer input, const brine_load_options* load, co
 static void built_in_kinds_keep_their_sharing(void) {
   const brine_cell root = flatten(read_file("c/built-in.pkl"), NULL, NULL);
   const brine_cell pair = entry(root, "tuple");
-  CHECK(root.size == 30 && root.flags == 0 && entry(root, "none").kind == BRINE_NONE);
+  CHECK(root.size == 30 && root.flags == 0 && entry(root, "none").kind == BRINE_KIND_NONE);
   CHECK(entry(root, "float").data == brine_floating(0.25).as.handle && (int64_t)entry(root, "int").data == -7);
-  CHECK(entry(root, "big").kind == BRINE_BIG_INTEGER && has_bytes(entry(root, "big"), "\0\0\0\0\0\0\0\0\x80", 9));
+  CHECK(entry(root, "big").kind == BRINE_KIND_BIG_INTEGER && has_bytes(entry(root, "big"), "\0\0\0\0\0\0\0\0\x80", 9));
   CHECK(part(entry(root, "complex"), 1).data == brine_floating(-2).as.handle);
-  CHECK(entry(root, "bytearray").kind == BRINE_BYTEARRAY && has_bytes(entry(root, "bytearray"), "abc", 3));
-  CHECK(entry(root, "frozenset").kind == BRINE_FROZENSET && is_text(part(entry(root, "frozenset"), 0), "a"));
+  CHECK(entry(root, "bytearray").kind == BRINE_KIND_BYTEARRAY && has_bytes(entry(root, "bytearray"), "abc", 3));
+  CHECK(entry(root, "frozenset").kind == BRINE_KIND_FROZENSET && is_text(part(entry(root, "frozenset"), 0), "a"));
   CHECK(part(pair, 0).flags == BRINE_CELL_SHARED && part(pair, 1).flags == BRINE_CELL_SHARED);
   CHECK(part(pair, 0).data == part(pair, 1).data && integer(part(pair, 1), 2) == 3);
 
@@ -76,10 +76,11 @@ static void objects_have_slots(void) {
   const brine_cell root = flatten(read_file("pickles/objects-p4.pkl"), NULL, NULL);
   const brine_cell point = entry(root, "point"), ordered = entry(root, "ordered"), loop = entry(root, "loop");
   const brine_cell tree = entry(root, "tree"), child = part(entry(part(tree, BRINE_SLOT_ATTRS), "children"), 1);
-  CHECK(point.kind == BRINE_OBJECT && point.flags == (BRINE_CELL_CREATED | BRINE_CELL_SHARED) && point.size == 10);
+  CHECK(point.kind == BRINE_KIND_OBJECT && point.flags == (BRINE_CELL_CREATED | BRINE_CELL_SHARED) && point.size == 10);
   CHECK(is_text(part(part(point, BRINE_SLOT_TYPE), 1), "Point"));
   CHECK(entry(part(point, BRINE_SLOT_ATTRS), "x").data == brine_floating(1.5).as.handle);
-  CHECK(part(point, BRINE_SLOT_STATE).kind == BRINE_NONE && part(point, BRINE_SLOT_HANDLE).kind == BRINE_NONE);
+  CHECK(part(point, BRINE_SLOT_STATE).kind == BRINE_KIND_NONE &&
+        part(point, BRINE_SLOT_HANDLE).kind == BRINE_KIND_NONE);
   CHECK(part(part(entry(root, "path"), BRINE_SLOT_ITEMS), 0).data == point.data);
   CHECK(entry(part(entry(root, "table"), BRINE_SLOT_ENTRIES), "k").data == 1);
   CHECK(is_text(entry(part(entry(root, "keyworded"), BRINE_SLOT_KWARGS), "unit"), "m"));
@@ -93,39 +94,41 @@ static void objects_have_slots(void) {
                                          "b."),
                                  NULL, NULL);
   const brine_cell persistent = part(part(odd, BRINE_SLOT_STATE), 0);
-  CHECK(odd.flags == 0 && persistent.kind == BRINE_PERSISTENT && integer(persistent, BRINE_SLOT_TYPE) == 1);
+  CHECK(odd.flags == 0 && persistent.kind == BRINE_KIND_PERSISTENT && integer(persistent, BRINE_SLOT_TYPE) == 1);
 }
 
 static void standard_types_are_unpacked(void) {
-  const brine_flatten_options no_views = {.no_views = true};
+  const brine_flatten_options no_views = BRINE_OPTIONS(brine_flatten_options, .no_views = true);
   const brine_cell root = flatten(read_file("c/standard.pkl"), NULL, NULL);
   const brine_cell moment = part(root, 2), zone = part(moment, 5);
   for (int32_t i = 0; i < 14; ++i) CHECK(part(root, (uint64_t)i).kind == BRINE_CELL_PYTHON + BRINE_PYTHON_DATE + i);
   CHECK(integer(part(root, 0), 2) == 29 && integer(part(root, 1), 0) == 3723000004 && integer(part(root, 1), 1));
   CHECK(integer(moment, 0) == 2024 && integer(moment, 3) == 47107000250 && integer(zone, 0) == -10800000000);
-  CHECK(integer(part(root, 3), 0) == -1 && part(part(root, 4), 0).kind == BRINE_NONE);
+  CHECK(integer(part(root, 3), 0) == -1 && part(part(root, 4), 0).kind == BRINE_KIND_NONE);
   CHECK(is_text(part(part(root, 4), 1), "Europe/Paris") && is_text(part(part(root, 5), 0), "-1.50"));
   CHECK(integer(part(root, 6), 0) == -3 && has_bytes(part(part(root, 6), 1), "\0\0\0\0\0\0\0\0\x40", 9));
   CHECK(has_bytes(part(part(root, 7), 0), "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\1\2", 16));
   CHECK(is_text(part(part(root, 8), 0), "c:\\x") && integer(part(root, 9), 2) == -4);
   CHECK(integer(part(part(root, 10), 1), 0) == 2 && integer(part(root, 11), 1) == 5);
-  CHECK(entry(part(part(root, 12), 0), "a").kind == BRINE_LIST && part(part(root, 12), 1).kind == BRINE_GLOBAL);
+  CHECK(entry(part(part(root, 12), 0), "a").kind == BRINE_KIND_LIST &&
+        part(part(root, 12), 1).kind == BRINE_KIND_GLOBAL);
   CHECK(entry(part(part(root, 13), 0), "a").data == 2);
   CHECK(integer(part(part(root, 14), 0), 1) == 300 && is_text(part(part(root, 14), 1), "h"));
 
-  CHECK(part(flatten(read_file("c/standard.pkl"), NULL, &no_views), 0).kind == BRINE_OBJECT);
-  CHECK(flatten(LITERAL("cdatetime\ndate\nK\1\x85R."), NULL, NULL).kind == BRINE_OBJECT);
+  CHECK(part(flatten(read_file("c/standard.pkl"), NULL, &no_views), 0).kind == BRINE_KIND_OBJECT);
+  CHECK(flatten(LITERAL("cdatetime\ndate\nK\1\x85R."), NULL, NULL).kind == BRINE_KIND_OBJECT);
 }
 
 static void arrays_are_unpacked(void) {
   const brine_cell root = flatten(read_file("c/arrays.pkl"), NULL, NULL);
   const brine_cell grid = entry(root, "fortran");
-  CHECK(grid.kind == BRINE_CELL_NUMPY_ARRAY && is_text(part(grid, 0), ">i2") && integer(grid, 1) == BRINE_INT16);
+  CHECK(grid.kind == BRINE_CELL_NUMPY_ARRAY && is_text(part(grid, 0), ">i2") && integer(grid, 1) == BRINE_DTYPE_INT16);
   CHECK(integer(part(grid, 2), 1) == 3 && has_bytes(part(grid, 3), "\0\0\1\0\2\0\3\0\4\0\5\0", 12));
-  CHECK(integer(entry(root, "words"), 1) == BRINE_NO_DTYPE && is_text(part(part(entry(root, "words"), 3), 1), "two"));
+  CHECK(integer(entry(root, "words"), 1) == BRINE_DTYPE_UNKNOWN &&
+        is_text(part(part(entry(root, "words"), 3), 1), "two"));
   CHECK(integer(part(part(entry(root, "objects"), 3), 1), 0) == 1);
   CHECK(has_bytes(part(entry(root, "days"), 3), "\2\0\0\0\0\0\0\0", 8));
-  CHECK(entry(root, "records").kind == BRINE_OBJECT && entry(root, "masked").kind == BRINE_OBJECT);
+  CHECK(entry(root, "records").kind == BRINE_KIND_OBJECT && entry(root, "masked").kind == BRINE_KIND_OBJECT);
   CHECK(entry(root, "half").kind == BRINE_CELL_NUMPY_SCALAR);
   CHECK(part(entry(root, "half"), 2).data == brine_floating(0.5).as.handle);
   CHECK(has_bytes(part(entry(root, "huge"), 2), "\xff\xff\xff\xff\xff\xff\xff\xff", 9));
@@ -141,7 +144,8 @@ static brine_status hang_counter(void* user, brine_value id, brine_builder* buil
 
 static void natives_and_tensors_can_be_found_again(void) {
   int destroyed = 0;
-  const brine_load_options options = {.persistent_load = hang_counter, .user = &destroyed};
+  const brine_load_options options =
+      BRINE_OPTIONS(brine_load_options, .persistent_load = hang_counter, .user = &destroyed);
   brine_cell cell = flatten(LITERAL("NQ."), &options, NULL);
   brine_checkpoint* checkpoint;
   brine_checkpoint_info info;
@@ -177,7 +181,7 @@ static void any_room_gives_the_same_block(void) {
 // `start`, then `step` so many times, then STOP.
 static brine_status flatten_repeated(brine_buffer start, const char* step, size_t times, size_t* size) {
   const brine_limit limit = {BRINE_LIMIT_MEMORY, 1 << 20, 96};
-  const brine_flatten_options options = {.limits = {&limit, 1}};
+  const brine_flatten_options options = BRINE_OPTIONS(brine_flatten_options, .limits = {&limit, 1});
   const size_t length = start.size + times * strlen(step) + 1;
   char* pickle = malloc(length);
   brine_flat flat;

@@ -34,15 +34,16 @@ static brine_status fill_tally(void* user, brine_value object, void* pointer, br
   const brine_value parent = at(object, "parent");
   CHECK(pointer == user);
   ++((tally*)user)->filled;
-  return parent.kind == BRINE_NONE ? BRINE_OK : brine_as_native(parent, tally_type, &pointer, error);
+  return parent.kind == BRINE_KIND_NONE ? BRINE_OK : brine_as_native(parent, tally_type, &pointer, error);
 }
 
 static void natives_are_destroyed_once(bool in_two_steps) {
   tally counts;
-  const brine_reconstructor one_step = {.user = &counts, .make = make_tally};
-  const brine_reconstructor two_steps = {.user = &counts, .create = create_tally, .fill = fill_tally};
+  const brine_reconstructor one_step = BRINE_OPTIONS(brine_reconstructor, .user = &counts, .make = make_tally);
+  const brine_reconstructor two_steps =
+      BRINE_OPTIONS(brine_reconstructor, .user = &counts, .create = create_tally, .fill = fill_tally);
   brine_registry* registry = registry_with("geo", "Node", in_two_steps ? two_steps : one_step);
-  const brine_load_options options = {.classes = registry};
+  const brine_load_options options = BRINE_OPTIONS(brine_load_options, .classes = registry);
   brine_document* document;
   void* pointer;
 
@@ -71,7 +72,7 @@ static brine_status make_list(void* user, brine_value object, brine_builder* bui
   brine_status status = brine_attr(object, brine_str(user), &part, error);
   if (status == BRINE_OK) status = brine_builder_spend(builder, 8, error);
   result->has_value = true;
-  return status != BRINE_OK ? status : brine_make_items(builder, BRINE_LIST, &part, 1, &result->value, error);
+  return status != BRINE_OK ? status : brine_make_items(builder, BRINE_KIND_LIST, &part, 1, &result->value, error);
 }
 
 static brine_status find_point(void* user, brine_string module, brine_string name, bool* is_known,
@@ -84,7 +85,7 @@ static brine_status find_point(void* user, brine_string module, brine_string nam
 }
 
 static void find_class_answers_for_the_rest(void) {
-  brine_load_options options = {.strict = true, .find_class = find_point, .user = "x"};
+  brine_load_options options = BRINE_OPTIONS(brine_load_options, .strict = true, .find_class = find_point, .user = "x");
   brine_registry* registry;
   brine_document* document;
 
@@ -116,13 +117,13 @@ static brine_status give_value(void* user, brine_value id, brine_builder* builde
 static void persistent_ids_take_values_or_natives(void) {
   tally counts = {0};
   brine_value answer = brine_integer(5);
-  brine_load_options options = {.persistent_load = make_tally, .user = &counts};
+  brine_load_options options = BRINE_OPTIONS(brine_load_options, .persistent_load = make_tally, .user = &counts);
   brine_document *orders = load("examples/orders.pkl", &options), *document;
   void* pointer;
 
   OK(brine_as_native(at(root_of(orders), "[1].by"), tally_type, &pointer, ERR));
   CHECK_REPR(describe(at(root_of(orders), "[1].by")).id, "('customer', 3)");
-  options = (brine_load_options){.persistent_load = give_value, .user = &answer};
+  options = BRINE_OPTIONS(brine_load_options, .persistent_load = give_value, .user = &answer);
   document = load("examples/orders.pkl", &options);
   CHECK(brine_is(at(root_of(document), "[0].by"), answer));
   brine_document_free(document);
@@ -139,20 +140,21 @@ static brine_status read_trailer(void* user, brine_value object, brine_builder* 
   brine_value parts[2];
   brine_status status = brine_raw_read(input, (uint64_t)describe(object).state.as.integer, &raw, error);
   (void)user;
-  if (!status) status = brine_make_bytes(builder, BRINE_BYTES, brine_borrow(raw.data, raw.size), &parts[0], error);
+  if (!status) status = brine_make_bytes(builder, BRINE_KIND_BYTES, brine_borrow(raw.data, raw.size), &parts[0], error);
   if (!status) status = brine_raw_load(input, &parts[1], error);
-  return status ? status : brine_make_items(builder, BRINE_TUPLE, parts, 2, replacement, error);
+  return status ? status : brine_make_items(builder, BRINE_KIND_TUPLE, parts, 2, replacement, error);
 }
 
 static void a_hook_at_build_consumes_input(void) {
-  brine_registry* registry = registry_with("m", "C", (brine_reconstructor){.at_build = read_trailer});
-  const brine_load_options options = {.classes = registry};
+  brine_registry* registry = registry_with("m", "C", BRINE_OPTIONS(brine_reconstructor, .at_build = read_trailer));
+  const brine_load_options options = BRINE_OPTIONS(brine_load_options, .classes = registry);
   brine_document* document;
   OK(brine_load(LITERAL("cm\nC\n)RK\3brawK\7.."), &options, &document, ERR));
   CHECK_REPR(root_of(document), "(b'raw', 7)");
   brine_document_free(document);
   FAILS(brine_load(LITERAL("cm\nC\n)RK\3br"), &options, &document, ERR), BRINE_TRUNCATED, "");
-  FAILS(brine_registry_add(registry, brine_str("m"), brine_str("D"), &(brine_reconstructor){.fill = fill_tally}, ERR),
+  FAILS(brine_registry_add(registry, brine_str("m"), brine_str("D"),
+                           &BRINE_OPTIONS(brine_reconstructor, .fill = fill_tally), ERR),
         BRINE_INVALID_ARGUMENT, "create with fill");
   brine_registry_free(registry);
 }

@@ -9,7 +9,7 @@ static void buffers_are_copied_borrowed_or_taken(void) {
 
   OK(brine_load(brine_copy(pickle, 5), NULL, &copied, ERR));
   OK(brine_load(brine_borrow(pickle, 5), NULL, &borrowed, ERR));
-  OK(brine_as_string(root_of(borrowed), &text, ERR));
+  OK(brine_as_str(root_of(borrowed), &text, ERR));
   CHECK(text.data == pickle + 2);
   brine_document_free(borrowed);
   OK(brine_load(owned, NULL, &taken, ERR));
@@ -74,7 +74,7 @@ static void a_reader_may_fail_at_any_byte(void) {
 static void options_apply_to_one_load(void) {
   const brine_bytes buffers[] = {{"open", 4}, {"shut", 4}};
   brine_limit limit = {BRINE_LIMIT_INTEGER_DIGITS, 3, 0};
-  brine_load_options options = {.limits = {&limit, 1}};
+  brine_load_options options = BRINE_OPTIONS(brine_load_options, .limits = {&limit, 1});
   brine_document* document;
   brine_bytes bytes;
 
@@ -85,10 +85,10 @@ static void options_apply_to_one_load(void) {
   limit = (brine_limit){BRINE_LIMIT_DECOMPRESSED, 10, 0};
   FAILS(brine_load_file("files/value.gzip", &options, &document, ERR), BRINE_OVER_LIMIT, "'decompressed'");
 
-  options = (brine_load_options){.strict = true};
+  options = BRINE_OPTIONS(brine_load_options, .strict = true);
   FAILS(brine_load(LITERAL("cos\nsystem\n."), &options, &document, ERR), BRINE_REFUSED, "os.system");
 
-  options = (brine_load_options){.python2_strings = BRINE_PYTHON2_LATIN1};
+  options = BRINE_OPTIONS(brine_load_options, .python2_strings = BRINE_PYTHON2_LATIN1);
   OK(brine_load(LITERAL("U\1\xe9."), &options, &document, ERR));
   OK(brine_as_bytes(root_of(document), &bytes, ERR));
   CHECK_REPR(root_of(document), "'\xc3\xa9'");
@@ -96,7 +96,7 @@ static void options_apply_to_one_load(void) {
   brine_document_free(document);
 
   for (int borrow = 0; borrow < 2; ++borrow) {
-    options = (brine_load_options){.buffers = buffers, .buffer_count = 2, .borrow_buffers = borrow};
+    options = BRINE_OPTIONS(brine_load_options, .buffers = buffers, .buffer_count = 2, .borrow_buffers = borrow);
     document = load("pickles/out-of-band.pkl", &options);
     CHECK_REPR(root_of(document), "[bytearray(b'open'), b'shut']");
     OK(brine_as_bytes(at(root_of(document), "[0]"), &bytes, ERR));
@@ -107,7 +107,7 @@ static void options_apply_to_one_load(void) {
 
 static brine_status note_instruction(void* user, const brine_instruction* instruction, brine_error** error) {
   if (equals(instruction->opcode, "NONE")) return brine_fail(error, BRINE_REFUSED, brine_str("enough"));
-  if (instruction->argument.kind == BRINE_INTEGER)
+  if (instruction->argument.kind == BRINE_KIND_INTEGER)
     *(int64_t*)user = instruction->argument.as.integer * 10 + (int64_t)instruction->offset;
   return BRINE_OK;
 }
@@ -132,7 +132,7 @@ static void sources_are_detected_loaded_and_disassembled(void) {
   OK(brine_load_source(source, NULL, &document, ERR));
   brine_source_free(source);
   OK(brine_document_globals(document, 0, &global, 1, &total, ERR));
-  CHECK(total == 1 && global.kind == BRINE_GLOBAL);
+  CHECK(total == 1 && global.kind == BRINE_KIND_GLOBAL);
   brine_document_free(document);
 }
 

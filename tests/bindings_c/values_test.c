@@ -10,7 +10,7 @@ static void scalars_convert_exactly(brine_value root) {
 
   CHECK(brine_is(at(root, "none"), brine_none()));
   CHECK(brine_is(at(root, "yes"), brine_boolean(true)) && !brine_is(at(root, "yes"), brine_integer(1)));
-  CHECK(at(root, "float").kind == BRINE_FLOATING && at(root, "float").as.floating == 0.25);
+  CHECK(at(root, "float").kind == BRINE_KIND_FLOATING && at(root, "float").as.floating == 0.25);
   OK(brine_as_bool(at(root, "yes"), &truth, ERR));
   OK(brine_as_int64(at(root, "int"), &number, ERR));
   OK(brine_as_uint64(at(root, "unsigned"), &wide, ERR));
@@ -19,7 +19,7 @@ static void scalars_convert_exactly(brine_value root) {
   CHECK(real == -7.0);
   OK(brine_as_complex(at(root, "complex"), &real, &imag, ERR));
   CHECK(real == 1.5 && imag == -2.0);
-  OK(brine_as_string(at(root, "str"), &text, ERR));
+  OK(brine_as_str(at(root, "str"), &text, ERR));
   CHECK(text.size == 3 && memcmp(text.data, "\xc3\xa9", 3) == 0);
   OK(brine_as_bytes(at(root, "bytearray"), &bytes, ERR));
   CHECK(bytes.size == 3 && memcmp(bytes.data, "abc", 3) == 0);
@@ -29,7 +29,7 @@ static void scalars_convert_exactly(brine_value root) {
 
   FAILS(brine_as_int64(at(root, "unsigned"), &number, ERR), BRINE_OUT_OF_RANGE, "expected an int");
   FAILS(brine_as_uint64(at(root, "int"), &wide, ERR), BRINE_OUT_OF_RANGE, "-7");
-  FAILS(brine_as_string(at(root, "bytes"), &text, ERR), BRINE_WRONG_TYPE, "found bytes");
+  FAILS(brine_as_str(at(root, "bytes"), &text, ERR), BRINE_WRONG_TYPE, "found bytes");
 }
 
 static void bulk_calls_give_pages(brine_value root) {
@@ -38,11 +38,12 @@ static void bulk_calls_give_pages(brine_value root) {
   size_t total;
 
   OK(brine_items(at(root, "tuple"), 0, items, 3, &total, ERR));
-  CHECK(total == 2 && items[0].kind == BRINE_LIST && brine_is(items[0], items[1]) && items[2].kind == BRINE_NONE);
+  CHECK(total == 2 && items[0].kind == BRINE_KIND_LIST && brine_is(items[0], items[1]) &&
+        items[2].kind == BRINE_KIND_NONE);
   OK(brine_items(items[0], 1, items + 1, 1, &total, ERR));
-  CHECK(total == 3 && items[1].as.integer == 2 && items[2].kind == BRINE_NONE);
+  CHECK(total == 3 && items[1].as.integer == 2 && items[2].kind == BRINE_KIND_NONE);
   OK(brine_items(items[0], SIZE_MAX, items + 2, 1, NULL, ERR));
-  CHECK(items[2].kind == BRINE_NONE);
+  CHECK(items[2].kind == BRINE_KIND_NONE);
   OK(brine_entries(root, 0, NULL, 0, &total, ERR));
   CHECK(total == 15);
   OK(brine_entries(root, 13, entries, COUNT(entries), NULL, ERR));
@@ -124,7 +125,7 @@ static void check_text(brine_buffer* text, const char* expected) {
 
 static void values_print(brine_value list) {
   const brine_limit tiny = {BRINE_LIMIT_OUTPUT, 4, 0};
-  brine_text_options options = {.struct_size = sizeof options, .width = 4, .indent = 1};
+  brine_text_options options = BRINE_OPTIONS(brine_text_options, .width = 4, .indent = 1);
   brine_buffer text;
 
   OK(brine_json(list, &options, brine_to_buffer(&text), ERR));

@@ -19,7 +19,7 @@ static void check_standard_fields(brine_python* const* views) {
   CHECK(views[9]->as.range.stop == -3 && views[9]->as.range.step == -4);
   CHECK_REPR(views[10]->as.slice.stop, "[2]");
   CHECK(views[11]->as.collection.max_length.as.integer == 5);
-  CHECK(views[12]->as.collection.factory.kind == BRINE_GLOBAL);
+  CHECK(views[12]->as.collection.factory.kind == BRINE_KIND_GLOBAL);
   CHECK(at(views[13]->as.collection.content, "a").as.integer == 2);
   CHECK(equals(views[14]->as.collection.typecode, "h"));
   CHECK_REPR(views[14]->as.collection.content, "[-1, 300]");
@@ -44,7 +44,7 @@ static void standard_types_are_viewed_and_made(void) {
   }
   check_standard_fields(views);
   for (size_t i = 0; i < standard_count; ++i) brine_python_free(views[i]);
-  OK(brine_make_items(builder, BRINE_LIST, values, standard_count, &list, ERR));
+  OK(brine_make_items(builder, BRINE_KIND_LIST, values, standard_count, &list, ERR));
   CHECK_REPR(list, pythons_repr.data);
 
   FAILS(brine_as_python(list, NULL, views, ERR), BRINE_WRONG_TYPE, "no standard type");
@@ -58,7 +58,7 @@ static void enum_members_are_viewed(void) {
   brine_value type, member;
   bool is_by_name;
   OK(brine_as_enum_member(at(root_of(document), "good.config.optimizer"), &type, &member, &is_by_name, ERR));
-  CHECK(type.kind == BRINE_GLOBAL && !is_by_name);
+  CHECK(type.kind == BRINE_KIND_GLOBAL && !is_by_name);
   CHECK_REPR(member, "'adam'");
   brine_document_free(document);
 }
@@ -86,16 +86,17 @@ static void numbers_are_read_from_arrays(brine_value root) {
   brine_array_info info;
   brine_array* array = array_at(root, "fortran", &info);
   double numbers[3];
-  CHECK(info.dtype == BRINE_INT16 && equals(info.dtype_name, ">i2") && info.is_big_endian && !info.is_scalar);
-  CHECK(info.rank == 2 && info.shape[1] == 3 && info.strides[1] == 4 && info.bytes.size == 12);
-  OK(brine_array_read(array, 2, BRINE_FLOAT64, numbers, sizeof numbers, 0, ERR));
+  CHECK(info.dtype == BRINE_DTYPE_INT16 && equals(info.dtype_name, ">i2") && info.is_big_endian && !info.is_scalar);
+  CHECK(info.rank == 2 && info.shape[1] == 3 && info.strides[1] == 4 && info.stored_bytes.size == 12);
+  OK(brine_array_read_range(array, 2, BRINE_DTYPE_FLOAT64, numbers, sizeof numbers, 0, ERR));
   CHECK(numbers[0] == 2 && numbers[2] == 4);
-  FAILS(brine_array_read(array, 4, BRINE_FLOAT64, numbers, sizeof numbers, 0, ERR), BRINE_INVALID_ARGUMENT, "");
+  FAILS(brine_array_read_range(array, 4, BRINE_DTYPE_FLOAT64, numbers, sizeof numbers, 0, ERR), BRINE_INVALID_ARGUMENT,
+        "");
   FAILS(brine_array_objects(array, 0, NULL, 0, NULL, ERR), BRINE_WRONG_TYPE, "no Python values");
   brine_array_free(array);
 
   array = array_at(root, "half", &info);
-  OK(brine_array_read(array, 0, BRINE_FLOAT64, numbers, sizeof *numbers, 0, ERR));
+  OK(brine_array_read_range(array, 0, BRINE_DTYPE_FLOAT64, numbers, sizeof *numbers, 0, ERR));
   CHECK(info.is_scalar && info.rank == 0 && info.element_count == 1 && numbers[0] == 0.5);
   brine_array_free(array);
 }
@@ -112,15 +113,15 @@ static void arrays_have_parts(brine_value root) {
   CHECK(info.kind == BRINE_NUMPY_RECORD && info.field_count == 2 && equals(name, "score"));
   FAILS(brine_array_field(array, 2, NULL, &mask, ERR), BRINE_NOT_FOUND, "no field 2");
   brine_array_free(array);
-  OK(brine_array_read(part, 0, BRINE_FLOAT32, numbers, sizeof numbers, 0, ERR));
+  OK(brine_array_read_range(part, 0, BRINE_DTYPE_FLOAT32, numbers, sizeof numbers, 0, ERR));
   CHECK(numbers[0] == 0.5F && numbers[1] == 1.5F);
   brine_array_free(part);
 
   array = array_at(root, "masked", &info);
-  FAILS(brine_array_read(array, 0, BRINE_FLOAT32, numbers, sizeof numbers, 0, ERR), BRINE_NO_DATA, "");
+  FAILS(brine_array_read_range(array, 0, BRINE_DTYPE_FLOAT32, numbers, sizeof numbers, 0, ERR), BRINE_NO_DATA, "");
   OK(brine_array_unmask(array, &part, &mask, ERR));
-  OK(brine_array_read(part, 0, BRINE_FLOAT32, numbers, sizeof numbers, 0, ERR));
-  OK(brine_array_read(mask, 0, BRINE_BOOL, hidden, sizeof hidden, 0, ERR));
+  OK(brine_array_read_range(part, 0, BRINE_DTYPE_FLOAT32, numbers, sizeof numbers, 0, ERR));
+  OK(brine_array_read_range(mask, 0, BRINE_DTYPE_BOOL, hidden, sizeof hidden, 0, ERR));
   CHECK(info.has_mask && numbers[1] == 2 && !hidden[0] && hidden[1]);
   brine_array_free(array);
   brine_array_free(part);
@@ -128,7 +129,7 @@ static void arrays_have_parts(brine_value root) {
 
   array = array_at(root, "objects", &info);
   OK(brine_array_objects(array, 0, objects, 2, NULL, ERR));
-  CHECK(info.has_objects && info.strides == NULL && objects[0].kind == BRINE_NONE);
+  CHECK(info.has_objects && info.strides == NULL && objects[0].kind == BRINE_KIND_NONE);
   CHECK_REPR(objects[1], "[1]");
   brine_array_free(array);
 }

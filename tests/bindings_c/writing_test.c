@@ -15,10 +15,10 @@ static brine_value make_every_kind(brine_builder* builder) {
 
   OK(brine_make_integer(builder, (brine_bytes){"\0\0\0\0\0\0\0\0\1", 9}, &parts[0], ERR));
   OK(brine_make_complex(builder, 1, -2, &parts[1], ERR));
-  OK(brine_make_bytes(builder, BRINE_BYTEARRAY, brine_copy("x", 1), &parts[2], ERR));
-  OK(brine_make_items(builder, BRINE_SET, NULL, 0, &parts[3], ERR));
+  OK(brine_make_bytes(builder, BRINE_KIND_BYTEARRAY, brine_copy("x", 1), &parts[2], ERR));
+  OK(brine_make_items(builder, BRINE_KIND_SET, NULL, 0, &parts[3], ERR));
   OK(brine_add(builder, parts[3], &one, 1, ERR));
-  OK(brine_make_items(builder, BRINE_FROZENSET, &one, 1, &parts[4], ERR));
+  OK(brine_make_items(builder, BRINE_KIND_FROZENSET, &one, 1, &parts[4], ERR));
   OK(brine_make_dict(builder, false, entries, 1, &parts[5], ERR));
   OK(brine_make_dict(builder, true, NULL, 0, &parts[6], ERR));
   OK(brine_set_items(builder, parts[6], entries, 2, ERR));
@@ -28,7 +28,7 @@ static brine_value make_every_kind(brine_builder* builder) {
   OK(brine_make_object(builder, type, NULL, 0, brine_none(), &parts[7], ERR));
   OK(brine_set_state(builder, parts[7], parts[5], ERR));
   OK(brine_make_call(builder, type, &one, 1, &parts[8], ERR));
-  OK(brine_make_items(builder, BRINE_LIST, parts, COUNT(parts), &list, ERR));
+  OK(brine_make_items(builder, BRINE_KIND_LIST, parts, COUNT(parts), &list, ERR));
   OK(brine_append(builder, list, &list, 1, ERR));
   return list;
 }
@@ -53,7 +53,7 @@ static void built_graphs_come_back(const char* path) {
   CHECK(destroyed == 1);
 
   for (int32_t protocol = 0; protocol <= 5; ++protocol) {
-    const brine_dump_options options = {.has_protocol = true, .protocol = protocol};
+    const brine_dump_options options = BRINE_OPTIONS(brine_dump_options, .has_protocol = true, .protocol = protocol);
     brine_document_info info;
     OK(brine_dump(root, &options, brine_to_buffer(&pickle), ERR));
     OK(brine_load(pickle, NULL, &loaded, ERR));
@@ -73,7 +73,7 @@ static void built_graphs_come_back(const char* path) {
 static brine_status by_id(void* user, brine_value value, brine_builder* builder, bool* is_replaced,
                           brine_value* replacement, brine_error** error) {
   (void)user;
-  *is_replaced = value.kind == BRINE_OBJECT;
+  *is_replaced = value.kind == BRINE_KIND_OBJECT;
   return brine_make_persistent(builder, brine_integer(4), replacement, error);
 }
 
@@ -89,9 +89,9 @@ static brine_status refuse_bytes(void* user, const void* data, size_t size, brin
 
 static void dumps_call_back(void) {
   brine_bytes carried = {NULL, 0};
-  const brine_dump_options options = {
-      .has_protocol = true, .protocol = 5, .replace = by_id, .in_band = out_of_band, .user = &carried};
-  const brine_load_options with_buffer = {.buffers = &carried, .buffer_count = 1};
+  const brine_dump_options options = BRINE_OPTIONS(brine_dump_options, .has_protocol = true, .protocol = 5,
+                                                   .replace = by_id, .in_band = out_of_band, .user = &carried);
+  const brine_load_options with_buffer = BRINE_OPTIONS(brine_load_options, .buffers = &carried, .buffer_count = 1);
   brine_document *original, *loaded;
   brine_buffer pickle;
 
@@ -114,7 +114,7 @@ static void check_tensor(brine_checkpoint* checkpoint, const char* name, brine_d
   OK(brine_checkpoint_state_dict(checkpoint, BRINE_LISTING_STATE_DICT, &tensors, ERR));
   OK(brine_state_dict_at(tensors, brine_str(name), &tensor, ERR));
   OK(brine_tensor_describe(tensor, &info, sizeof info, ERR));
-  OK(brine_tensor_read_range(tensor, 1, BRINE_FLOAT32, &found, sizeof found, 0, ERR));
+  OK(brine_tensor_read_range(tensor, 1, BRINE_DTYPE_FLOAT32, &found, sizeof found, 0, ERR));
   CHECK(info.dtype == dtype && found == second);
   brine_tensor_free(tensor);
   brine_state_dict_free(tensors);
@@ -140,26 +140,27 @@ static void tensors_are_saved(const char* path) {
   const float elements[] = {1, 2, 3, 4};
   const int64_t shape[] = {2, 2}, strides[] = {1, 2};
   const brine_string names[] = {brine_str("plain"), brine_str("turned")};
-  const brine_save_options halve = {.has_dtype = true, .dtype = BRINE_FLOAT16}, cancelling = {.progress = cancel};
+  const brine_save_options halve = BRINE_OPTIONS(brine_save_options, .has_dtype = true, .dtype = BRINE_DTYPE_FLOAT16);
+  const brine_save_options cancelling = BRINE_OPTIONS(brine_save_options, .progress = cancel);
   brine_tensor *plain, *turned, *copy;
   brine_state_dict* tensors;
   brine_builder* builder;
   brine_value parts[2], root;
 
-  OK(brine_tensor_new(brine_borrow(elements, sizeof elements), BRINE_FLOAT32, shape, 2, &plain, ERR));
-  CHECK(brine_tensor_new_view(plain, BRINE_FLOAT32, shape, strides, 2, 1, &turned, NULL) != BRINE_OK);
-  OK(brine_tensor_new_view(plain, BRINE_FLOAT32, shape, strides, 2, 0, &turned, ERR));
+  OK(brine_tensor_new(brine_borrow(elements, sizeof elements), BRINE_DTYPE_FLOAT32, shape, 2, &plain, ERR));
+  CHECK(brine_tensor_new_view(plain, BRINE_DTYPE_FLOAT32, shape, strides, 2, 1, &turned, NULL) != BRINE_OK);
+  OK(brine_tensor_new_view(plain, BRINE_DTYPE_FLOAT32, shape, strides, 2, 0, &turned, ERR));
   OK(brine_state_dict_new(names, (const brine_tensor*[]){plain, turned}, 2, &tensors, ERR));
-  OK(brine_tensor_copy(plain, &copy, ERR));
+  OK(brine_tensor_share(plain, &copy, ERR));
   brine_tensor_free(plain);
   brine_tensor_free(turned);
 
   OK(brine_save(tensors, BRINE_FORMAT_PYTORCH_ZIP, NULL, brine_to_file(path), ERR));
   FAILS(brine_save(tensors, BRINE_FORMAT_SAFETENSORS, &cancelling, brine_to_file(path), ERR), BRINE_HOOK_FAILED,
         "cancelled");
-  check_tensor(open_as(path, BRINE_FORMAT_PYTORCH_ZIP), "turned", BRINE_FLOAT32, 3);
+  check_tensor(open_as(path, BRINE_FORMAT_PYTORCH_ZIP), "turned", BRINE_DTYPE_FLOAT32, 3);
   OK(brine_save(tensors, BRINE_FORMAT_SAFETENSORS, &halve, brine_to_file(path), ERR));
-  check_tensor(open_as(path, BRINE_FORMAT_SAFETENSORS), "plain", BRINE_FLOAT16, 2);
+  check_tensor(open_as(path, BRINE_FORMAT_SAFETENSORS), "plain", BRINE_DTYPE_FLOAT16, 2);
   FAILS(brine_save(tensors, BRINE_FORMAT_NPY, NULL, brine_to_file(path), ERR), BRINE_INVALID_ARGUMENT, "format");
 
   OK(brine_builder_new(&builder, ERR));
@@ -167,9 +168,9 @@ static void tensors_are_saved(const char* path) {
   OK(brine_make_state_dict(builder, tensors, &parts[1], ERR));
   brine_tensor_free(copy);
   brine_state_dict_free(tensors);
-  OK(brine_make_items(builder, BRINE_LIST, parts, 2, &root, ERR));
+  OK(brine_make_items(builder, BRINE_KIND_LIST, parts, 2, &root, ERR));
   OK(brine_save_value(root, NULL, brine_to_file(path), ERR));
-  check_tensor(open_as(path, BRINE_FORMAT_PYTORCH_ZIP), "1.turned", BRINE_FLOAT32, 3);
+  check_tensor(open_as(path, BRINE_FORMAT_PYTORCH_ZIP), "1.turned", BRINE_DTYPE_FLOAT32, 3);
   brine_builder_free(builder);
 }
 
@@ -185,22 +186,24 @@ static brine_status count_note(void* user, brine_string note, brine_error** erro
 }
 
 static void files_are_converted(const char* path) {
-  brine_convert_options options = {
-      .format = BRINE_FORMAT_SAFETENSORS, .select = select_weights, .access = BRINE_FILE_READ};
-  size_t tensors, hidden, notes = 0;
+  brine_convert_options options = BRINE_OPTIONS(brine_convert_options, .format = BRINE_FORMAT_SAFETENSORS,
+                                                .select = select_weights, .access = BRINE_FILE_READ);
+  brine_convert_report report;
+  size_t notes = 0;
 
   options.user = "state_dict.module";
-  OK(brine_convert_file("c/model.pt", path, &options, &tensors, NULL, ERR));
-  CHECK(tensors == 3);
+  OK(brine_convert_file("c/model.pt", path, &options, &report, sizeof report, ERR));
+  CHECK(report.tensors == 3);
   options.user = "nothing";
-  FAILS(brine_convert_file("c/model.pt", path, &options, NULL, NULL, ERR), BRINE_NOT_FOUND, "nothing");
-  check_tensor(open_as(path, BRINE_FORMAT_SAFETENSORS), "half", BRINE_BFLOAT16, 2);
+  FAILS(brine_convert_file("c/model.pt", path, &options, NULL, 0, ERR), BRINE_NOT_FOUND, "nothing");
+  check_tensor(open_as(path, BRINE_FORMAT_SAFETENSORS), "half", BRINE_DTYPE_BFLOAT16, 2);
 
-  options = (brine_convert_options){.format = BRINE_FORMAT_PYTORCH_ZIP, .note = count_note, .user = &notes};
-  OK(brine_convert_file("writing/training.pth", path, &options, NULL, &hidden, ERR));
-  CHECK(hidden == 1 && notes > 0);
-  options.load = &(brine_load_options){.strict = true};
-  FAILS(brine_convert_file("writing/training.pth", path, &options, NULL, NULL, ERR), BRINE_REFUSED, "");
+  options =
+      BRINE_OPTIONS(brine_convert_options, .format = BRINE_FORMAT_PYTORCH_ZIP, .note = count_note, .user = &notes);
+  OK(brine_convert_file("writing/training.pth", path, &options, &report, sizeof report, ERR));
+  CHECK(report.hidden == 1 && notes > 0);
+  options.load = &BRINE_OPTIONS(brine_load_options, .strict = true);
+  FAILS(brine_convert_file("writing/training.pth", path, &options, NULL, 0, ERR), BRINE_REFUSED, "");
 }
 
 void test_writing(const char* scratch_folder) {

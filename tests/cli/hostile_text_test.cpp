@@ -38,8 +38,7 @@ TEST_CASE_METHOD(Shell, "wherever a file has text, every command prints it as te
       global_of(hostile, hostile) + ")\x81}" + short_str(hostile) + short_str(hostile) + "sb.",
       "cpathlib\nPosixPath\n" + short_str(hostile) + "\x85R.",
       "cnumpy\ndtype\n" + short_str(hostile) + "\x85R.",
-      "U\x02\x9b\xff"
-      "Q.",
+      "U\x02\x9b\xffQ.",
       short_str("\xed\xa0\x80") + ".",
       "I" + hostile + "\n.",
   };

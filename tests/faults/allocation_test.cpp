@@ -19,7 +19,9 @@ thread_local std::ptrdiff_t live_allocations = 0;
 thread_local std::ptrdiff_t allocations_until_failure = -1;
 
 void* allocate_or_null(std::size_t size) noexcept {
-  if (allocations_until_failure >= 0 && allocations_until_failure-- == 0) return nullptr;
+  const bool fails = allocations_until_failure == 0;
+  if (allocations_until_failure >= 0) --allocations_until_failure;
+  if (fails) return nullptr;
   ++live_allocations;
   return std::malloc(size == 0 ? 1 : size);
 }

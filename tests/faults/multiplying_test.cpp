@@ -1,4 +1,4 @@
-// Small files that once made an output, or the work for it, grow past its limit. tests/hostile has many more.
+// Small files that ask for much output, work, memory or stack. tests/hostile has many more.
 
 #include <brine/dump.hpp>
 #include <brine/pytorch/convert_file.hpp>
@@ -10,6 +10,8 @@
 
 namespace brine::test {
 namespace {
+
+using namespace std::string_literals;
 
 TEST_CASE("bytes that many nodes share earn their allowance once") {
   const std::string data = "C\xff" + std::string(255, 'x');
@@ -28,6 +30,35 @@ TEST_CASE("a printer pays for each level that it holds open") {
   const Document wide = load("(" + repeated(")", 1000) + "t.");
   CHECK_ERROR(over_limit, "'work'", repr(deep.root(), {.work = 100'000}));
   CHECK_NOTHROW(repr(wide.root(), {.work = 100'000}));
+}
+
+TEST_CASE("a NumPy scalar in its own dtype's state is an error") {
+  const std::string scalar = "cnumpy.core.multiarray\nscalar\nh\1C\x08\3\0\0\0\0\0\0\0\x86Rq\2"s;
+  // As the version, as the byte order, and in the shape of a subarray.
+  for (const std::string& state : {scalar + "U\1<N", "K\3" + scalar + "N", "K\3U\1<h\1" + scalar + "\x85\x86"}) {
+    const Document document = load("\x80\3cnumpy\ndtype\nU\2i8\x85Rq\1(" + state + "NNK\1K\1K\1tbh\2.");
+    CHECK_THROWS_AS(document.root().as<int>(), Error);
+    CHECK_NOTHROW(to_json(document.root()));
+  }
+}
+
+TEST_CASE("an object cannot be given states without end") {
+  const auto with_states = [](std::size_t count) { return "cm\nC\n)R" + repeated("}b", count) + "."; };
+  const Document few = load(with_states(100));
+  CHECK(few.root().earlier_states().size() == 99);
+  CHECK_ERROR(over_limit, "'work'", load(with_states(1000)));
+}
+
+TEST_CASE("the pickler's plans are held to the memory limit") {
+  // Each list leads back to the outermost tuple, so all the tuples are planned again for each.
+  std::string lists;
+  std::string cycles;
+  for (int i = 1; i <= 100; ++i) {
+    lists += fmt::format("]p{}\n", i);
+    cycles += fmt::format("g{}\ng0\na0", i);
+  }
+  const Document document = load("(" + lists + "t" + repeated("\x85", 1000) + "p0\n" + cycles + ".");
+  CHECK_ERROR(over_limit, "'memory'", dump(document.root(), {.limits = {.memory = 1 << 20}}));
 }
 
 }  // namespace

@@ -107,6 +107,13 @@ def test_objects_become_plain_data(convert):
         assert actual[key] == original[key]
 
 
+def test_tensors_with_no_dense_form(convert):
+    actual = torch.load(convert(DATA / "never_dense.pt", ".pt"), weights_only=True)
+    assert actual["sparse"].indices().tolist() == [[3], [5]]
+    assert (actual["expanded"].shape, actual["expanded"].stride()) == ((10**10,), (0,))
+    assert (actual["meta"].dtype, actual["version"]) == (torch.int4, "1.2.3")
+
+
 def test_past_4_gib_and_2_to_the_31_elements(brine, convert, request, tmp_path):
     if not request.config.getoption("--large"):
         pytest.skip("needs --large, 10 GiB of disk and 10 GiB of memory")

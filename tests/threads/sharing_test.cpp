@@ -66,7 +66,7 @@ TEST_CASE("threads name, read, verify and save one checkpoint") {
 
 TEST_CASE("threads load with one registry") {
   Registry classes;
-  pytorch::register_classes(classes);
+  pytorch::add_classes(classes);
   const Buffer pickle = read_file(fixture("containers/plain.pkl"));
   check_threads_agree([&] { return content_of(pytorch::open(pickle, {.classes = &classes})); });
 }

@@ -186,7 +186,7 @@ impl<'a> Builder<'a> {
 
     fn arguments(self, args: impl Make<'a>) -> Result<Vec<sys::brine_value>> {
         let args = args.make(self)?.raw;
-        if args.kind == sys::BRINE_NONE { Ok(Vec::new()) } else { unsafe { collect!(brine_items(args)) } }
+        if args.kind == sys::BRINE_KIND_NONE { Ok(Vec::new()) } else { unsafe { collect!(brine_items(args)) } }
     }
 
     /// A persistent id.

@@ -9,39 +9,41 @@ numbered! {
     #[non_exhaustive]
     #[allow(missing_docs, reason = "the names say it all")]
     pub enum DType {
-        UInt8 = BRINE_UINT8,
-        Int8 = BRINE_INT8,
-        Int16 = BRINE_INT16,
-        Int32 = BRINE_INT32,
-        Int64 = BRINE_INT64,
-        Float16 = BRINE_FLOAT16,
-        Float32 = BRINE_FLOAT32,
-        Float64 = BRINE_FLOAT64,
-        Complex32 = BRINE_COMPLEX32,
-        Complex64 = BRINE_COMPLEX64,
-        Complex128 = BRINE_COMPLEX128,
-        Bool = BRINE_BOOL,
-        QInt8 = BRINE_QINT8,
-        QUInt8 = BRINE_QUINT8,
-        QInt32 = BRINE_QINT32,
-        BFloat16 = BRINE_BFLOAT16,
-        QUInt4x2 = BRINE_QUINT4X2,
-        QUInt2x4 = BRINE_QUINT2X4,
-        Bits1x8 = BRINE_BITS1X8,
-        Bits2x4 = BRINE_BITS2X4,
-        Bits4x2 = BRINE_BITS4X2,
-        Bits8 = BRINE_BITS8,
-        Bits16 = BRINE_BITS16,
-        Float8E5m2 = BRINE_FLOAT8_E5M2,
-        Float8E4m3fn = BRINE_FLOAT8_E4M3FN,
-        Float8E5m2fnuz = BRINE_FLOAT8_E5M2FNUZ,
-        Float8E4m3fnuz = BRINE_FLOAT8_E4M3FNUZ,
-        UInt16 = BRINE_UINT16,
-        UInt32 = BRINE_UINT32,
-        UInt64 = BRINE_UINT64,
-        Float8E8m0fnu = BRINE_FLOAT8_E8M0FNU,
-        Float4E2m1fnX2 = BRINE_FLOAT4_E2M1FN_X2,
-        BComplex32 = BRINE_BCOMPLEX32,
+        /// Of a tensor whose dtype brine does not know. Such a tensor cannot be read.
+        Unknown = BRINE_DTYPE_UNKNOWN,
+        UInt8 = BRINE_DTYPE_UINT8,
+        Int8 = BRINE_DTYPE_INT8,
+        Int16 = BRINE_DTYPE_INT16,
+        Int32 = BRINE_DTYPE_INT32,
+        Int64 = BRINE_DTYPE_INT64,
+        Float16 = BRINE_DTYPE_FLOAT16,
+        Float32 = BRINE_DTYPE_FLOAT32,
+        Float64 = BRINE_DTYPE_FLOAT64,
+        Complex32 = BRINE_DTYPE_COMPLEX32,
+        Complex64 = BRINE_DTYPE_COMPLEX64,
+        Complex128 = BRINE_DTYPE_COMPLEX128,
+        Bool = BRINE_DTYPE_BOOL,
+        QInt8 = BRINE_DTYPE_QINT8,
+        QUInt8 = BRINE_DTYPE_QUINT8,
+        QInt32 = BRINE_DTYPE_QINT32,
+        BFloat16 = BRINE_DTYPE_BFLOAT16,
+        QUInt4x2 = BRINE_DTYPE_QUINT4X2,
+        QUInt2x4 = BRINE_DTYPE_QUINT2X4,
+        Bits1x8 = BRINE_DTYPE_BITS1X8,
+        Bits2x4 = BRINE_DTYPE_BITS2X4,
+        Bits4x2 = BRINE_DTYPE_BITS4X2,
+        Bits8 = BRINE_DTYPE_BITS8,
+        Bits16 = BRINE_DTYPE_BITS16,
+        Float8E5m2 = BRINE_DTYPE_FLOAT8_E5M2,
+        Float8E4m3fn = BRINE_DTYPE_FLOAT8_E4M3FN,
+        Float8E5m2fnuz = BRINE_DTYPE_FLOAT8_E5M2FNUZ,
+        Float8E4m3fnuz = BRINE_DTYPE_FLOAT8_E4M3FNUZ,
+        UInt16 = BRINE_DTYPE_UINT16,
+        UInt32 = BRINE_DTYPE_UINT32,
+        UInt64 = BRINE_DTYPE_UINT64,
+        Float8E8m0fnu = BRINE_DTYPE_FLOAT8_E8M0FNU,
+        Float4E2m1fnX2 = BRINE_DTYPE_FLOAT4_E2M1FN_X2,
+        BComplex32 = BRINE_DTYPE_BCOMPLEX32,
     }
 }
 
@@ -60,6 +62,7 @@ impl FromStr for DType {
 
     fn from_str(name: &str) -> Result<Self> {
         Self::from_number(unsafe { sys::brine_find_dtype(sys::brine_string::new(name)) })
+            .filter(|&dtype| dtype != Self::Unknown)
             .ok_or_else(|| Error::new(ErrorCode::NotFound, format!("{name:?} is no dtype")))
     }
 }
@@ -76,6 +79,7 @@ pub struct Complex<T> {
 
 /// How many threads may convert and copy elements.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Threads {
     /// The calling thread alone.
     #[default]

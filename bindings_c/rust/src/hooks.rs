@@ -39,6 +39,7 @@ impl<'a> Value<'a> {
 
 /// What a hook makes of an object or persistent id.
 #[derive(Debug)]
+#[non_exhaustive]
 pub enum Outcome<'a> {
     /// Nothing: it stays data.
     Unchanged,

@@ -66,10 +66,16 @@ impl Limits {
         self.set(limit, u64::MAX)
     }
 
-    /// The floor and the factor, if they were set.
+    /// The floor, and the factor for each byte of input.
     #[cfg(feature = "serde")]
-    pub(crate) fn find(&self, limit: Limit) -> Option<(u64, u64)> {
-        self.0.iter().find(|each| each.which == limit as i32).map(|found| (found.floor, found.per_input_byte))
+    pub(crate) fn allowance(&self, limit: Limit) -> (u64, u64) {
+        let found = self.0.iter().copied().find(|each| each.which == limit as i32).unwrap_or_else(|| {
+            let mut default = sys::brine_limit { which: 0, floor: 0, per_input_byte: 0 };
+            // It cannot fail for a limit of the header's.
+            unsafe { sys::brine_default_limit(limit as i32, &mut default, std::ptr::null_mut()) };
+            default
+        });
+        (found.floor, found.per_input_byte)
     }
 
     /// It points into `self`.

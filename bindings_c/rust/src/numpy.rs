@@ -101,7 +101,7 @@ impl<'a> Array<'a> {
 
     /// Its dtype, if a tensor could have it.
     pub fn dtype(&self) -> Option<DType> {
-        DType::from_number(self.info.dtype)
+        DType::from_number(self.info.dtype).filter(|&dtype| dtype != DType::Unknown)
     }
 
     /// As NumPy's `str(dtype)`.
@@ -130,8 +130,8 @@ impl<'a> Array<'a> {
     }
 
     /// The bytes as they are stored, from the first element on.
-    pub fn bytes(&self) -> &[u8] {
-        unsafe { self.info.bytes.get() }
+    pub fn stored_bytes(&self) -> &[u8] {
+        unsafe { self.info.stored_bytes.get() }
     }
 
     /// Of a datetime or timedelta: the unit and its multiple, such as `(25, "s")`.
@@ -151,7 +151,7 @@ impl<'a> Array<'a> {
         self.info.is_scalar
     }
 
-    /// Whether its [`bytes`](Self::bytes) are big-endian.
+    /// Whether its [`stored_bytes`](Self::stored_bytes) are big-endian.
     pub fn is_big_endian(&self) -> bool {
         self.info.is_big_endian
     }
@@ -176,7 +176,7 @@ impl<'a> Array<'a> {
         let size = self.element_count().checked_mul(size_of::<T>()).filter(|_| is_plain);
         let message = "the elements are strided, big-endian or masked; read a copy instead";
         dtype::cast(
-            size.and_then(|size| self.bytes().get(..size))
+            size.and_then(|size| self.stored_bytes().get(..size))
                 .ok_or_else(|| Error::new(ErrorCode::Unsupported, message))?,
         )
     }
@@ -206,7 +206,9 @@ impl<'a> Array<'a> {
     }
 
     unsafe fn read_raw(&self, first: usize, dtype: DType, data: *mut c_void, size: usize) -> Result<()> {
-        unsafe { call!(brine_array_read(self.raw.get(), first as u64, dtype as i32, data, size, self.threads.raw())) }
+        unsafe {
+            call!(brine_array_read_range(self.raw.get(), first as u64, dtype as i32, data, size, self.threads.raw()))
+        }
     }
 
     /// One element: a string as it is, and a number or time as NumPy prints it.

@@ -77,7 +77,7 @@ impl<'a> Object<'a> {
     /// Its class or function. `None` if the pickle computes it.
     pub fn class(self) -> Option<Global<'a>> {
         let info = self.0.info();
-        (info.r#type.kind == sys::BRINE_GLOBAL).then(|| unsafe { Global::new(info.module, info.name) })
+        (info.r#type.kind == sys::BRINE_KIND_GLOBAL).then(|| unsafe { Global::new(info.module, info.name) })
     }
 
     /// Its positional arguments.

@@ -26,12 +26,12 @@ pub struct TextOptions {
     limits: Limits,
     width: usize,
     indent: usize,
-    unabridged: bool,
+    full: bool,
 }
 
 impl TextOptions {
     fn new(style: Style) -> Self {
-        Self { style, limits: Limits::new(), width: 0, indent: 0, unabridged: false }
+        Self { style, limits: Limits::new(), width: 0, indent: 0, full: false }
     }
 
     /// Python's `repr`.
@@ -70,8 +70,8 @@ impl TextOptions {
     }
 
     /// For `pretty`: whether to leave nothing out.
-    pub fn unabridged(self, unabridged: bool) -> Self {
-        Self { unabridged, ..self }
+    pub fn full(self, full: bool) -> Self {
+        Self { full, ..self }
     }
 
     /// The whole text.
@@ -90,7 +90,7 @@ impl TextOptions {
             limits: self.limits.raw(),
             width: self.width,
             indent: self.indent,
-            unabridged: self.unabridged,
+            full: self.full,
         };
         match self.style {
             Style::Repr => unsafe { call!(brine_repr(value.raw, &options, output)) },

@@ -9,39 +9,39 @@ numbered! {
     /// The closed set of kinds.
     pub enum Kind {
         /// `None`.
-        None = BRINE_NONE,
+        None = BRINE_KIND_NONE,
         /// `bool`.
-        Boolean = BRINE_BOOLEAN,
+        Boolean = BRINE_KIND_BOOLEAN,
         /// An `int` that fits `i64`.
-        Integer = BRINE_INTEGER,
+        Integer = BRINE_KIND_INTEGER,
         /// Any other `int`.
-        BigInteger = BRINE_BIG_INTEGER,
+        BigInteger = BRINE_KIND_BIG_INTEGER,
         /// `float`.
-        Floating = BRINE_FLOATING,
+        Floating = BRINE_KIND_FLOATING,
         /// `complex`.
-        Complex = BRINE_COMPLEX,
+        Complex = BRINE_KIND_COMPLEX,
         /// `str`.
-        Str = BRINE_STR,
+        Str = BRINE_KIND_STR,
         /// `bytes`.
-        Bytes = BRINE_BYTES,
+        Bytes = BRINE_KIND_BYTES,
         /// `bytearray`.
-        ByteArray = BRINE_BYTEARRAY,
+        ByteArray = BRINE_KIND_BYTEARRAY,
         /// `tuple`.
-        Tuple = BRINE_TUPLE,
+        Tuple = BRINE_KIND_TUPLE,
         /// `list`.
-        List = BRINE_LIST,
+        List = BRINE_KIND_LIST,
         /// `dict` or `OrderedDict`.
-        Dict = BRINE_DICT,
+        Dict = BRINE_KIND_DICT,
         /// `set`.
-        Set = BRINE_SET,
+        Set = BRINE_KIND_SET,
         /// `frozenset`.
-        FrozenSet = BRINE_FROZENSET,
+        FrozenSet = BRINE_KIND_FROZENSET,
         /// The name of a class or function.
-        Global = BRINE_GLOBAL,
+        Global = BRINE_KIND_GLOBAL,
         /// An instance, or the result of a call.
-        Object = BRINE_OBJECT,
+        Object = BRINE_KIND_OBJECT,
         /// A persistent id.
-        Persistent = BRINE_PERSISTENT,
+        Persistent = BRINE_KIND_PERSISTENT,
     }
 }
 
@@ -182,7 +182,7 @@ impl<'a> Value<'a> {
 
     /// Of any str: UTF-8 with surrogates in three bytes each, as Python's `encode(errors="surrogatepass")` gives.
     pub fn as_str_bytes(self) -> Result<&'a [u8]> {
-        unsafe { Ok(fetch!(brine_as_string(self.raw))?.bytes()) }
+        unsafe { Ok(fetch!(brine_as_str(self.raw))?.bytes()) }
     }
 
     /// Of bytes, a bytearray, or a Python 2 `str` however it was decoded.

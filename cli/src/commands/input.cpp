@@ -20,13 +20,12 @@ std::string any_of_patterns(const std::vector<std::string>& patterns) {
 
 std::filesystem::path path_of(const std::string& utf8) { return std::u8string(utf8.begin(), utf8.end()); }
 
-std::string full_name(Global global) { return fmt::format("{}.{}", global.module(), global.name()); }
-
 LoadOptions load_options(const Request& request) {
   LoadOptions options{.strict = request.strict, .python2_strings = request.python2_strings, .limits = request.limits};
   if (!request.allowed.empty()) {
     options.find_class = [&request](Global global) {
-      const bool is_allowed = std::ranges::count(request.allowed, full_name(global)) > 0;
+      const bool is_allowed =
+          std::ranges::count(request.allowed, fmt::format("{}.{}", global.module(), global.name())) > 0;
       return is_allowed ? std::optional(Reconstructor()) : std::nullopt;
     };
   }

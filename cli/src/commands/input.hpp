@@ -23,6 +23,4 @@ namespace brine::cli {
 [[nodiscard]] pytorch::StateDict select(pytorch::StateDict tensors, const Selection& selection);
 void note_hidden(std::size_t hidden, Screen& screen);
 
-[[nodiscard]] std::string full_name(Global global);
-
 }  // namespace brine::cli

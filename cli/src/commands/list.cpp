@@ -91,7 +91,7 @@ std::string utf8_of(const std::filesystem::path& path) {
 /// One tensor as a JSON object. `file` is given only where the tensor lies in another file than the one named.
 std::string json_row(const pytorch::NamedTensor& entry, std::optional<std::uint32_t> crc, const Request& request) {
   const Tensor& tensor = entry.tensor;
-  const std::optional<pytorch::FilePosition> position = tensor.position();
+  const std::optional<pytorch::Position> position = tensor.position();
   std::string row =
       fmt::format(R"({{"name": {}, "dtype": {}, "shape": [{}], "strides": [{}], "device": {}, "file_offset": {})",
                   json_string(entry.name), json_string(tensor.dtype_name()), fmt::join(tensor.shape(), ", "),

@@ -20,8 +20,8 @@ void show(const Request& request, Screen& screen) {
   const pytorch::Checkpoint checkpoint = open_checkpoint(request, screen);
   pretty(at_path(checkpoint.root(), request.path), screen.writer(),
          {.width = request.width,
-          .abridged = !request.full,
-          .summarize = pytorch::describe_tensor,
+          .full = request.full,
+          .describe = pytorch::describe_tensor,
           .limits = checkpoint.limits()});
   screen.write("\n");
 }

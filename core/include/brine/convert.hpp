@@ -114,9 +114,9 @@ class Conversion {
 template <class T>
 T Conversion::read(Value value) {  // NOLINT(misc-no-recursion): bounded by Limits::depth
   if constexpr (std::same_as<T, std::string>) {
-    const auto text = value.as<std::string_view>();
+    T text = value.as<T>();
     spend(text.size());
-    return T(text);
+    return text;
   } else if constexpr (detail::Direct<T>) {
     return value.as<T>();
   } else {

@@ -13,6 +13,7 @@ namespace brine {
 
 /// The element type of a tensor or a numeric array. The numbers are stable, and are those of PyTorch's `ScalarType`.
 enum class DType {
+  unknown = -1,  ///< Of a tensor whose dtype brine does not know. Such a tensor cannot be read.
   uint8 = 0,
   int8 = 1,
   int16 = 2,
@@ -62,13 +63,17 @@ enum class DTypeKind {
 [[nodiscard]] std::string_view name_of(DType dtype) noexcept;
 /// The dtype with this name, or with one of PyTorch's aliases, such as "half" and "long".
 [[nodiscard]] std::optional<DType> find_dtype(std::string_view name) noexcept;
+/// All but `unknown`.
 [[nodiscard]] std::span<const DType> all_dtypes() noexcept;
 
 [[nodiscard]] DTypeKind kind_of(DType dtype) noexcept;
 /// The bytes of one element; 1 where elements share a byte.
 [[nodiscard]] std::size_t item_size(DType dtype) noexcept;
 /// The bytes of `count` elements side by side. An overflow is `ErrorCode::out_of_range`.
-[[nodiscard]] std::uint64_t byte_size(DType dtype, std::uint64_t count);
+[[nodiscard]] std::uint64_t size_bytes(DType dtype, std::uint64_t count);
+
+/// For a number of `threads` that may copy and convert elements. 0 and 1 both mean the calling thread alone.
+inline constexpr unsigned all_cores = ~0U;
 
 /// A C++ type that holds the elements of some dtype.
 template <class T>

@@ -19,7 +19,7 @@ struct DumpOptions {
   /// Python's `buffer_callback`, for protocol 5. It is asked about each bytes or bytearray value, and returns true to
   /// keep it in the pickle, or false if the caller carries it out of band. The reader needs those in the same order.
   std::function<bool(Value)> in_band{};
-  /// Only `output` and `integer_digits` apply.
+  /// Only `output`, `memory` and `integer_digits` apply.
   Limits limits{};
 };
 

@@ -13,6 +13,11 @@ namespace brine {
 namespace detail {
 template <class T>
 concept ValueHandle = Alternative<T> && std::derived_from<T, Handle>;
+
+/// A hook that returned one of these would mean a `Value` or no answer, and get a native of that type instead.
+template <class T>
+concept MistakenForValue =
+    std::same_as<T, None> || std::same_as<T, std::nullopt_t> || std::same_as<T, std::optional<Value>>;
 }  // namespace detail
 
 /// A C++ object of any movable type, on its way to a document. `Value::native<T>()` gives it back as that same type.
@@ -26,7 +31,8 @@ class Native {
   Native(H handle) : Native(Value(handle)) {}
 
   template <class T>
-    requires(!std::same_as<std::decay_t<T>, Native> && !detail::ValueHandle<std::decay_t<T>>)
+    requires(!std::same_as<std::decay_t<T>, Native> && !detail::ValueHandle<std::decay_t<T>> &&
+             !detail::MistakenForValue<std::decay_t<T>>)
   Native(T&& object)
       : object_(std::make_shared<std::decay_t<T>>(std::forward<T>(object))), type_(&typeid(std::decay_t<T>)) {}
 

@@ -105,7 +105,8 @@ class Scalar {
  public:
   explicit Scalar(Value scalar, const Limits& limits = {});
 
-  [[nodiscard]] const Dtype& dtype() const noexcept { return dtype_; }
+  [[nodiscard]] const Dtype& dtype() const& noexcept { return dtype_; }
+  [[nodiscard]] Dtype dtype() const&& noexcept { return dtype_; }
   /// Whether a masked array hides this element, or all fields of this record. `as` and `text` then throw.
   [[nodiscard]] bool is_masked() const noexcept;
   /// The Python value, where the array's dtype `has_objects`. For a record that is a tuple.
@@ -113,8 +114,8 @@ class Scalar {
   /// Otherwise the bytes as they are stored, less the padding of `Kind::bytes`.
   [[nodiscard]] ByteSpan bytes() const noexcept;
 
-  /// A number, converted as by `Array::read`; the count of a datetime or timedelta; or, as `std::string`, bytes or
-  /// text in UTF-8.
+  /// A number, converted as by `Array::read_range`; the count of a datetime or timedelta; or, as `std::string`, bytes
+  /// or text in UTF-8.
   template <class T>
     requires Element<T> || std::same_as<T, std::string>
   [[nodiscard]] T as() const {
@@ -155,16 +156,19 @@ class Array {
   /// Checks the shape against the data, and copies none of it.
   explicit Array(Value array, const Limits& limits = {});
 
-  [[nodiscard]] const Dtype& dtype() const noexcept { return dtype_; }
-  [[nodiscard]] const Shape& shape() const noexcept { return shape_; }
-  [[nodiscard]] std::size_t size() const noexcept { return size_; }
+  [[nodiscard]] const Dtype& dtype() const& noexcept { return dtype_; }
+  [[nodiscard]] Dtype dtype() const&& noexcept { return dtype_; }
+  [[nodiscard]] const Shape& shape() const& noexcept { return shape_; }
+  [[nodiscard]] Shape shape() const&& { return shape_; }
+  [[nodiscard]] std::size_t element_count() const noexcept { return size_; }
   /// The class, if it is not plain `ndarray`: `numpy.matrix`, `numpy.ma.MaskedArray` and so on.
   [[nodiscard]] std::optional<Global> subclass() const noexcept { return subclass_; }
 
   /// The stored bytes from the first element on, and the steps through them in bytes. Both are empty where the
   /// elements are Python values.
-  [[nodiscard]] ByteSpan bytes() const noexcept { return data_.bytes; }
-  [[nodiscard]] const Shape& strides() const noexcept { return data_.strides; }
+  [[nodiscard]] ByteSpan stored_bytes() const noexcept { return data_.bytes; }
+  [[nodiscard]] const Shape& strides() const& noexcept { return data_.strides; }
+  [[nodiscard]] Shape strides() const&& { return data_.strides; }
 
   [[nodiscard]] Scalar operator[](std::size_t index) const;
   /// The element at one index for each dimension.
@@ -179,15 +183,15 @@ class Array {
   [[nodiscard]] std::span<const T> view() const {
     return {reinterpret_cast<const T*>(view(dtype_of<T>).data()), size_};
   }
-  /// Fills `output` with the elements from `first` on, converted to `target`. A datetime or timedelta is its count.
-  void read(std::span<std::byte> output, DType target, std::size_t first = 0, unsigned threads = 1) const;
+  /// Fills `output` with the elements from number `first` on, as `target`. A datetime or timedelta is its count.
+  void read_range(std::size_t first, std::span<std::byte> output, DType target, unsigned threads = 1) const;
   /// All elements, as `Scalar::as` gives them.
   template <class T>
     requires Element<T> || std::same_as<T, std::string>
   [[nodiscard]] std::vector<T> to_vector() const {
     std::vector<T> elements(size_);
     if constexpr (Element<T> && !std::same_as<T, bool>) {
-      read(std::as_writable_bytes(std::span(elements)), dtype_of<T>);
+      read_range(0, std::as_writable_bytes(std::span(elements)), dtype_of<T>);
     } else {
       for (std::size_t i = 0; i < size_; ++i) elements[i] = (*this)[i].as<T>();
     }
@@ -195,7 +199,7 @@ class Array {
   }
 
   /// Of a masked array: true where an element is hidden. For records it has one more dimension, over their values.
-  /// If anything is hidden, `view`, `read`, `to_vector` and `objects` throw `ErrorCode::no_data`.
+  /// If anything is hidden, `view`, `read_range`, `to_vector` and `objects` throw `ErrorCode::no_data`.
   [[nodiscard]] std::optional<Array> mask() const;
   /// This array with all that its mask hides laid bare, as NumPy's `.data`.
   [[nodiscard]] Array unmasked() const;

@@ -23,10 +23,10 @@ void repr(Value value, const Writer& output, const Limits& limits = {});
 struct PrettyOptions {
   /// What does not fit in this many columns is spread over several lines.
   std::size_t width = 100;
-  /// Cuts long containers, long strings and deep nesting short, and says how much is left out.
-  bool abridged = true;
+  /// Leaves nothing out. Otherwise long containers, long strings and deep nesting are cut short, and the text says so.
+  bool full = false;
   /// Asked about each object and persistent id. Text that it returns is shown in its place, escaped for a terminal.
-  std::function<std::optional<std::string>(Value)> summarize{};
+  std::function<std::optional<std::string>(Value)> describe{};
   Limits limits{};
 };
 

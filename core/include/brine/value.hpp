@@ -107,8 +107,9 @@ class Value {
 
   /// An attribute of an object or OrderedDict, whether it was saved from `__dict__` or from `__slots__`.
   [[nodiscard]] Value attr(std::string_view name) const;
+  /// As Python's `getattr` with a default: a miss is no error, whatever the kind of value.
   [[nodiscard]] std::optional<Value> find_attr(std::string_view name) const;
-  /// All attributes in file order, each once. Empty if the state has another form than attributes.
+  /// All attributes in file order, each once. Empty for other kinds, and for a state that is not attributes.
   [[nodiscard]] std::vector<Entry> attrs() const;
   /// What the last BUILD gave an object, OrderedDict or persistent id.
   [[nodiscard]] std::optional<Value> state() const noexcept;
@@ -139,8 +140,9 @@ class Value {
  private:
   [[nodiscard]] Value of_kind(Kind wanted) const;
   [[nodiscard]] std::int64_t to_signed(std::int64_t min, std::int64_t max) const;
-  [[nodiscard]] std::uint64_t to_unsigned(std::uint64_t max) const;
+  [[nodiscard]] std::uint64_t to_unsigned() const;
   [[nodiscard]] double to_floating(double max) const;
+  [[nodiscard]] std::string to_text() const;
   [[nodiscard]] ByteSpan to_bytes() const;
   [[nodiscard]] Items to_items() const;
   [[nodiscard]] Entries to_entries() const;
@@ -165,6 +167,7 @@ class Key {
   template <detail::Integer T>
     requires(!detail::Int64<T>)
   Key(T number) noexcept : value_(static_cast<std::int64_t>(number)), is_unsigned_(true) {}
+  Key(char) = delete;  // it would be looked up as a number
   Key(float number) noexcept : value_(static_cast<double>(number)) {}
   Key(std::string_view text) noexcept : text_(text) {}
   Key(const std::string& text) noexcept : text_(text) {}
@@ -204,13 +207,15 @@ T Value::as() const {
   } else if constexpr (detail::Int64<T>) {
     return static_cast<T>(to_signed(Range::min(), Range::max()));
   } else if constexpr (detail::Integer<T>) {
-    return static_cast<T>(to_unsigned(Range::max()));
+    return static_cast<T>(to_unsigned());
   } else if constexpr (std::same_as<T, float> || std::same_as<T, double>) {
     return static_cast<T>(to_floating(Range::max()));
   } else if constexpr (detail::Alternative<T>) {
     return *of_kind(static_cast<Kind>(boost::mp11::mp_find<Variant, T>::value)).template get_if<T>();
-  } else if constexpr (std::same_as<T, std::string> || std::same_as<T, std::string_view>) {
-    return T(as<Str>().view());
+  } else if constexpr (std::same_as<T, std::string>) {
+    return to_text();
+  } else if constexpr (std::same_as<T, std::string_view>) {
+    return as<Str>().view();
   } else if constexpr (std::same_as<T, ByteSpan>) {
     return to_bytes();
   } else if constexpr (std::same_as<T, Items>) {

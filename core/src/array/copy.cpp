@@ -46,7 +46,7 @@ void run_side_by_side(std::size_t count, const std::function<void(std::size_t)>&
 std::size_t thread_count(unsigned allowed, std::size_t bytes) {
   const std::size_t useful = bytes / least_bytes_per_thread;
   if (useful < 2) return 1;
-  return std::clamp<std::size_t>(allowed == 0 ? std::thread::hardware_concurrency() : allowed, 1, useful);
+  return std::clamp<std::size_t>(allowed == all_cores ? std::thread::hardware_concurrency() : allowed, 1, useful);
 }
 
 /// How many elements `output` asks for.
@@ -54,7 +54,7 @@ std::uint64_t requested_count(std::uint64_t total, std::uint64_t first, DType ta
   if (first > total) fail(ErrorCode::invalid_argument, "there is no element {} among {}", first, total);
   const std::uint64_t count =
       std::min<std::uint64_t>(total - first, bytes / item_size(target) * elements_per_byte(target));
-  if (byte_size(target, count) != bytes) {
+  if (brine::size_bytes(target, count) != bytes) {
     fail(ErrorCode::invalid_argument, "a buffer of {} bytes cannot be filled from {} elements of {}", bytes,
          total - first, name_of(target));
   }

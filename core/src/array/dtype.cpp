@@ -3,7 +3,6 @@
 #include <brine/dtype.hpp>
 
 #include <array>
-#include <utility>
 
 namespace brine {
 namespace {
@@ -52,8 +51,8 @@ constexpr DTypeFacts dtype_facts[] = {
     {DType::bcomplex32, "bcomplex32", DTypeKind::complex, 4},
 };
 
-// What a number that was cast to DType, but is none, behaves as.
-constexpr DTypeFacts unknown_dtype{DType::bits8, "unknown", DTypeKind::opaque, 1};
+// Also what a number that was cast to DType, but is none, behaves as.
+constexpr DTypeFacts unknown_dtype{DType::unknown, "unknown", DTypeKind::opaque, 1};
 
 const DTypeFacts& facts_of(DType dtype) noexcept {
   static constexpr auto by_number = [] {
@@ -88,7 +87,7 @@ std::span<const DType> all_dtypes() noexcept {
   return dtypes;
 }
 
-std::uint64_t byte_size(DType dtype, std::uint64_t count) {
+std::uint64_t size_bytes(DType dtype, std::uint64_t count) {
   if (const std::size_t sharing = detail::elements_per_byte(dtype); sharing > 1) {
     return count / sharing + (count % sharing != 0 ? 1 : 0);
   }

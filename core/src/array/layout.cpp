@@ -85,7 +85,7 @@ std::uint64_t bytes_needed(const Layout& layout) {
   }
   end = checked_sum(end, element_extent(layout));
   if (layout.in_bytes) return end;
-  if (elements_per_byte(layout.dtype) > 1) return byte_size(layout.dtype, end);
+  if (elements_per_byte(layout.dtype) > 1) return brine::size_bytes(layout.dtype, end);
   return checked_product(end, static_cast<std::int64_t>(item_size(layout.dtype)));
 }
 
@@ -114,8 +114,8 @@ ByteSpan view_elements(const Strided& source, DType target) {
   if (source.neg) fail_not_in_place("they are stored negated");
   if (source.conj && kind_of(target) == DTypeKind::complex) fail_not_in_place("they are stored conjugated");
 
-  const std::uint64_t start = layout.in_bytes ? layout.offset : byte_size(target, layout.offset);
-  const ByteSpan bytes = source.bytes.subspan(start, byte_size(target, count));
+  const std::uint64_t start = layout.in_bytes ? layout.offset : brine::size_bytes(target, layout.offset);
+  const ByteSpan bytes = source.bytes.subspan(start, brine::size_bytes(target, count));
   if (reinterpret_cast<std::uintptr_t>(bytes.data()) % part_size != 0) fail_not_in_place("they are not aligned");
   if (target == DType::boolean) {
     std::byte all_bits{};

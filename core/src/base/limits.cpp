@@ -31,10 +31,7 @@ static_assert(sizeof(Limits) == named_limits.size() * sizeof(Allowance), "every 
 }  // namespace
 
 std::uint64_t Allowance::for_input(std::uint64_t size) const noexcept {
-  std::uint64_t total = 0;
-  const bool overflows =
-      __builtin_mul_overflow(per_input_byte, size, &total) || __builtin_add_overflow(total, floor, &total);
-  return overflows ? Limits::none : total;
+  return detail::add_saturating(floor, size, per_input_byte);
 }
 
 void Limits::set(std::string_view name, std::uint64_t value) {

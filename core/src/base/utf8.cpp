@@ -59,17 +59,6 @@ bool disturbs_terminal(char32_t code) {
   return is_control || reorders || is_surrogate(code);
 }
 
-std::string escape_of(char32_t code) {
-  switch (code) {
-    case '\n': return "\\n";
-    case '\r': return "\\r";
-    case '\t': return "\\t";
-    default: break;
-  }
-  const auto number = static_cast<std::uint32_t>(code);
-  return code <= 0xFF ? fmt::format("\\x{:02x}", number) : fmt::format("\\u{:04x}", number);
-}
-
 }  // namespace
 
 bool is_ascii(std::string_view text) noexcept {
@@ -120,6 +109,28 @@ void append_utf8(std::string& text, char32_t code) {
   for (int i = continuations - 1; i >= 0; --i) text += static_cast<char>(0x80U | (code >> (6 * i) & 0x3FU));
 }
 
+void append_hex_escape(std::string& out, char letter, int digits, char32_t code) {
+  out += '\\';
+  out += letter;
+  while (digits-- > 0) out += "0123456789abcdef"[(code >> (4 * digits)) & 0xFU];
+}
+
+void append_python_escape(std::string& out, char32_t code) {
+  switch (code) {
+    case '\n': out += "\\n"; return;
+    case '\r': out += "\\r"; return;
+    case '\t': out += "\\t"; return;
+    default: break;
+  }
+  if (code <= 0xFF) {
+    append_hex_escape(out, 'x', 2, code);
+  } else if (code <= 0xFFFF) {
+    append_hex_escape(out, 'u', 4, code);
+  } else {
+    append_hex_escape(out, 'U', 8, code);
+  }
+}
+
 std::string printable(std::string_view text) {
   std::string safe;
   while (!text.empty()) {
@@ -128,7 +139,7 @@ std::string printable(std::string_view text) {
     if (code && !disturbs_terminal(*code)) {
       append_utf8(safe, *code);
     } else {
-      safe += escape_of(code.value_or(lead));
+      append_python_escape(safe, code.value_or(lead));
     }
   }
   return safe;

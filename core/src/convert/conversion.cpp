@@ -36,8 +36,7 @@ Conversion::Conversion(Value root, const Limits& limits)
       memory_(detail::budget_for(root, &Limits::memory, limits)) {}
 
 void Conversion::spend(std::uint64_t count, std::uint64_t bytes_each) {
-  std::uint64_t bytes = 0;
-  if (__builtin_mul_overflow(count, bytes_each, &bytes)) bytes = UINT64_MAX;
+  const std::uint64_t bytes = detail::add_saturating(0, count, bytes_each);
   work_.spend(bytes);
   memory_.spend(bytes);
 }

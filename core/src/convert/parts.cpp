@@ -8,8 +8,6 @@
 #include <brine/detail/numpy.hpp>
 #include <brine/python.hpp>
 
-#include <algorithm>
-
 namespace brine::detail {
 namespace {
 
@@ -17,7 +15,7 @@ using Unpack = std::function<Value(std::size_t)>;
 
 template <class Number>
 Unpack unpack_numbers(const numpy::Array& array, Conversion& conversion) {
-  conversion.work().spend(array.size() * sizeof(Number));
+  conversion.work().spend(array.element_count() * sizeof(Number));
   return [numbers = array.to_vector<Number>(), scratch = std::make_shared<Builder>()](std::size_t index) {
     return scratch->make<Number>(numbers[index]);
   };
@@ -41,7 +39,7 @@ Elements::Elements(Value value, bool wants_numbers, Conversion& conversion) : va
   if (numpy::is_array(value_)) {
     const numpy::Array array = read_numpy_array(value_, conversion.limits(), conversion.work());
     const bool is_flat = array.shape().size() == 1;
-    size_ = array.size();
+    size_ = array.element_count();
     if (is_flat && wants_numbers) unpack_ = unpack_numpy(array, conversion);
     if (unpack_) return;
     if (!is_flat || !array.dtype().has_objects()) {

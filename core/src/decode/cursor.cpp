@@ -1,6 +1,6 @@
 #include "decode/cursor.hpp"
 
-#include "decode/guard.hpp"
+#include "base/guard.hpp"
 
 #include <algorithm>
 

@@ -4,8 +4,6 @@
 
 #include <brine/detail/endian.hpp>
 
-#include <cstring>
-
 namespace brine::detail {
 
 /// The one way to a pickle's bytes. It owns the bounds, the framing and the offset, and what it returns lives as long

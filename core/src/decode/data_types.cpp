@@ -34,7 +34,8 @@ constexpr DataTypes data_types[] = {
     {"numpy.core.multiarray numpy._core.multiarray", "_reconstruct scalar"},
     {"numpy.core.numeric numpy._core.numeric", "_frombuffer"},
     {"numpy._core._internal", "_convert_to_stringdtype_kwargs"},
-    {"numpy.ma numpy.ma.core", "MaskedArray _mareconstruct"},
+    {"numpy.ma numpy.ma.core", "MaskedArray MaskedConstant _mareconstruct"},
+    {"numpy.ma.mrecords", "MaskedRecords _mrreconstruct"},
 };
 
 }  // namespace

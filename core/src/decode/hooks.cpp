@@ -1,7 +1,7 @@
 #include "decode/hooks.hpp"
 
+#include "base/guard.hpp"
 #include "decode/data_types.hpp"
-#include "decode/guard.hpp"
 #include "graph/describe.hpp"
 #include "graph/scratch.hpp"
 #include "numpy/joblib.hpp"

@@ -14,13 +14,6 @@ constexpr std::string_view whitespace = " \t\n\v\f\r";
   fail(ErrorCode::malformed, "'{}' is not {}", abridged(text, 40), what);
 }
 
-/// Takes a sign off the front, and returns whether it was a minus.
-bool take_sign(std::string_view& text) {
-  const bool is_negative = text.starts_with('-');
-  if (is_negative || text.starts_with('+')) text.remove_prefix(1);
-  return is_negative;
-}
-
 void skip_whitespace(std::string_view& text) {
   text.remove_prefix(std::min(text.find_first_not_of(whitespace), text.size()));
 }

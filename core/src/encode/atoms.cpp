@@ -21,12 +21,6 @@ void number_line(PickleOutput& output, Op code, Number number, std::string_view 
   output.text({text.data(), std::ranges::copy(ending, end).out});
 }
 
-std::string hex_escape(char letter, std::uint32_t code, int digits) {
-  std::string escape{'\\', letter};
-  while (digits-- > 0) escape += "0123456789abcdef"[code >> (4 * digits) & 15U];
-  return escape;
-}
-
 bool is_printable_ascii(char symbol) { return symbol >= ' ' && symbol <= '~' && symbol != '\\'; }
 
 bool fits_on_a_line(std::string_view text) {
@@ -74,9 +68,13 @@ void Atoms::unicode_line(std::string_view utf8) {
     if (utf8.empty()) break;
     const char32_t code = take_code_point(utf8).value_or(0);
     const bool is_escaped = code > 0xFF || code == '\\' || code < ' ';
-    output_.text(!is_escaped     ? std::string(1, static_cast<char>(code))
-                 : code > 0xFFFF ? hex_escape('U', code, 8)
-                                 : hex_escape('u', code, 4));
+    std::string spelled;
+    if (is_escaped) {
+      append_hex_escape(spelled, code > 0xFFFF ? 'U' : 'u', code > 0xFFFF ? 8 : 4, code);
+    } else {
+      spelled += static_cast<char>(code);
+    }
+    output_.text(spelled);
   }
   output_.text("\n");
 }
@@ -93,9 +91,14 @@ void Atoms::python2_string(std::string_view bytes) {
   if (protocol_ >= 1) fail(ErrorCode::unsupported, "only protocol 0 can express a Python 2 str of 2 GiB or more");
   output_.op(Op::string);
   output_.text("'");
-  for (const char& byte : bytes) {
-    const bool is_plain = is_printable_ascii(byte) && byte != '\'';
-    is_plain ? output_.text({&byte, 1}) : output_.text(hex_escape('x', static_cast<unsigned char>(byte), 2));
+  for (const char byte : bytes) {
+    std::string spelled;
+    if (is_printable_ascii(byte) && byte != '\'') {
+      spelled += byte;
+    } else {
+      append_hex_escape(spelled, 'x', 2, static_cast<unsigned char>(byte));
+    }
+    output_.text(spelled);
   }
   output_.text("'\n");
 }

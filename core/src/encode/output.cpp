@@ -1,6 +1,6 @@
 #include "encode/output.hpp"
 
-#include "decode/guard.hpp"
+#include "base/guard.hpp"
 
 namespace brine::detail {
 

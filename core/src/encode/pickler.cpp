@@ -1,6 +1,6 @@
 #include "encode/pickler.hpp"
 
-#include "decode/guard.hpp"
+#include "base/guard.hpp"
 
 #include <brine/detail/inspect.hpp>
 #include <brine/detail/utf8.hpp>

@@ -6,6 +6,8 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include <brine/detail/inspect.hpp>
+
 namespace brine::detail {
 
 /// Writes a graph as opcodes. In place of recursion it keeps a stack of steps that are still to do.
@@ -88,7 +90,9 @@ class Pickler {
   Survey survey_;
   PickleOutput output_;
   Atoms atoms_;
-  Scratch<Step> steps_{scratch_.memory_budget()};
+  // Tuples in cycles are planned again for each way into them, so the steps can outgrow the graph.
+  Budget memory_ = budget_for(value_of(survey_.replaced(root_)), &Limits::memory, options_.limits);
+  Scratch<Step> steps_{memory_};
   boost::unordered_flat_map<const void*, MemoEntry> memo_;
   std::uint64_t memo_size_ = 0;
   std::size_t open_constructions_ = 0;

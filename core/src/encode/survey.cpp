@@ -1,6 +1,6 @@
 #include "encode/survey.hpp"
 
-#include "decode/guard.hpp"
+#include "base/guard.hpp"
 #include "graph/scratch.hpp"
 
 #include <algorithm>

@@ -201,13 +201,18 @@ bool Graph::erase(Cell target, Cell key) {
 }
 
 void Graph::set_state(Cell target, Cell state) {
+  const auto keep = [&](SequenceNode& earlier, const Cell& replaced) {
+    // Each lookup of an attribute goes through all the states, so a steep price keeps them to a few hundred.
+    work().visit(std::uint64_t{earlier.size} * earlier.size);
+    extend(earlier, {&replaced, 1});
+  };
   if (target.is(Tag::object) || (target.is(Tag::persistent) && is_attribute_state(value_of(state)))) {
     auto& object = target.node<ObjectNode>();
-    if (!object.state.is(Tag::absent)) extend(extra(object).earlier_states, {&object.state, 1});
+    if (!object.state.is(Tag::absent)) keep(extra(object).earlier_states, object.state);
     object.state = state;
   } else if (target.is(Tag::dict) && target.node<TableNode>().is_ordered()) {
     TableExtra& ordered = *target.node<TableNode>().extra;
-    if (!ordered.state.is(Tag::absent)) extend(ordered.earlier_states, {&ordered.state, 1});
+    if (!ordered.state.is(Tag::absent)) keep(ordered.earlier_states, ordered.state);
     ordered.state = state;
   } else if (target.is(Tag::global) || !is_empty_state(state)) {
     refuse("{} cannot take {} as its state", describe(value_of(target)), describe(value_of(state)));

@@ -24,12 +24,6 @@ std::optional<Value> only_argument(Object object) {
   return object.args().size() == 1 ? std::optional(*object.args().begin()) : std::nullopt;
 }
 
-/// Whether `copyreg._reconstructor` was told that the class derives from this built-in type.
-bool has_base(Object object, std::string_view name) {
-  const std::optional<Global> base = object.recipe().base.value_or(Value()).get_if<Global>();
-  return base && base->is("builtins", name);
-}
-
 /// An object with nothing in it, which is all that is saved of an empty subclass of list or dict.
 bool is_bare(Object object) {
   const Value state = object.state().value_or(Value());
@@ -38,17 +32,27 @@ bool is_bare(Object object) {
          !object.recipe().base && (state.is_none() || (attributes && attributes->empty()));
 }
 
-/// Whether a NumPy scalar claims to be a bool, an integer or a float, whose dtypes are read at a fixed cost.
-bool is_real_numpy_scalar(Object object) {
-  if (!numpy::is_scalar(object) || object.args().empty()) return false;
-  const std::optional<Object> dtype = object.args().begin()[0].get_if<Object>();
-  const std::optional<Str> code =
-      dtype && !dtype->args().empty() ? dtype->args().begin()[0].get_if<Str>() : std::nullopt;
-  return code && code->view().size() == 2 && code->view().find_first_of("biuf") == 0;
+/// Whether a dtype's state, up to its metadata, is only numbers and text. Reading any other could come back here.
+bool has_flat_state(Object dtype) {
+  constexpr std::size_t before_metadata = 8;
+  const std::optional<Tuple> state = dtype.state().value_or(Value()).get_if<Tuple>();
+  for (std::size_t i = 0; state && i < std::min(state->size(), before_metadata); ++i) {
+    if ((*state)[i].kind() > Kind::bytes) return false;
+  }
+  return true;
 }
 
-Value number_in(Value value) {
-  const numpy::Scalar scalar(value, {.work = 4096});
+/// A NumPy scalar whose dtype has one of these letters, and is read at a fixed cost.
+std::optional<numpy::Scalar> simple_scalar(Value value, std::string_view letters) {
+  const std::optional<Object> object = value.resolved().get_if<Object>();
+  if (!object || !numpy::is_scalar(*object) || object->args().empty()) return std::nullopt;
+  const std::optional<Object> dtype = object->args()[0].get_if<Object>();
+  const std::optional<Str> code = dtype && !dtype->args().empty() ? dtype->args()[0].get_if<Str>() : std::nullopt;
+  if (!code || code->view().find_first_of(letters) != 0 || !has_flat_state(*dtype)) return std::nullopt;
+  return numpy::Scalar(*object);
+}
+
+Value number_in(const numpy::Scalar& scalar) {
   switch (scalar.dtype().kind()) {
     case numpy::Kind::boolean: return scalar.as<bool>();
     case numpy::Kind::floating: return scalar.as<double>();
@@ -58,14 +62,29 @@ Value number_in(Value value) {
 
 }  // namespace
 
+bool has_base(Object object, std::string_view name) {
+  const std::optional<Global> base = object.recipe().base.value_or(Value()).get_if<Global>();
+  return base && base->is("builtins", name);
+}
+
 Value scalar_behind(Value value) {
   const Value meant = value.resolved();
   const std::optional<Object> object = meant.get_if<Object>();
   if (!object) return meant;
-  if (is_real_numpy_scalar(*object)) return number_in(*object);
+  if (const std::optional<numpy::Scalar> number = simple_scalar(*object, "biuf")) return number_in(*number);
   const std::optional<Value> argument = only_argument(*object);
   const bool is_scalar = argument && argument->kind() >= Kind::integer && argument->kind() <= Kind::bytes;
   return is_scalar && object->recipe().via == Via::create ? *argument : Value(*object);
+}
+
+std::optional<std::uint64_t> numpy_unsigned(Value value) {
+  const std::optional<numpy::Scalar> number = simple_scalar(value, "u");
+  return number ? std::optional(number->as<std::uint64_t>()) : std::nullopt;
+}
+
+std::optional<std::string> numpy_string(Value value) {
+  const std::optional<numpy::Scalar> text = simple_scalar(value, "U");
+  return text ? std::optional(text->as<std::string>()) : std::nullopt;
 }
 
 std::optional<Items> find_items(Value value) {

@@ -4,7 +4,8 @@
 
 namespace brine::detail {
 
-/// The number, str or bytes that an object stands for, or else `value.resolved()`.
-[[nodiscard]] Value scalar_behind(Value value);
+/// The NumPy scalars for which `scalar_behind` could not always give a `Value`.
+[[nodiscard]] std::optional<std::uint64_t> numpy_unsigned(Value value);
+[[nodiscard]] std::optional<std::string> numpy_string(Value value);
 
 }  // namespace brine::detail

@@ -69,14 +69,15 @@ std::int64_t Value::to_signed(std::int64_t min, std::int64_t max) const {
   return *number;
 }
 
-std::uint64_t Value::to_unsigned(std::uint64_t max) const {
+std::uint64_t Value::to_unsigned() const {
+  if (const std::optional<std::uint64_t> number = detail::numpy_unsigned(*this)) return *number;
   const Value value = detail::scalar_behind(*this);
   if (const std::optional<std::int64_t> number = narrow_integer(value)) {
     if (*number >= 0) return static_cast<std::uint64_t>(*number);
   } else if (const ByteSpan bytes = value.get_if<BigInt>()->bytes(); bytes.size() == 9 && bytes[8] == std::byte{0}) {
     return detail::load_little<std::uint64_t>(bytes.data());
   }
-  fail_outside(value, std::uint64_t{0}, max);
+  fail_outside<std::uint64_t>(value, 0, UINT64_MAX);
 }
 
 double Value::to_floating(double max) const {
@@ -94,6 +95,13 @@ double Value::to_floating(double max) const {
     fail(ErrorCode::out_of_range, "{} is too large for a 32-bit float", detail::describe(value));
   }
   return *number;
+}
+
+std::string Value::to_text() const {
+  if (std::optional<std::string> text = kind() == Kind::object ? detail::numpy_string(*this) : std::nullopt) {
+    return *std::move(text);
+  }
+  return std::string(as<Str>().view());
 }
 
 ByteSpan Value::to_bytes() const {

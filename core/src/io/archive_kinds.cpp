@@ -87,4 +87,12 @@ ArchiveKind kind_of_archive(const std::vector<TarMember>& members) {
   return {is_checkpoint ? Format::pytorch_tar : Format::other};
 }
 
+const TarMember* find_member(const std::vector<TarMember>& members, std::string_view name) noexcept {
+  const TarMember* last = nullptr;
+  for (const TarMember& member : members) {
+    if (member.name == name) last = &member;
+  }
+  return last;
+}
+
 }  // namespace brine::detail

@@ -8,7 +8,8 @@
 
 namespace brine::detail {
 
-/// Any `Format` from gzip to lz4. Streams that follow each other are joined.
+/// Any `Format` from gzip to lz4. Streams that follow each other are joined, except in zlib, which has no such
+/// form: as in Python, what follows its stream is ignored.
 void decompress(Format format, const Buffer& input, const Limits& limits, const Writer& output);
 
 enum class DeflateFraming { raw, zlib, gzip };

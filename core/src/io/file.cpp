@@ -19,7 +19,7 @@ Document load_or_name(const Buffer& bytes, const LoadOptions& options) {
   try {
     return load(bytes, options);
   } catch (const Error& error) {
-    refuse_foreign_file(bytes);
+    refuse_foreign_file(bytes, options.limits);
     const bool is_syntax = error.code() == ErrorCode::malformed || error.code() == ErrorCode::truncated;
     if (!is_syntax || declares_protocol(chars_of(bytes.bytes()))) throw;
     throw Error(error.code(), "the file is no pickle, or a damaged one: " + error.message(), error.location());

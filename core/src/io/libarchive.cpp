@@ -18,14 +18,6 @@
 
 namespace brine::detail {
 
-const TarMember* find_member(const std::vector<TarMember>& members, std::string_view name) noexcept {
-  const TarMember* last = nullptr;
-  for (const TarMember& member : members) {
-    if (member.name == name) last = &member;
-  }
-  return last;
-}
-
 #if BRINE_WITH_LIBARCHIVE
 
 namespace {

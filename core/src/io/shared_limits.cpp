@@ -12,7 +12,7 @@ SharedLimits::SharedLimits(const Limits& whole, std::span<const std::uint64_t> p
 Limits SharedLimits::for_part(std::uint64_t size) const noexcept {
   constexpr std::uint64_t least = 64U << 10U;  // what even the smallest load needs
   Limits part = whole_;
-  for (const Limit limit : {&Limits::memory, &Limits::decompressed}) {
+  for (const Limit limit : {&Limits::memory, &Limits::decompressed, &Limits::work}) {
     const std::uint64_t allowed = (whole_.*limit).floor;
     const double share = static_cast<double>(allowed) * (static_cast<double>(size) / total_size_);
     if (allowed > least && share < static_cast<double>(allowed)) {

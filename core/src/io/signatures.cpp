@@ -101,10 +101,10 @@ std::optional<Format> match_signature(std::string_view head) {
 }
 
 /// Whether the file is one pickle from its first byte to its last.
-bool is_exactly_a_pickle(const Source& source, std::string_view head) {
+bool is_exactly_a_pickle(const Source& source, std::string_view head, const Limits& limits) {
   // "P" is PERSID, whose line must be ASCII. This spares nearly every zip a further read.
   if (head.starts_with('P') && !is_ascii(head.substr(0, head.find('\n')))) return false;
-  const PickleExtent pickle = measure_pickle(source);
+  const PickleExtent pickle = measure_pickle(source, limits);
   return pickle.is_whole && pickle.bytes.size() == source.size();
 }
 
@@ -116,9 +116,10 @@ bool declares_protocol(std::string_view head) noexcept {
   return head.size() >= 2 && byte_at(head, 0) == 0x80 && byte_at(head, 1) <= 5;
 }
 
-std::optional<Format> find_signature(const Source& source, std::string_view head) {
+std::optional<Format> find_signature(const Source& source, std::string_view head, const Limits& limits) {
   if (has_legacy_magic(head)) return Format::pytorch_legacy;
-  if (const auto format = match_signature(head)) return is_exactly_a_pickle(source, head) ? std::nullopt : format;
+  if (const auto format = match_signature(head))
+    return is_exactly_a_pickle(source, head, limits) ? std::nullopt : format;
   if (is_npy(bytes_of(head))) return Format::npy;
   if (is_shard_index(source, head)) return Format::shards;
   return {};

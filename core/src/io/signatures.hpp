@@ -14,7 +14,7 @@ namespace brine::detail {
 
 /// The format, if it is one that brine reads, other than a pickle. Any zip or tar is `Format::zip` or `Format::tar`.
 /// A valid pickle that only starts like one of them has none.
-[[nodiscard]] std::optional<Format> find_signature(const Source& source, std::string_view head);
+[[nodiscard]] std::optional<Format> find_signature(const Source& source, std::string_view head, const Limits& limits);
 
 /// A kind of file that people mistake for a pickle or checkpoint.
 struct ForeignFormat {

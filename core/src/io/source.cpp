@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/guard.hpp"
 #include "io/growing_buffer.hpp"
 
 namespace brine {
@@ -68,16 +69,8 @@ void Source::read_into(std::uint64_t offset, std::span<std::byte> destination) c
     std::copy_n(origin_->memory.data() + start_ + offset, destination.size(), destination.data());
     return;
   }
-  try {
-    origin_->read_at(start_ + offset, destination);
-  } catch (const Error&) {
-    throw;
-  } catch (const std::bad_alloc&) {
-    throw;
-  } catch (const std::exception& failure) {
-    detail::fail(ErrorCode::io, "cannot read {} bytes from byte {}: {}", destination.size(), start_ + offset,
-                 failure.what());
-  }
+  const std::string read = fmt::format("the read of {} bytes from byte {}", destination.size(), start_ + offset);
+  detail::guarded(ErrorCode::io, read.c_str(), [&] { origin_->read_at(start_ + offset, destination); });
 }
 
 namespace detail {

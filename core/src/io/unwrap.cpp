@@ -22,7 +22,7 @@ struct Layer {
 Layer examine(const Source& source, const Limits& limits) {
   const Buffer head = read_head(source);
   Unwrapped file{source, {}};
-  ArchiveKind kind{find_signature(source, chars_of(head.bytes())).value_or(Format::pickle)};
+  ArchiveKind kind{find_signature(source, chars_of(head.bytes()), limits).value_or(Format::pickle)};
   if (kind.format == Format::zip) {
     file.zip = std::make_shared<const ZipArchive>(source, limits);
     kind = kind_of_archive(*file.zip);
@@ -40,8 +40,8 @@ Layer examine(const Source& source, const Limits& limits) {
   return {std::move(file), kind.foreign};
 }
 
-bool is_probably_a_pickle(const Source& source, std::string_view head) {
-  return declares_protocol(head) || measure_pickle(source).is_whole;
+bool is_probably_a_pickle(const Source& source, std::string_view head, const Limits& limits) {
+  return declares_protocol(head) || measure_pickle(source, limits).is_whole;
 }
 
 template <class Members>
@@ -61,12 +61,12 @@ std::string first_names(const Members& members) {
 }
 
 /// The one file in an archive, as `zip model.zip model.pt` or pandas leaves it.
-Source only_member(const Unwrapped& file, Budget& decompressed) {
+Source only_member(const Unwrapped& file, const Limits& limits, Budget& decompressed) {
   if (file.zip && !file.zip->members().front().is_stored()) decompressed.spend(file.zip->members().front().size);
   const Source member = file.zip ? file.zip->open(file.zip->members().front()) : file.tar.front().content;
   const Buffer head_bytes = read_head(member);
   const std::string_view head = chars_of(head_bytes.bytes());
-  if (!find_signature(member, head) && !is_probably_a_pickle(member, head)) fail_other_archive(file);
+  if (!find_signature(member, head, limits) && !is_probably_a_pickle(member, head, limits)) fail_other_archive(file);
   if (file.zip && file.zip->members().front().is_stored()) file.zip->verify();
   return member;
 }
@@ -82,11 +82,11 @@ Source decompressed_content(const Unwrapped& file, const Limits& limits, Budget&
 
 }  // namespace
 
-void refuse_foreign_file(const Source& source) {
+void refuse_foreign_file(const Source& source, const Limits& limits) {
   const Buffer head_bytes = read_head(source);
   const std::string_view head = chars_of(head_bytes.bytes());
   const std::optional<ForeignFormat> foreign = find_foreign_format(head);
-  if (foreign && !is_probably_a_pickle(source, head)) fail_foreign(*foreign);
+  if (foreign && !is_probably_a_pickle(source, head, limits)) fail_foreign(*foreign);
 }
 
 Unwrapped unwrap(const Source& source, const Limits& limits) {
@@ -110,7 +110,7 @@ Unwrapped unwrap(const Source& source, const Limits& limits) {
       fail(ErrorCode::unsupported, "the file is compressed or archived more than {} times over", most_wrappers);
     }
     wrappers.push_back(format);
-    content = format == Format::zip || format == Format::tar ? only_member(file, decompressed)
+    content = format == Format::zip || format == Format::tar ? only_member(file, limits, decompressed)
                                                              : decompressed_content(file, limits, decompressed);
   }
 }
@@ -119,12 +119,13 @@ Unwrapped unwrap(const Source& source, const Limits& limits) {
 
 FileType detect_format(const Source& source) {
   if (source.size() == 0) return {Format::other, "empty"};
-  const FileType type = detail::examine(source, Limits{}).file.type;
+  const Limits limits;
+  const FileType type = detail::examine(source, limits).file.type;
   if (type.format != Format::pickle) return type;
 
   const Buffer head_bytes = detail::read_head(source);
   const std::string_view head = chars_of(head_bytes.bytes());
-  if (detail::is_probably_a_pickle(source, head)) return type;
+  if (detail::is_probably_a_pickle(source, head, limits)) return type;
   const auto foreign = detail::find_foreign_format(head);
   return foreign ? FileType{Format::other, foreign->description} : detail::type_of(Format::other);
 }

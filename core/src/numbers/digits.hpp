@@ -12,6 +12,13 @@ namespace brine::detail {
   return letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : 16;
 }
 
+/// Takes a sign off the front, and returns whether it was a minus.
+constexpr bool take_sign(std::string_view& text) noexcept {
+  const bool is_negative = text.starts_with('-');
+  if (is_negative || text.starts_with('+')) text.remove_prefix(1);
+  return is_negative;
+}
+
 /// The two's complement of a number given as digit values, most significant first, in base 2, 8, 10 or 16.
 /// Base 10 takes quadratic time.
 [[nodiscard]] std::string twos_complement_of(std::span<const unsigned char> digits, unsigned base, bool is_negative);

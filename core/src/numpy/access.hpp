@@ -44,7 +44,6 @@ struct NumpyAccess {
   }
 };
 
-[[nodiscard]] std::uint64_t saturating_product(std::uint64_t a, std::uint64_t b) noexcept;
 /// Throws if a dtype is to be nested this deep.
 void check_dtype_depth(std::size_t depth);
 

@@ -19,13 +19,13 @@ std::size_t position_in_plane(std::size_t index, Dims shape, Dims strides) noexc
 
 Strided stored_numbers(const numpy::Array& array) {
   const Layout layout{number_dtype(array.dtype()), array.shape(), array.strides(), 0, true};
-  return {array.bytes(), layout, array.dtype().is_big_endian()};
+  return {array.stored_bytes(), layout, array.dtype().is_big_endian()};
 }
 
 void require_nothing_masked(const numpy::Array& array) {
   const auto mask = array.mask();
   if (!mask) return;
-  std::vector<std::byte> flags(mask->size());
+  std::vector<std::byte> flags(mask->element_count());
   copy_elements(stored_numbers(*mask), DType::boolean, flags);
   if (const auto hidden = std::count(flags.begin(), flags.end(), std::byte{1}); hidden > 0) {
     fail(ErrorCode::no_data, "a mask hides {} of the array's {} values; read its mask() and unmasked() data", hidden,
@@ -39,7 +39,7 @@ void append_dims(numpy::Shape& shape, Dims more) { shape.insert(shape.end(), mor
 
 Strided strided_of(const numpy::Array& array) {
   const Strided numbers = stored_numbers(array);
-  if (array.strides().size() != array.shape().size() || (array.size() > 0 && array.bytes().empty())) {
+  if (array.strides().size() != array.shape().size() || (array.element_count() > 0 && array.stored_bytes().empty())) {
     fail(ErrorCode::unsupported, "a field of records with objects cannot be viewed in place; copy it with to_vector");
   }
   require_nothing_masked(array);
@@ -122,7 +122,7 @@ Items Array::objects() const {
 
 ByteSpan Array::view(DType target) const { return detail::view_elements(detail::strided_of(*this), target); }
 
-void Array::read(std::span<std::byte> output, DType target, std::size_t first, unsigned threads) const {
+void Array::read_range(std::size_t first, std::span<std::byte> output, DType target, unsigned threads) const {
   if (!objects_) {
     return detail::copy_elements(detail::strided_of(*this), target, output, {.first = first, .threads = threads});
   }

@@ -46,16 +46,14 @@ std::optional<numpy::Kind> kind_of_code(TypeCode code) noexcept {
   }
 }
 
-std::uint64_t saturating_sum(std::uint64_t a, std::uint64_t b) noexcept { return a + std::min(b, UINT64_MAX - a); }
-
 /// Accounts for `count` copies of `part` inside `whole`.
 void add_part(NumpyDtype& whole, const numpy::Dtype& part, std::uint64_t count) {
   const NumpyDtype& inner = NumpyAccess::node(part);
   whole.has_objects |= inner.has_objects;
   whole.depth = std::max(whole.depth, inner.depth + 1);
-  whole.values = saturating_sum(whole.values, saturating_product(inner.values, count));
-  whole.empty_values = saturating_sum(whole.empty_values, saturating_product(inner.empty_values, count));
-  whole.work = saturating_sum(whole.work, inner.work);
+  whole.values = add_saturating(whole.values, inner.values, count);
+  whole.empty_values = add_saturating(whole.empty_values, inner.empty_values, count);
+  whole.work = add_saturating(whole.work, inner.work);
 }
 
 void check_names_differ(std::span<const numpy::Field> fields) {
@@ -88,11 +86,6 @@ TypeCode code_of_numeric(DType dtype) {
 
 }  // namespace
 
-std::uint64_t saturating_product(std::uint64_t a, std::uint64_t b) noexcept {
-  std::uint64_t product = 0;
-  return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
-}
-
 void check_dtype_depth(std::size_t depth) {
   if (depth > max_dtype_depth) {
     fail(ErrorCode::unsupported, "a dtype contains itself, or is nested more than {} deep", max_dtype_depth);
@@ -103,8 +96,8 @@ numpy::Dtype NumpyAccess::wrap(NumpyDtype node) {
   check_dtype_depth(node.depth);
   if (node.item_size > INT32_MAX)
     fail(ErrorCode::malformed, "an item of {} bytes is too large for NumPy", node.item_size);
-  node.work = saturating_sum(node.work, work_per_part);
-  if (node.item_size == 0) node.empty_values = saturating_sum(node.empty_values, 1);
+  node.work = add_saturating(node.work, work_per_part);
+  if (node.item_size == 0) node.empty_values = add_saturating(node.empty_values, 1);
   return numpy::Dtype(std::make_shared<const NumpyDtype>(std::move(node)));
 }
 
@@ -171,7 +164,7 @@ Dtype Dtype::record(std::vector<Field> fields, std::size_t item_size) {
     }
     node.mask_offsets.push_back(node.values);
     detail::add_part(node, field.dtype, 1);
-    node.work = detail::saturating_sum(node.work, 8 * (field.name.size() + (field.title ? field.title->size() : 0)));
+    node.work = detail::add_saturating(node.work, 8 * (field.name.size() + (field.title ? field.title->size() : 0)));
   }
   node.fields = std::move(fields);
   return detail::NumpyAccess::wrap(std::move(node));

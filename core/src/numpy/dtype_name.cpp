@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <brine/detail/inspect.hpp>
+
 namespace brine::detail {
 namespace {
 
@@ -21,11 +23,6 @@ std::string joined(const Range& range, Spell spell) {
   std::string text;
   for (const auto& item : range) text.append(text.empty() ? "" : ", ").append(spell(item));
   return text;
-}
-
-std::string shape_text(Dims shape) {
-  const std::string sizes = joined(shape, [](std::int64_t size) { return std::to_string(size); });
-  return fmt::format("({}{})", sizes, shape.size() == 1 ? "," : "");
 }
 
 std::string unit_suffix(const numpy::Dtype& dtype) {

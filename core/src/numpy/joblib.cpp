@@ -15,6 +15,7 @@ Value class_of_wrapped(Object wrapper, Builder& builder) {
 }
 
 Value read_wrapped_array(Object wrapper, Builder& builder, RawInput& input) {
+  if (!Value(wrapper).earlier_states().empty()) fail(ErrorCode::malformed, "a joblib array is given its state twice");
   const Value dtype = wrapper.attr("dtype");
   const DtypeForm form = dtype_form(dtype);
   if (form.claims_objects) return input.load();

@@ -99,14 +99,14 @@ Npy read_npy(const Buffer& input, Builder& builder, const LoadOptions& options) 
   if (header.dtype.has_objects()) {
     Document pickle = load_npy_pickle(input, start, options);
     const std::uint64_t end = start + pickle.bytes_read();
-    return {builder.import(pickle, pickle.root()), start, end, std::move(pickle)};
+    return {builder.import(pickle, pickle.root()), end, std::move(pickle)};
   }
   if (header.dtype.kind() == numpy::Kind::subarray)
     fail(ErrorCode::malformed, "a .npy file's dtype cannot be a subarray");
   const std::size_t size =
       npy_part(input, start, numpy_byte_size(header.shape, header.dtype.item_size()), "data").size();
-  return {numpy::make_array(builder, header.dtype, header.shape, input.slice(start, size), header.order), start,
-          start + size, std::nullopt};
+  return {numpy::make_array(builder, header.dtype, header.shape, input.slice(start, size), header.order), start + size,
+          std::nullopt};
 }
 
 }  // namespace brine::detail

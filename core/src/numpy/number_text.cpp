@@ -32,11 +32,6 @@ double shortest_float16(double number) {
   return number;
 }
 
-std::string without_point_zero(std::string text) {
-  if (text.ends_with(".0")) text.resize(text.size() - 2);
-  return text;
-}
-
 }  // namespace
 
 std::string numpy_float_text(double number, std::size_t item_size) {
@@ -50,10 +45,7 @@ std::string numpy_float_text(double number, std::size_t item_size) {
 }
 
 std::string numpy_complex_text(std::complex<double> number, std::size_t item_size) {
-  const std::string real = without_point_zero(numpy_float_text(number.real(), item_size / 2));
-  const std::string imaginary = without_point_zero(numpy_float_text(number.imag(), item_size / 2));
-  if (real == "0") return imaginary + 'j';
-  return fmt::format("({}{}{}j)", real, imaginary.starts_with('-') ? "" : "+", imaginary);
+  return complex_text(numpy_float_text(number.real(), item_size / 2), numpy_float_text(number.imag(), item_size / 2));
 }
 
 }  // namespace brine::detail

@@ -90,7 +90,7 @@ numpy::Array read_numpy_array(Value array, const Limits& limits, Budget& work) {
   const ArrayForm form = array_form(array.resolved());
   numpy::Array view = NumpyAccess::array(form, read_numpy_dtype(form.dtype, limits, work), limits);
   work.visit(view.shape().size());
-  work.visit(saturating_product(view.size(), NumpyAccess::node(view.dtype()).empty_values));
+  work.visit(add_saturating(0, view.element_count(), NumpyAccess::node(view.dtype()).empty_values));
   if (form.mask) work.spend(numpy_bytes(*form.mask).size());
   return view;
 }

@@ -18,9 +18,6 @@ bool take_prefix(std::string_view& text, std::string_view prefix) {
   return found;
 }
 
-/// Returns whether it was a minus.
-bool take_sign(std::string_view& text) { return !take_prefix(text, "+") && take_prefix(text, "-"); }
-
 std::string without_leading_zeros(std::string digits) { return digits.erase(0, digits.find_first_not_of('0')); }
 
 std::optional<Decimal> parse_finite_decimal(std::string_view text, Decimal decimal) {
@@ -28,7 +25,7 @@ std::optional<Decimal> parse_finite_decimal(std::string_view text, Decimal decim
   const std::size_t e = text.find('e');
   if (e != text.npos) {
     std::string_view power = text.substr(e + 1);
-    const bool is_negative = take_sign(power);
+    const bool is_negative = detail::take_sign(power);
     const std::errc error = std::from_chars(power.data(), power.data() + power.size(), decimal.exponent).ec;
     if (!is_all_digits(power) || error != std::errc{} || decimal.exponent > largest_exponent) return std::nullopt;
     if (is_negative) decimal.exponent = -decimal.exponent;
@@ -47,7 +44,7 @@ std::optional<Decimal> parse_finite_decimal(std::string_view text, Decimal decim
 std::optional<Decimal> parse_decimal(std::string lower) {
   for (char& letter : lower) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
   std::string_view text = lower;
-  Decimal decimal{.is_negative = take_sign(text), .digits = ""};
+  Decimal decimal{.is_negative = detail::take_sign(text), .digits = ""};
   if (text == "inf" || text == "infinity") {
     decimal.form = Decimal::Form::infinity;
     return decimal;
@@ -75,7 +72,7 @@ std::string finite_decimal_text(const std::string& digits, std::int64_t exponent
 }
 
 Value parse_integer(std::string_view text, const Payload& payload, Builder& builder, Conversion& conversion) {
-  const bool is_negative = take_sign(text);
+  const bool is_negative = detail::take_sign(text);
   if (text.empty() || !is_all_digits(text)) payload.fail("its text is not two integers");
   detail::check_limit(&Limits::integer_digits, conversion.limits(), text.size());
   conversion.work().spend(text.size() * (8 + text.size() / 256));

@@ -17,8 +17,7 @@ std::size_t attribute_count(Value state) {
 
 Items arguments_of(Object object) {
   const Recipe recipe = object.recipe();
-  const auto base = recipe.base.value_or(Value()).get_if<Global>();
-  if (base && base->is("builtins", "tuple") && recipe.args.size() == 1) {
+  if (detail::has_base(object, "tuple") && recipe.args.size() == 1) {
     if (const auto fields = recipe.args[0].get_if<Tuple>()) return *fields;
   }
   return object.args();
@@ -56,7 +55,7 @@ Parts parts_of(const python::Array& array, Meter& meter) {
 // NOLINTBEGIN(misc-no-recursion): the lambdas run later, from the printer's loop
 Node ArrayNotation::elements(const numpy::Array& array) {
   if (array.shape().empty()) return element(array[0]);
-  return rows({std::make_shared<const numpy::Array>(array), 0, 0, array.size()});
+  return rows({std::make_shared<const numpy::Array>(array), 0, 0, array.element_count()});
 }
 
 Group ArrayNotation::rows(const Block& block) {

@@ -5,7 +5,6 @@
 #include <brine/detail/utf8.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <iterator>
 
 namespace brine {
@@ -18,28 +17,6 @@ constexpr char32_t unprintable_edges[] = {
 bool is_printable_code(char32_t code) {
   if (code < 0x80) return code >= ' ' && code < 0x7F;
   return (std::ranges::upper_bound(unprintable_edges, code) - std::begin(unprintable_edges)) % 2 == 0;
-}
-
-void append_hex_escape(std::string& out, char letter, int digits, char32_t code) {
-  out += '\\';
-  out += letter;
-  while (digits-- > 0) out += "0123456789abcdef"[(code >> (4 * digits)) & 0xFU];
-}
-
-void append_python_escape(std::string& out, char32_t code) {
-  switch (code) {
-    case '\n': out += "\\n"; return;
-    case '\r': out += "\\r"; return;
-    case '\t': out += "\\t"; return;
-    default: break;
-  }
-  if (code <= 0xFF) {
-    append_hex_escape(out, 'x', 2, code);
-  } else if (code <= 0xFFFF) {
-    append_hex_escape(out, 'u', 4, code);
-  } else {
-    append_hex_escape(out, 'U', 8, code);
-  }
 }
 
 /// Moves the ASCII characters that need no escape from the front of `text` to `out`.
@@ -70,12 +47,6 @@ std::string python_quoted(std::string out, std::string_view text, AppendOther ap
   return out += quote;
 }
 
-std::string complex_part(double part) {
-  std::string text = detail::float_text(part);
-  if (text.ends_with(".0")) text.resize(text.size() - 2);
-  return text;
-}
-
 void append_json_character(std::string& json, char32_t code) {
   switch (code) {
     case '"': json += "\\\""; return;
@@ -88,7 +59,7 @@ void append_json_character(std::string& json, char32_t code) {
   if (code > 0xFFFF || is_printable_code(code)) {
     detail::append_utf8(json, code);
   } else {
-    append_hex_escape(json, 'u', 4, code);
+    detail::append_hex_escape(json, 'u', 4, code);
   }
 }
 
@@ -101,22 +72,20 @@ std::string text::str_literal(std::string_view utf8) {
     if (code && is_printable_code(*code)) {
       detail::append_utf8(out, *code);
     } else {
-      append_python_escape(out, code.value_or(lead));
+      detail::append_python_escape(out, code.value_or(lead));
     }
   });
 }
 
 std::string text::bytes_literal(ByteSpan bytes) {
   return python_quoted("b", chars_of(bytes), [](std::string& out, std::string_view& rest) {
-    append_python_escape(out, static_cast<unsigned char>(rest.front()));
+    detail::append_python_escape(out, static_cast<unsigned char>(rest.front()));
     rest.remove_prefix(1);
   });
 }
 
 std::string text::complex_literal(Complex number) {
-  std::string imag = complex_part(number.imag()) + 'j';
-  if (number.real() == 0 && !std::signbit(number.real())) return imag;
-  return fmt::format("({}{}{})", complex_part(number.real()), imag.starts_with('-') ? "" : "+", imag);
+  return detail::complex_text(detail::float_text(number.real()), detail::float_text(number.imag()));
 }
 
 std::string text::integer_literal(Value integer, const Limits& limits, detail::Budget& work) {
@@ -161,7 +130,7 @@ void detail::append_json_string(std::string& json, std::string_view text, JsonSu
     const std::optional<char32_t> code = take_code_point(text);
     if (!code || (is_surrogate(*code) && surrogates == JsonSurrogates::spell_out)) {
       json += '\\';
-      append_python_escape(json, code.value_or(lead));
+      detail::append_python_escape(json, code.value_or(lead));
     } else if (is_surrogate(*code) && *code >= 0xDC00 && json.size() == end_of_high_surrogate) {
       append_utf8(json, *code);
     } else {

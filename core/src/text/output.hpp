@@ -5,6 +5,8 @@
 
 #include <string>
 
+#include "base/guard.hpp"
+
 namespace brine::text {
 
 /// Text on its way to a Writer or, with none, into a string; counted against the `output` limit.
@@ -29,7 +31,7 @@ class Output {
   static constexpr std::size_t block_size = 64U << 10U;
 
   void flush() {
-    (*writer_)(bytes_of(buffer_));
+    detail::guarded(ErrorCode::io, "the writer", [&] { (*writer_)(bytes_of(buffer_)); });
     buffer_.clear();
   }
 

@@ -152,6 +152,7 @@ class PathSearch {
   static std::optional<Value> by_index(Value from, std::int64_t index) {
     if (const auto entry = by_key(from, index)) return entry;
     std::optional<Items> items = detail::find_array_objects(from);
+    if (items && numpy::Array(from).shape().size() != 1) return std::nullopt;  // one index would pick a row
     if (!items) items = detail::find_items(from);
     return items ? item_at(*items, index) : std::nullopt;
   }

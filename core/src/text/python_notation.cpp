@@ -101,8 +101,8 @@ std::string PythonNotation::bytes(ByteSpan data) {
 
 Node PythonNotation::object(Value value) {
   meter_.work().visit(Meter::object_cost);
-  if (options_ != nullptr && options_->summarize) {
-    if (const std::optional<std::string> summary = options_->summarize(value)) {
+  if (options_ != nullptr && options_->describe) {
+    if (const std::optional<std::string> summary = options_->describe(value)) {
       meter_.work().spend(8 * summary->size());  // such text is mostly numbers, formatted one by one
       return printable(*summary);
     }

@@ -21,7 +21,7 @@ class PythonNotation final : public Notation, private ArrayNotation {
   static constexpr std::size_t most_items = 20;
   static constexpr std::size_t most_fields = 100;
 
-  [[nodiscard]] bool is_abridged() const noexcept { return options_ != nullptr && options_->abridged; }
+  [[nodiscard]] bool is_abridged() const noexcept { return options_ != nullptr && !options_->full; }
   [[nodiscard]] Group abridge(Group group, std::size_t most);
   [[nodiscard]] Group sequence(std::string open, Items items, std::string close);
   [[nodiscard]] Group mapping(std::string open, Entries entries, std::string close);

@@ -78,12 +78,6 @@ std::string dtype_argument(const numpy::Dtype& dtype) {
   return is_bare ? printable(name) : str_literal(name);
 }
 
-std::string shape_repr(const numpy::Shape& shape) {
-  std::string sizes;
-  for (const std::int64_t size : shape) sizes += fmt::format("{}{}", sizes.empty() ? "" : ", ", size);
-  return fmt::format("({}{})", sizes, shape.size() == 1 ? "," : "");
-}
-
 bool is_time(const numpy::Dtype& dtype) {
   return dtype.kind() == numpy::Kind::datetime || dtype.kind() == numpy::Kind::timedelta;
 }
@@ -175,10 +169,11 @@ Node PythonNotation::numpy_array(Value value) {
   const numpy::Array array = detail::read_numpy_array(value, meter_.limits(), meter_.work());
   const std::string open = array.subclass() ? printable(array.subclass()->name()) + '(' : "array(";
   const bool hides_shape =
-      (is_abridged() && array.size() > most_items) || (array.size() == 0 && array.shape().size() > 1);
-  const std::string close = fmt::format("{}, dtype={})", hides_shape ? ", shape=" + shape_repr(array.shape()) : "",
-                                        dtype_argument(array.dtype()));
-  if (array.size() == 0) return open + "[]" + close;
+      (is_abridged() && array.element_count() > most_items) || (array.element_count() == 0 && array.shape().size() > 1);
+  const std::string close =
+      fmt::format("{}, dtype={})", hides_shape ? ", shape=" + detail::shape_text(array.shape()) : "",
+                  dtype_argument(array.dtype()));
+  if (array.element_count() == 0) return open + "[]" + close;
   Node inside = elements(array);
   if (const auto* text = std::get_if<std::string>(&inside)) return open + *text + close;
   if (auto* group = std::get_if<Group>(&inside)) {
@@ -212,7 +207,7 @@ Node PythonNotation::numpy_scalar(Value value) {
 
 Group PythonNotation::row(Parts elements, const numpy::Array& array) {
   const std::size_t rank = array.shape().size();
-  const std::size_t most = array.size() <= most_fields || rank == 1 ? most_items : rank == 2 ? 6 : 3;
+  const std::size_t most = array.element_count() <= most_fields || rank == 1 ? most_items : rank == 2 ? 6 : 3;
   return abridge({"[", std::move(elements), "]"}, most);
 }
 

@@ -24,9 +24,9 @@ int main(void) {
   }
 
   if (brine_state_dict_at(tensors, brine_str("state_dict.module.half"), &tensor, &error)) goto done;
-  if (brine_tensor_size_bytes(tensor, BRINE_FLOAT32, &size, &error)) goto done;
+  if (brine_tensor_size_bytes(tensor, BRINE_DTYPE_FLOAT32, &size, &error)) goto done;
   elements = malloc(size);
-  if (brine_tensor_read(tensor, BRINE_FLOAT32, elements, size, 1, &error)) goto done;
+  if (brine_tensor_read(tensor, BRINE_DTYPE_FLOAT32, elements, size, 1, &error)) goto done;
   for (size_t i = 0; i < size / sizeof *elements; ++i) printf("%g\n", elements[i]);
 
 done:

@@ -5,7 +5,7 @@
 
 int main(void) {
   const brine_limit memory = {BRINE_LIMIT_MEMORY, 1 << 20, 0};
-  const brine_load_options untrusted = {.struct_size = sizeof untrusted, .strict = true, .limits = {&memory, 1}};
+  const brine_load_options untrusted = BRINE_OPTIONS(brine_load_options, .strict = true, .limits = {&memory, 1});
   brine_error* error = NULL;
   brine_builder* builder = NULL;
   brine_document* document = NULL;

@@ -25,7 +25,7 @@ static brine_status make_point(void* user, brine_value object, brine_builder* bu
 }
 
 int main(void) {
-  const brine_reconstructor hook = {.struct_size = sizeof hook, .make = make_point};
+  const brine_reconstructor hook = BRINE_OPTIONS(brine_reconstructor, .make = make_point);
   brine_load_options options = {.struct_size = sizeof options};
   brine_error* error = NULL;
   brine_registry* classes = NULL;

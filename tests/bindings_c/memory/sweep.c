@@ -20,7 +20,7 @@ static brine_status hang_native(void* user, brine_value value, brine_builder* bu
   (void)user;
   ++handed_over;
   result->native = (brine_native){&released, count_release, 0};
-  return brine_make_items(builder, BRINE_LIST, &value, 1, &value, error);
+  return brine_make_items(builder, BRINE_KIND_LIST, &value, 1, &value, error);
 }
 
 static brine_status load_with_hooks(const char* path) {
@@ -29,10 +29,11 @@ static brine_status load_with_hooks(const char* path) {
   brine_registry* registry = NULL;
   brine_document* document = NULL;
   STEP(brine_registry_new(&registry, ERR));
-  STEP(brine_registry_add(registry, brine_str("geo"), brine_str("Node"), &(brine_reconstructor){.make = hang_native},
-                          ERR));
-  STEP(brine_load(owned_buffer(file), &(brine_load_options){.classes = registry, .persistent_load = hang_native},
-                  &document, ERR));
+  STEP(brine_registry_add(registry, brine_str("geo"), brine_str("Node"),
+                          &BRINE_OPTIONS(brine_reconstructor, .make = hang_native), ERR));
+  STEP(brine_load(owned_buffer(file),
+                  &BRINE_OPTIONS(brine_load_options, .classes = registry, .persistent_load = hang_native), &document,
+                  ERR));
   brine_document_free(document);
   brine_registry_free(registry);
   brine_buffer_free(&file);

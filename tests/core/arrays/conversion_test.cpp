@@ -65,8 +65,8 @@ TEST_CASE("dtypes have PyTorch's names and sizes") {
   }
   CHECK(find_dtype("half") == DType::float16);
   CHECK(!find_dtype(""));
-  CHECK(byte_size(DType::quint4x2, 5) == 3);
-  CHECK_ERROR(out_of_range, "more bytes", byte_size(DType::int64, UINT64_MAX / 4));
+  CHECK(brine::size_bytes(DType::quint4x2, 5) == 3);
+  CHECK_ERROR(out_of_range, "more bytes", brine::size_bytes(DType::int64, UINT64_MAX / 4));
 }
 
 TEST_CASE("every code and rounding boundary of the small floats converts as in PyTorch") {

@@ -35,7 +35,7 @@ std::string spelled(const numpy::Scalar& scalar) {
 
 std::string spelled(const numpy::Array& array) {
   std::string text = "[";
-  for (std::size_t i = 0; i < array.size(); ++i) text += (i == 0 ? "" : ", ") + spelled(array[i]);
+  for (std::size_t i = 0; i < array.element_count(); ++i) text += (i == 0 ? "" : ", ") + spelled(array[i]);
   return text + "]";
 }
 // NOLINTEND(misc-no-recursion)
@@ -118,6 +118,9 @@ TEST_CASE("fields, masks and objects are read as C++ values") {
   CHECK(array("M8ns").to_vector<std::int64_t>()[3] == numpy::nat);
   CHECK(array("matrix").subclass()->is("numpy", "matrix"));
   CHECK(array("objects").objects()[3] == 2.5);
+  CHECK(root["scalar u8"][0].as<std::uint64_t>() == UINT64_MAX - 4);
+  CHECK(root["scalar U7"][0].as<std::string>() == root["scalar U7"][3].as<std::string>());
+  CHECK_ERROR(not_found, "", at_path(root, "objects[0][1]"));  // Python would give a row
   CHECK_ERROR(not_found, "no field 'z'", records.field("z"));
   CHECK_ERROR(not_found, "no index 4 on axis 2", array("cube").at({0, 0, 4}));
   CHECK_ERROR(wrong_type, "expected numbers", array("U7").to_vector<int>());
@@ -146,7 +149,7 @@ TEST_CASE("floats print as in NumPy, and long doubles are only described") {
       numpy::make_array(builder, DType::float16, {0x7C00}, Buffer::copy(std::as_bytes(std::span(codes)))));
   std::uint32_t low = 1;  // Adler-32
   std::uint32_t high = 0;
-  for (std::size_t i = 0; i < halves.size(); ++i) {
+  for (std::size_t i = 0; i < halves.element_count(); ++i) {
     for (const char c : (i == 0 ? "" : " ") + halves[i].text()) {
       low = (low + c) % 65521;
       high = (high + low) % 65521;

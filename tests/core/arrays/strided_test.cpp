@@ -26,7 +26,7 @@ std::string copied_naively(const detail::Strided& source, std::int64_t first, st
 }
 
 std::string copied(const detail::Strided& source, DType target, std::int64_t count, detail::CopyOptions options = {}) {
-  std::string bytes(1 + byte_size(target, count), '?');
+  std::string bytes(1 + brine::size_bytes(target, count), '?');
   detail::copy_elements(source, target, std::as_writable_bytes(std::span(bytes)).subspan(1), options);
   return bytes.substr(1);
 }
@@ -41,7 +41,7 @@ void check_view(std::mt19937& random, DType dtype, const Sizes& shape, const Siz
   const auto count = total - first - static_cast<std::int64_t>(random() % 2 * (random() % (total / 4 + 1)));
 
   const std::string expected = copied_naively(source, first, count);
-  std::string widened(byte_size(DType::complex128, count), '?');
+  std::string widened(brine::size_bytes(DType::complex128, count), '?');
   detail::convert_elements(bytes_of(expected), dtype, std::as_writable_bytes(std::span(widened)), DType::complex128);
   for (const bool portable : {true, false}) {
     const detail::CopyOptions options{static_cast<std::uint64_t>(first), threads, portable};

@@ -196,3 +196,9 @@ TEST_CASE("a long chain of natives is made and freed without recursion") {
       load("cm\nC\n" + repeated("2", depth - 1) + "N" + repeated("\x85R", depth) + ".", {.classes = &classes});
   CHECK(document.root().native<std::shared_ptr<Link>>()->next != nullptr);
 }
+
+TEST_CASE("a hook's own empty input does not look like the end of the stream") {
+  Registry classes;
+  classes.add("m", "C", [](Object) { return load(Buffer()).protocol(); });
+  CHECK_ERROR(truncated, "empty", load(std::string("cm\nC\n)R."), {.classes = &classes}));
+}

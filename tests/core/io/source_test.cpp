@@ -73,7 +73,7 @@ TEST_CASE("with plain reads, a file that changes underneath is an error") {
 
 TEST_CASE("a failure in the caller's read_at surfaces as an error") {
   const Source source(8, [](std::uint64_t, std::span<std::byte>) { throw std::runtime_error("timed out"); });
-  CHECK_ERROR(io, "from byte 2: timed out", source.read(2, 3));
+  CHECK_ERROR(io, "from byte 2 failed: timed out", source.read(2, 3));
   CHECK_ERROR(invalid_argument, "needs a function", Source(8, nullptr));
 }
 

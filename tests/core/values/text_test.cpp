@@ -11,7 +11,7 @@ TEST_CASE("repr is Python's") {
   test::Pickles pickles;
   for (const Value row : pickles.file("text/cases.pkl")["repr"].as<List>()) {
     CHECK(repr(row[0]) == row[1].as<std::string>());
-    CHECK(pretty(row[0], {.width = SIZE_MAX, .abridged = false}) == row[1].as<std::string>());
+    CHECK(pretty(row[0], {.width = SIZE_MAX, .full = true}) == row[1].as<std::string>());
   }
 }
 
@@ -67,7 +67,7 @@ TEST_CASE("no text from a file reaches a terminal raw") {
   const Value value = pickles("(V\x1b[2J\\u202e\ncm\x1b\nC\x07\n)\x81}V\x1b\nNsbl.");
   CHECK(pretty(value) == R"(['\x1b[2J\u202e', m\x1b.C\x07(\x1b=None)])");
   CHECK(to_json(value) == R"(["\u001b[2J\u202e",{"$class":"m\u001b.C\u0007","\u001b":null}])");
-  CHECK(pretty(value[1], {.summarize = [](Value) { return "a\nb"; }}) == "a\\nb");
+  CHECK(pretty(value[1], {.describe = [](Value) { return "a\nb"; }}) == "a\\nb");
 }
 
 TEST_CASE("JSON is that of Python's json module, where it has one") {
@@ -165,7 +165,7 @@ TEST_CASE("printers hold to the limits") {
   CHECK_ERROR(over_limit, "'work'", repr(huge, little_work));
   CHECK_ERROR(over_limit, "'work'", to_json(test::dict_of(builder, {{1, huge}}), {.limits = little_work}));
   CHECK_ERROR(over_limit, "'output'", to_json(huge, {.limits = little_output}));
-  CHECK_ERROR(over_limit, "'output'", pretty(huge, {.abridged = false, .limits = little_output}));
+  CHECK_ERROR(over_limit, "'output'", pretty(huge, {.full = true, .limits = little_output}));
   CHECK_ERROR(over_limit, "'output'", to_graph_json(huge, little_output));
   CHECK(to_graph_json(huge, little_work).size() < 10'000);
 }

@@ -56,7 +56,7 @@ TEST_CASE("a position is where the bytes lie") {
   const std::string file = GENERATE("zip.pt", "legacy2.pt", "weights.safetensors", "shards", "distributed");
   CAPTURE(file);
   const pytorch::Tensor half = pytorch::open(container(file)).state_dict().include("half").begin()->tensor;
-  const pytorch::FilePosition position = half.position().value();
+  const pytorch::Position position = half.position().value();
   CHECK(read_file(position.file).substr(position.offset, 4) == std::string("\xC0\x3F\x00\xC0", 4));  // 1.5, -2
 }
 

@@ -44,6 +44,29 @@ TEST_CASE("a shard is opened once, however it is spelled") {
   CHECK(weights.hidden() == 3);
 }
 
+TEST_CASE("a tensor that two shards hold is not lost") {
+  const ScratchFolder folder;
+  fs::copy_file(container("zip.pt"), folder / "b");
+  const pytorch::Checkpoint checkpoint = open_index(folder, R"("column": "a", "grid": "b")");
+  CHECK(checkpoint.state_dict().hidden() == 8);
+  const pytorch::StateDict all = checkpoint.state_dict(pytorch::Listing::all);
+  CHECK((all.contains("unlisted.column") && all.contains("unlisted.half") && all.contains("unlisted.b.half")));
+}
+
+TEST_CASE("a distributed checkpoint's .metadata is not taken for the checkpoint") {
+  CHECK_ERROR(unsupported, "open it by its path",
+              pytorch::open(Buffer(read_file(container("distributed") / ".metadata"))));
+}
+
+TEST_CASE("an unknown dtype in a distributed checkpoint blocks no other tensor") {
+  const pytorch::StateDict tensors = open_distributed([](std::string_view name, const std::string& bytes) {
+                                       return name == ".metadata" ? replaced(bytes, "float32", "float33") : bytes;
+                                     }).state_dict();
+  CHECK(tensors.size() == pytorch::open(container("distributed")).state_dict().size());
+  CHECK(std::ranges::any_of(tensors, [](const auto& named) { return named.tensor.dtype_name() == "float33"; }));
+  CHECK(std::ranges::any_of(tensors, [](const auto& named) { return !named.tensor.why_unreadable(); }));
+}
+
 TEST_CASE("faults in shards name the file") {
   const ScratchFolder folder;
   write_file(folder / "pointer", "version https://git-lfs.github.com/spec/v1\n");

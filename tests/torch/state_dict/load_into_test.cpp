@@ -47,7 +47,7 @@ TEST_CASE_METHOD(TinyModel, "a partial load fills what fits and reports the rest
   CHECK(compare(tensors, places).loaded == std::vector<std::string>{"weight"});
   CHECK(weight[0] == -1);
 
-  const LoadReport report = load_into(tensors, places, {.strict = false});
+  const LoadReport report = load_into(tensors, places, {.partial = true});
   CHECK(report.missing == std::vector<std::string>{"gone"});
   CHECK(report.unexpected.empty());
   REQUIRE(report.mismatched.size() == 1);
@@ -55,7 +55,7 @@ TEST_CASE_METHOD(TinyModel, "a partial load fills what fits and reports the rest
   CHECK(weight[3] == 4);
   CHECK(narrow_bias[0] == -1);
 
-  CHECK(load_into(tensors, places, {.strict = false, .convert = true}).mismatched.empty());
+  CHECK(load_into(tensors, places, {.partial = true, .convert = true}).mismatched.empty());
   CHECK(narrow_bias == std::vector<float>{0.5, 1.5});
 }
 

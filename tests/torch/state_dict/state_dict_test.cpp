@@ -1,6 +1,8 @@
+#include <brine/pytorch/checkpoint.hpp>
 #include <brine/pytorch/summary.hpp>
 
 #include "support/catch.hpp"
+#include "support/fixtures.hpp"
 
 namespace brine::pytorch {
 namespace {
@@ -12,7 +14,7 @@ StateDict numbered(const Names& names) {
   std::vector<NamedTensor> tensors;
   tensors.reserve(names.size());
   for (const std::string& name : names) tensors.push_back({name, Tensor(std::vector{std::ssize(tensors)}, {1})});
-  return StateDict(std::move(tensors), 2);
+  return StateDict(std::move(tensors));
 }
 
 Names names_in(const StateDict& tensors) {
@@ -47,7 +49,7 @@ TEST_CASE("an empty state dict works like any other") {
 TEST_CASE("under takes whole parts of a name") {
   const StateDict model = training_names().under("model");
   CHECK(names_in(model) == Names{"enc.0.w", "enc.1.w", "head.b"});
-  CHECK(model.hidden() == 2);
+  CHECK(open(test::fixture("writing/training.pth")).state_dict().include(".").hidden() == 1);
   CHECK(training_names().under("model.enc").at("1.w").to_vector<int>() == std::vector{1});
 }
 
@@ -112,7 +114,7 @@ TEST_CASE("checksums share one work limit, and read a tensor once for all its na
   const Tensor digits(Buffer(std::string("123456789")), DType::uint8, {9});
   const Tensor twin(*digits.storage());
   constexpr std::uint32_t check_value = 0xCBF43926;  // the CRC-32 that the standard gives for these digits
-  const Limits limits{.work = digits.read_cost()};
+  const Limits limits{.work = digits.size_bytes()};
   const auto crcs = checksums(StateDict({{"a", digits}, {"b", digits}}), limits);
   CHECK((crcs == std::vector<std::optional<std::uint32_t>>{check_value, check_value}));
   CHECK_ERROR(over_limit, "tensor 'b'", checksums(StateDict({{"a", digits}, {"b", twin}}), limits));

@@ -44,11 +44,11 @@ void check_reads(const Tensor& tensor, DType dtype, const std::string& expected)
   CHECK(checksum(streamed) == expected);
 
   const std::uint64_t count = tensor.element_count();
-  const std::uint64_t step = count > 1000 ? 1000004 : byte_size(dtype, 4) < 4 ? 4 : 7;
+  const std::uint64_t step = count > 1000 ? 1000004 : brine::size_bytes(dtype, 4) < 4 ? 4 : 7;
   std::vector<std::byte> ranges(whole.size(), std::byte{0xAA});
   for (std::uint64_t first = 0; first < count; first += step) {
-    const auto part =
-        std::span(ranges).subspan(byte_size(dtype, first), byte_size(dtype, std::min(step, count - first)));
+    const auto part = std::span(ranges).subspan(brine::size_bytes(dtype, first),
+                                                brine::size_bytes(dtype, std::min(step, count - first)));
     tensor.read_range(first, part, dtype);
   }
   CHECK(checksum(ranges) == expected);

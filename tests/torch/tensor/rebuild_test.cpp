@@ -22,7 +22,7 @@ std::string csr(const Integers& starts, const Integers& columns) {
 
 Registry torch_classes() {
   Registry classes;
-  pytorch::register_classes(classes);
+  pytorch::add_classes(classes);
   return classes;
 }
 
@@ -57,7 +57,7 @@ TEST_CASE("a nested tensor is read through its components") {
 TEST_CASE("printers describe tensors") {
   const auto checkpoint = open_fixture("special.pt");
   const Value root = checkpoint.root();
-  CHECK(pretty(root["meta"], {.summarize = pytorch::describe_tensor}) == "tensor(float32, [2, 3], meta)");
+  CHECK(pretty(root["meta"], {.describe = pytorch::describe_tensor}) == "tensor(float32, [2, 3], meta)");
   CHECK(pytorch::describe_tensor(root["storage"]) == "storage(int16, 6 bytes)");
   CHECK(!pytorch::describe_tensor(root["size"]));
   CHECK(to_json(root["subclass"], {.replace = pytorch::describe_tensor_as_dict}) ==
@@ -78,7 +78,7 @@ TEST_CASE("torch's classes serve a plain load, and strict mode") {
 TEST_CASE("a registry keeps its own entry for one of torch's names") {
   Registry classes;
   classes.add("torch", "FloatTensor", [](Object) { return 7; });
-  pytorch::register_classes(classes);
+  pytorch::add_classes(classes);
   const Document document = load(spell::floats({1}) + '.', {.classes = &classes});
   CHECK(document.root().native<int>() == 7);
 }

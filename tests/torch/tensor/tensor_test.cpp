@@ -37,7 +37,7 @@ TEST_CASE("a view describes itself, and outlives its checkpoint") {
 
 TEST_CASE("a position is that of the first element, where the file holds it as it is") {
   const auto tensors = tensors_in("views.pt");
-  const pytorch::FilePosition position = *tensors.at("row").position();
+  const pytorch::Position position = *tensors.at("row").position();
   CHECK(position.file == fixture("tensors/views.pt"));
   const Floats row{115, 116, 117, 118, 119};
   CHECK(read_file(position.file).substr(position.offset, 20) == chars_of(std::as_bytes(std::span(row))));
@@ -52,7 +52,8 @@ TEST_CASE("a typed view is given only where it is right") {
   CHECK(!tensors.at("permuted").can_view<float>());
   CHECK(!tensors.at("neg").can_view<float>());
   CHECK_ERROR(wrong_type, "float32", tensors.at("row").view<double>());
-  CHECK_ERROR(unsupported, "copied", tensors_in("sparse.pt").at("coo").view<float>());
+  const Tensor sparse = tensors_in("sparse.pt").at("coo");
+  CHECK_ERROR(unsupported, "copied", sparse.view<float>());
 
   const Tensor misaligned(Buffer(std::vector<std::byte>(9)).slice(1), DType::float32, {2});
   CHECK_ERROR(unsupported, "align", misaligned.view<float>());
@@ -138,7 +139,6 @@ TEST_CASE("a damaged storage fails its check") {
 TEST_CASE("a sparse tensor gives its parts") {
   const auto tensors = tensors_in("sparse.pt");
   CHECK(tensors.at("bsc").layout() == Layout::sparse_bsc);
-  CHECK(tensors.at("csr").storages().size() == 3);
   const pytorch::SparseParts csr = *tensors.at("csr").sparse_parts();
   CHECK(csr.compressed_indices->to_vector<std::int64_t>() == Integers{0, 2, 4, 4, 5});
   CHECK(csr.indices.to_vector<std::int64_t>() == Integers{0, 1, 1, 5, 3});

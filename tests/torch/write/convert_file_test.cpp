@@ -169,5 +169,25 @@ TEST_CASE_METHOD(Converting, "a refused conversion leaves no file") {
   CHECK(std::filesystem::is_empty(folder.path()));
 }
 
+TEST_CASE_METHOD(Converting, "a .pt needs no dense form, and keeps what the input says of a tensor") {
+  const Checkpoint output = to_pt(Source::file(writing_fixture("never_dense.pt")));
+  const pytorch::StateDict tensors = output.state_dict();
+  const pytorch::SparseParts parts = tensors.at("sparse").sparse_parts().value();
+  CHECK(parts.is_coalesced);
+  CHECK((parts.indices.to_vector<int>() == std::vector{3, 5}));
+  CHECK(tensors.at("expanded").element_count() == 10'000'000'000);
+  CHECK(tensors.at("meta").dtype() == DType::unknown);
+  CHECK(tensors.at("meta").dtype_name() == "int4");
+  CHECK(repr(output.root()["version"]) == "'1.2.3'");
+}
+
+TEST_CASE_METHOD(Converting, "a tensor is never written without its data, or in a format that its name belies") {
+  const pytorch::StateDict tensors = tensors_of("views.pt");
+  CHECK_ERROR(invalid_argument, ".safetensors", pytorch::save(tensors, folder / "out.safetensors"));
+  Builder builder;
+  const Document plain = load(dump(pytorch::make_tensor(builder, tensors.at("base"))));
+  CHECK(plain.root().kind() == Kind::persistent);
+}
+
 }  // namespace
 }  // namespace brine::test

@@ -83,9 +83,9 @@ class ChunkAssembler {
     const Dict root = builder_.dict();
     for (const Entry item : items) {
       const std::string_view name = item_name(item.key, limits_);
-      const Value key = builder_.str(name);
+      const Str key = builder_.str(name);
       const auto make_value = [&] {
-        if (item.value.find_attr("chunks")) return tensor_value(builder_, key, tensor(name, item.value));
+        if (item.value.find_attr("chunks")) return tensor(key, item.value);
         const Document& saved = take({name, {}});
         return builder_.import(saved, saved.root());
       };
@@ -102,26 +102,30 @@ class ChunkAssembler {
     return documents_[found.mapped()];
   }
 
-  static DType dtype_of_item(Value item) {
+  static std::string_view dtype_name_of(Value item) {
     // A tuple that starts with the dtype; in older files, ordinary attributes.
     const Value properties = item.attr("properties");
     const std::optional<Value> attribute = properties.find_attr("dtype");
-    const auto global = (attribute ? *attribute : properties.state().value_or(None{})[0]).as<Global>();
-    const std::optional<DType> dtype = find_dtype(global.name());
-    if (!dtype) fail(ErrorCode::unsupported, "the dtype {} is unknown", describe(global));
-    return *dtype;
+    return (attribute ? *attribute : properties.state().value_or(None{})[0]).as<Global>().name();
   }
 
-  pytorch::Tensor tensor(std::string_view name, Value item) {
-    const DType dtype = dtype_of_item(item);
+  Value tensor(Str name, Value item) {
+    const std::string_view dtype_name = dtype_name_of(item);
     const Dims shape = field_dims(item.attr("size"), limits_);
+    const std::optional<DType> dtype = find_dtype(dtype_name);
+    if (!dtype) {
+      const Error reason(ErrorCode::unsupported, fmt::format("brine does not know the dtype '{:.64}'", dtype_name));
+      return tensor_value(builder_, name, unreadable_tensor(reason, dtype_name, {shape, {}}, limits_));
+    }
     std::vector<Chunk> chunks;
+    const Document* last = nullptr;
     for (const Value record : item.attr("chunks").as<Items>()) {
       const Dims sizes = field_dims(record.attr("sizes"), limits_);
       work_.visit(1 + sizes.size());
       if (std::ranges::count(sizes, 0) != 0) continue;  // a rank that had no share
       Dims offsets = field_dims(record.attr("offsets"), limits_);
-      const std::optional<pytorch::Tensor> saved = pytorch::find_tensor(take({name, offsets}).root());
+      last = &take({name.view(), offsets});
+      const std::optional<pytorch::Tensor> saved = pytorch::find_tensor(last->root());
       if (!saved || !std::ranges::equal(saved->shape(), sizes)) {
         fail(ErrorCode::malformed, "a chunk is not the tensor that the .metadata describes");
       }
@@ -129,7 +133,8 @@ class ChunkAssembler {
     }
     const bool is_whole = chunks.size() == 1 && chunks[0].offsets == Dims(shape.size()) &&
                           chunks[0].tensor.dtype() == dtype && std::ranges::equal(chunks[0].tensor.shape(), shape);
-    return is_whole ? chunks[0].tensor : chunked_tensor(dtype, shape, std::move(chunks), limits_);
+    if (is_whole) return builder_.import(*last, last->root());  // with the inner tensors of a wrapper subclass
+    return tensor_value(builder_, name, chunked_tensor(*dtype, shape, std::move(chunks), limits_));
   }
 
   std::map<ChunkKey, std::size_t> positions_;

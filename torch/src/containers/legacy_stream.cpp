@@ -12,6 +12,7 @@
 #include "containers/source_storage.hpp"
 #include "containers/storage_id.hpp"
 #include "rebuild/load_from_bytes.hpp"
+#include "tensor/storage_classes.hpp"
 
 namespace brine::detail {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <brine/pytorch/classes.hpp>
 
-#include "containers/contents.hpp"
+#include "containers/checkpoint_data.hpp"
 #include "containers/parts.hpp"
 
 namespace brine {
@@ -12,7 +12,7 @@ namespace {
 /// The application's classes, torch's, and the plain records of the containers, which strict mode must know.
 Registry with_torch_classes(const Registry* own) {
   Registry classes = own != nullptr ? *own : Registry();
-  pytorch::register_classes(classes);
+  pytorch::add_classes(classes);
   const auto allow = [&](std::string_view module, std::string_view name) {
     if (classes.find(module, name) == nullptr) classes.add(module, name);
   };
@@ -38,10 +38,10 @@ Container read_plain_file(const Unwrapped& file, const Loader& loader) {
   return {loaded.format, std::move(loaded.document), loaded.trailing_bytes};
 }
 
-Container read_any(const Unwrapped& file, Parts& parts, const Loader& loader, bool has_siblings) {
+Container read_any(const Unwrapped& file, Parts& parts, const Loader& loader) {
   if (file.type.format == Format::shards) return read_shards(file.content, parts, loader);
   Container container = read_single_file(file, loader);
-  if (!has_siblings || !is_distributed_metadata(container.document.root())) return container;
+  if (!is_distributed_metadata(container.document.root())) return container;
   return read_distributed(container.document.root(), parts, loader);
 }
 
@@ -85,16 +85,17 @@ Checkpoint open(const Source& source, const LoadOptions& options, const OpenSibl
   }
   detail::Parts parts(open_sibling, options.limits, source.size());
   detail::Unwrapped file = detail::unwrap(source, loader.limits());
-  detail::Container container = detail::read_any(file, parts, loader, open_sibling != nullptr);
-  return Checkpoint(std::make_shared<const Contents>(
-      Contents{std::move(container), file.content, std::move(file.wrappers), parts.limits(), std::move(globals)}));
+  detail::Container container = detail::read_any(file, parts, loader);
+  return detail::CheckpointData{std::move(container), file.content, std::move(file.wrappers), parts.limits(),
+                                std::move(globals)}
+      .finish();
 }
 
 Buffer read_pickle(const Source& source, const Limits& limits) {
   const Limits fixed = limits.for_input(source.size());
   const detail::Unwrapped file = detail::unwrap(source, fixed);
   switch (file.type.format) {
-    case Format::pickle: detail::refuse_foreign_file(file.content); return file.content.read_all();
+    case Format::pickle: detail::refuse_foreign_file(file.content, fixed); return file.content.read_all();
     case Format::pytorch_legacy: return detail::legacy_main_pickle(file.content, fixed);
     case Format::pytorch_tar: return detail::tar_member(file.tar, "pickle").read_all();
     case Format::pytorch_zip:

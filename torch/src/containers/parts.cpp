@@ -80,7 +80,7 @@ Part Parts::file(std::string_view name) {
   auto found = files_.find(plain);
   if (found == files_.end()) {
     Source source = open_(plain);
-    total_size_ += std::min(source.size(), UINT64_MAX - total_size_);
+    total_size_ = add_saturating(total_size_, source.size());
     found = files_.emplace(std::move(plain), std::move(source)).first;
   }
   return {found->first, found->second};

@@ -9,7 +9,7 @@
 #include "containers/source_storage.hpp"
 #include "json/read_json.hpp"
 #include "tensor/factories.hpp"
-#include "write/safetensors_dtypes.hpp"
+#include "tensor/safetensors_dtypes.hpp"
 
 namespace brine::detail {
 namespace {

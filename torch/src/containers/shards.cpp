@@ -55,15 +55,23 @@ Document listed_weights(const Document& index, Entries weight_map, const ShardPl
   return std::move(builder).finish(weights);
 }
 
-/// What the shards hold beyond what the index knows of.
+/// What the shards hold beyond what the index puts in them. A name that is taken gets its file's name in front.
 Document unlisted_weights(Entries weight_map, const ShardPlan& plan, const std::vector<Document>& shards) {
+  std::map<std::string_view, std::size_t> file_of;
+  for (auto file = plan.file_of.begin(); const Value name : weight_map.keys()) {
+    file_of.emplace(name.as<std::string_view>(), *file++);
+  }
   Builder builder;
   const Dict weights = builder.dict();
   for (std::size_t i = 0; i < shards.size(); ++i) {
+    const Dict repeated = builder.dict();
     for (const auto [name, value] : entries_of_shard(shards[i], plan.files[i].file)) {
-      if (name.kind() == Kind::str && weight_map.contains(name)) continue;
-      builder.set_item(weights, builder.import(shards[i], name), builder.import(shards[i], value));
+      const auto listed = name.kind() == Kind::str ? file_of.find(name.as<std::string_view>()) : file_of.end();
+      if (listed != file_of.end() && listed->second == i) continue;
+      const Value key = builder.import(shards[i], name);
+      builder.set_item(weights.contains(key) ? repeated : weights, key, builder.import(shards[i], value));
     }
+    if (!repeated.empty()) builder.set_item(weights, plan.files[i].file, repeated);
   }
   return std::move(builder).finish(weights);
 }

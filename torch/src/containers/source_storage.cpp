@@ -69,7 +69,7 @@ class CompressedMember final : public MemberStorage {
   using MemberStorage::MemberStorage;
 
   bool is_resident() const override { return false; }
-  std::optional<pytorch::FilePosition> position() const override { return {}; }
+  std::optional<pytorch::Position> position() const override { return {}; }
 
  private:
   Source content() const override {
@@ -98,11 +98,11 @@ void SourceStorage::read_into(std::uint64_t offset, std::span<std::byte> out) co
   content().read_into(offset, out);
 }
 
-std::optional<pytorch::FilePosition> SourceStorage::position() const {
+std::optional<pytorch::Position> SourceStorage::position() const {
   const Source bytes = content();
   const std::optional<std::uint64_t> offset = bytes.offset();
   if (!offset) return {};
-  return pytorch::FilePosition{bytes.path(), *offset};
+  return pytorch::Position{bytes.path(), *offset};
 }
 
 pytorch::Storage range_storage(StorageInfo info, Source content, std::string_view member) {

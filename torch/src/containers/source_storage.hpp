@@ -17,7 +17,7 @@ class SourceStorage : public StorageData {
 
   [[nodiscard]] Buffer read(std::uint64_t offset, std::size_t length) const final;
   void read_into(std::uint64_t offset, std::span<std::byte> out) const final;
-  [[nodiscard]] std::optional<pytorch::FilePosition> position() const override;
+  [[nodiscard]] std::optional<pytorch::Position> position() const override;
 
  private:
   /// Exactly the storage's bytes. Finding them may take a read, which opening a checkpoint must not.

@@ -1,4 +1,5 @@
 #include "containers/storage_id.hpp"
+#include "tensor/storage_classes.hpp"
 
 #include "containers/fields.hpp"
 
@@ -55,7 +56,7 @@ std::optional<StorageId> parse_storage_id(Value id, const Limits& limits, Budget
 }
 
 std::uint64_t stored_size(DType dtype, std::uint64_t count) {
-  // Not `byte_size`: where elements share a byte, a storage counts the bytes.
+  // Not `size_bytes`: where elements share a byte, a storage counts the bytes.
   std::uint64_t size = 0;
   if (__builtin_mul_overflow(count, item_size(dtype), &size) || size > INT64_MAX) {
     fail(ErrorCode::malformed, "a storage cannot have {} elements of {}", count, name_of(dtype));

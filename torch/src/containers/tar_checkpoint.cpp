@@ -10,21 +10,17 @@
 #include "containers/source_storage.hpp"
 #include "containers/storage_id.hpp"
 #include "tensor/factories.hpp"
+#include "tensor/storage_classes.hpp"
 
 namespace brine::detail {
 namespace {
 
-DType tar_dtype(Global storage_class) {
-  const std::optional<DType> dtype = storage_class_dtype(storage_class);
-  if (!dtype) fail(ErrorCode::unsupported, "the storage class {} is unknown", describe(storage_class));
+/// Of a storage class or a tensor class.
+DType tar_dtype(Global type) {
+  std::optional<DType> dtype = storage_class_dtype(type);
+  if (!dtype) dtype = tensor_class_dtype(type);
+  if (!dtype) fail(ErrorCode::unsupported, "the storage class {} is unknown", describe(type));
   return *dtype;
-}
-
-/// The dtype of `torch.FloatTensor` is that of `torch.FloatStorage`.
-DType tar_tensor_dtype(Global tensor_class) {
-  const std::string_view name = tensor_class.name();
-  Builder scratch;
-  return tar_dtype(scratch.global("torch", std::string(name.substr(0, name.rfind("Tensor"))) + "Storage"));
 }
 
 class TarTables {
@@ -54,9 +50,8 @@ class TarTables {
       const bool is_class_first = row[1].kind() == Kind::global;
       const Value storage_key = row[is_class_first ? 2 : 1];
       const Value tensor_class = row[is_class_first ? 1 : 2];
-      add(row[0],
-          read_tensor(cursor, storage_key.is_none() ? pytorch::Storage({}, tar_tensor_dtype(tensor_class.as<Global>()))
-                                                    : storage(storage_key)));
+      add(row[0], read_tensor(cursor, storage_key.is_none() ? pytorch::Storage({}, tar_dtype(tensor_class.as<Global>()))
+                                                            : storage(storage_key)));
     });
   }
 
@@ -85,7 +80,7 @@ class TarTables {
     while (shape.size() < rank) shape.push_back(cursor.take_int64(subject));
     while (strides.size() < rank) strides.push_back(cursor.take_int64(subject));
     const std::int64_t offset = cursor.take_int64(subject);
-    // There were no scalars yet: no dimensions meant no elements.
+    // No dimensions meant no elements then. Where the storage has one, today's PyTorch reads a scalar.
     if (rank == 0 && whole.size_bytes() == 0) return pytorch::Tensor(whole);
     return strided_tensor(whole, whole.dtype(), {shape, strides, offset}, limits_);
   }

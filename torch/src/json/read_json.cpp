@@ -1,6 +1,7 @@
 #include "json/read_json.hpp"
 
 #include <brine/builder.hpp>
+#include <brine/convert.hpp>
 #include <brine/detail/budget.hpp>
 #include <brine/detail/fail.hpp>
 
@@ -41,10 +42,7 @@ class JsonToGraph {
   bool on_bool(bool value, Code&) { return push(value); }
   bool on_int64(std::int64_t number, Text, Code&) { return push(number); }
   bool on_double(double number, Text, Code&) { return push(number); }
-  bool on_uint64(std::uint64_t number, Text, Code&) {
-    const std::array<std::uint64_t, 2> with_sign{number, 0};
-    return push(builder_.integer(std::as_bytes(std::span(with_sign))));
-  }
+  bool on_uint64(std::uint64_t number, Text, Code&) { return push(builder_.make(number)); }
 
   bool on_string_part(Text part, std::size_t, Code&) {
     memory_.spend(2 * part.size());

@@ -166,6 +166,23 @@ class HiddenFinder {
   std::vector<Index> pending_;
 };
 
+/// Gives the later ones of equal names "#2", "#3"...
+void make_names_distinct(std::vector<NamedTensor>& tensors) {
+  // Each name that is taken, with the last suffix that was tried for it.
+  boost::unordered_flat_map<std::string_view, std::size_t, SeededHash> taken;
+  taken.reserve(tensors.size());
+  for (NamedTensor& named : tensors) {
+    const auto [first, is_new] = taken.try_emplace(named.name, 1);
+    if (is_new) continue;
+    const std::size_t stem = named.name.size();
+    do {
+      named.name.resize(stem);
+      named.name += '#' + std::to_string(++first->second);
+    } while (taken.contains(named.name));
+    taken.try_emplace(named.name, 1);
+  }
+}
+
 }  // namespace
 
 TensorNames name_tensors(const Document& document, Value root, const NamingOptions& options) {
@@ -189,22 +206,6 @@ TensorNames name_tensors(const Document& document, Value root, const NamingOptio
   }
   make_names_distinct(names.tensors);
   return names;
-}
-
-void make_names_distinct(std::vector<NamedTensor>& tensors) {
-  // Each name that is taken, with the last suffix that was tried for it.
-  boost::unordered_flat_map<std::string_view, std::size_t, SeededHash> taken;
-  taken.reserve(tensors.size());
-  for (NamedTensor& named : tensors) {
-    const auto [first, is_new] = taken.try_emplace(named.name, 1);
-    if (is_new) continue;
-    const std::size_t stem = named.name.size();
-    do {
-      named.name.resize(stem);
-      named.name += '#' + std::to_string(++first->second);
-    } while (taken.contains(named.name));
-    taken.try_emplace(named.name, 1);
-  }
 }
 
 }  // namespace brine::detail

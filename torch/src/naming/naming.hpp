@@ -33,7 +33,7 @@ struct NamingOptions {
   const ScriptClasses* script_classes = nullptr;
   std::span<const SidePickle> side_pickles{};
   /// Where bytes of the document lie in its file, if they do: that gives NumPy arrays their position.
-  std::function<std::optional<pytorch::FilePosition>(ByteSpan)> locate{};
+  std::function<std::optional<pytorch::Position>(ByteSpan)> locate{};
 };
 
 struct TensorNames {
@@ -44,8 +44,5 @@ struct TensorNames {
 
 /// Names every tensor, storage and numeric NumPy array that can be reached from `root`, a value of `document`.
 [[nodiscard]] TensorNames name_tensors(const Document& document, Value root, const NamingOptions& options);
-
-/// Appends "#2", "#3"... to each name that an earlier tensor has.
-void make_names_distinct(std::vector<pytorch::NamedTensor>& tensors);
 
 }  // namespace brine::detail

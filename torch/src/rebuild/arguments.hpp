@@ -38,14 +38,4 @@ void check_count(Items arguments, std::size_t least, std::size_t most);
 /// The start of a name from a file, short enough to be kept in each of many tensors.
 [[nodiscard]] std::string_view clipped(std::string_view name) noexcept;
 
-/// The dtype of a class such as `torch.cuda.FloatTensor`.
-[[nodiscard]] std::optional<DType> tensor_class_dtype(Global tensor_class) noexcept;
-
-/// What PyTorch puts before "Storage" or "Tensor" in the name of a class.
-struct TypeName {
-  std::string_view stem;
-  DType dtype;
-};
-[[nodiscard]] std::span<const TypeName> type_names() noexcept;
-
 }  // namespace brine::detail

@@ -17,12 +17,12 @@ Tensor channel_parameters(Value parameters, DType dtype, Builder& builder) {
 }
 
 std::optional<Tensor> sparse_from_parts(pytorch::Layout layout, Value shape, std::optional<Value> compressed_indices,
-                                        Value indices, Value values, const Limits& limits) {
+                                        Value indices, Value values, const Limits& limits, bool is_coalesced = false) {
   const auto starts = compressed_indices ? find_tensor(*compressed_indices) : std::nullopt;
   const auto places = find_tensor(indices);
   const auto numbers = find_tensor(values);
   if (!places || !numbers || (compressed_indices && !starts)) return std::nullopt;
-  return sparse_tensor(layout, span_of(read_dims(shape, limits)), {*places, starts, *numbers}, limits);
+  return sparse_tensor(layout, span_of(read_dims(shape, limits)), {*places, starts, *numbers, is_coalesced}, limits);
 }
 
 /// TorchScript numbers the layout, and writes the shape, requires_grad, the parts and the hooks.
@@ -75,7 +75,8 @@ std::optional<Tensor> rebuild_sparse(Items arguments, Builder& builder) {
   const auto parts = arguments[1].as<Items>();
   if (name == name_of(sparse_coo)) {
     check_count(parts, 3, 4);
-    return sparse_from_parts(sparse_coo, parts[2], std::nullopt, parts[0], parts[1], limits);
+    const bool is_coalesced = parts.size() == 4 && parts[3] == 1;
+    return sparse_from_parts(sparse_coo, parts[2], std::nullopt, parts[0], parts[1], limits, is_coalesced);
   }
   for (const pytorch::Layout layout : {sparse_csr, sparse_csc, sparse_bsr, sparse_bsc}) {
     if (name != name_of(layout)) continue;

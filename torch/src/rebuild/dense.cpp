@@ -7,6 +7,7 @@
 #include <array>
 
 #include "rebuild/functions.hpp"
+#include "tensor/storage_classes.hpp"
 #include "tensor/storage_data.hpp"
 
 namespace brine::detail {

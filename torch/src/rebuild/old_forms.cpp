@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "rebuild/functions.hpp"
+#include "tensor/storage_classes.hpp"
 #include "tensor/storage_data.hpp"
 
 namespace brine::detail {
@@ -60,7 +61,7 @@ Buffer converted_numbers(Value numbers, const DimVector& shape, DType dtype, Bui
   for_each_number(numbers, shape, builder, [&](Value number) {
     wide.push_back(number.kind() == Kind::boolean ? static_cast<Wide>(number.as<bool>()) : number.as<Wide>());
   });
-  std::vector<std::byte> bytes(byte_size(dtype, wide.size()));
+  std::vector<std::byte> bytes(brine::size_bytes(dtype, wide.size()));
   convert_elements(std::as_bytes(std::span(wide)), dtype_of<Wide>, bytes, dtype);
   return builder.share(builder.bytes(ByteSpan(bytes)).view());  // in the document, they count against its limits
 }

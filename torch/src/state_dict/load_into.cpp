@@ -3,27 +3,24 @@
 #include <brine/detail/utf8.hpp>
 #include <brine/pytorch/load_into.hpp>
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 
 #include "state_dict/name_list.hpp"
+#include "tensor/factories.hpp"
 
 namespace brine::pytorch {
 namespace {
-
-std::string shape_text(std::span<const std::int64_t> shape) { return fmt::format("[{}]", fmt::join(shape, ", ")); }
 
 void check_destination(const Destination& destination) {
   if (std::ranges::any_of(destination.shape, [](std::int64_t size) { return size < 0; })) {
     detail::fail(ErrorCode::invalid_argument, "the destination '{}' has a negative size", destination.name);
   }
-  const std::uint64_t needed = byte_size(destination.dtype, detail::element_count(destination.shape));
+  const std::uint64_t needed = brine::size_bytes(destination.dtype, detail::element_count(destination.shape));
   if (destination.bytes.size() != needed) {
     detail::fail(ErrorCode::invalid_argument, "the destination '{}' has {} bytes, but {} of shape {} needs {}",
-                 destination.name, destination.bytes.size(), name_of(destination.dtype), shape_text(destination.shape),
-                 needed);
+                 destination.name, destination.bytes.size(), name_of(destination.dtype),
+                 detail::dims_text(destination.shape), needed);
   }
 }
 
@@ -36,8 +33,9 @@ bool converts_by_value(DType from, DType to) {
 std::optional<Mismatch> find_mismatch(const Tensor& tensor, const Destination& wanted, bool convert) {
   using enum Mismatch::Kind;
   if (!std::ranges::equal(tensor.shape(), wanted.shape)) {
-    return Mismatch{wanted.name, shape,
-                    fmt::format("expected shape {}, found {}", shape_text(wanted.shape), shape_text(tensor.shape()))};
+    return Mismatch{
+        wanted.name, shape,
+        fmt::format("expected shape {}, found {}", detail::dims_text(wanted.shape), detail::dims_text(tensor.shape()))};
   }
   if (const std::optional<Error> error = tensor.why_unreadable()) {
     return Mismatch{wanted.name, unreadable, error->message()};
@@ -93,7 +91,7 @@ LoadReport compare(const StateDict& tensors, std::span<const Destination> destin
 LoadReport load_into(const StateDict& tensors, std::span<const Destination> destinations,
                      const LoadIntoOptions& options) {
   LoadReport report = compare(tensors, destinations, options);
-  if (options.strict && !report.is_exact()) {
+  if (!options.partial && !report.is_exact()) {
     detail::fail(ErrorCode::mismatch, "the tensors do not fit their destinations: {}", report.text());
   }
   auto next = report.loaded.begin();  // in the order of the destinations

@@ -9,6 +9,7 @@
 #include <unordered_set>
 
 #include "state_dict/name_list.hpp"
+#include "tensor/access.hpp"
 
 namespace brine::pytorch {
 namespace {
@@ -26,7 +27,7 @@ StateDict select_tensors(const StateDict& tensors,
     }
     selected.push_back({*std::move(renamed), tensor});
   }
-  return StateDict(std::move(selected), tensors.hidden());
+  return detail::TensorAccess::wrap(std::move(selected), tensors.hidden());
 }
 
 /// The longest run of whole parts of `path`, each with its dot, that some name starts with.

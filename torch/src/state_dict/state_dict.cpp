@@ -31,14 +31,19 @@ std::size_t StateDict::size() const noexcept { return table_ ? table_->tensors.s
 StateDict::iterator StateDict::begin() const noexcept { return table_ ? table_->tensors.data() : nullptr; }
 std::size_t StateDict::hidden() const noexcept { return table_ ? table_->hidden : 0; }
 
-std::optional<Tensor> StateDict::find(std::string_view name) const noexcept {
-  if (!table_) return std::nullopt;
+const Tensor* StateDict::look_up(std::string_view name) const noexcept {
+  if (!table_) return nullptr;
   const auto found = table_->by_name.find(name);
-  return found == table_->by_name.end() ? std::nullopt : std::optional(*found->second);
+  return found == table_->by_name.end() ? nullptr : found->second;
 }
 
-Tensor StateDict::at(std::string_view name) const {
-  if (std::optional<Tensor> tensor = find(name)) return *std::move(tensor);
+std::optional<Tensor> StateDict::find(std::string_view name) const noexcept {
+  const Tensor* tensor = look_up(name);
+  return tensor != nullptr ? std::optional(*tensor) : std::nullopt;
+}
+
+const Tensor& StateDict::at(std::string_view name) const& {
+  if (const Tensor* tensor = look_up(name)) return *tensor;
   detail::NameList present;
   for (const NamedTensor& entry : *this) {
     if (entry.name.ends_with(fmt::format(".{}", name))) {

@@ -7,6 +7,8 @@
 #include <set>
 #include <unordered_map>
 
+#include "tensor/factories.hpp"
+
 namespace brine::pytorch {
 namespace {
 
@@ -79,7 +81,8 @@ std::vector<std::optional<std::uint32_t>> checksums(const StateDict& tensors, co
   std::unordered_map<const void*, std::optional<std::uint32_t>> by_tensor;
   for (const NamedTensor& entry : tensors) {
     if (entry.tensor.why_unreadable() || !by_tensor.try_emplace(entry.tensor.identity()).second) continue;
-    detail::located([&] { return Location{.tensor = entry.name}; }, [&] { work.spend(entry.tensor.read_cost()); });
+    detail::located([&] { return Location{.tensor = entry.name}; },
+                    [&] { work.spend(detail::read_cost(entry.tensor)); });
   }
 
   std::vector<std::optional<std::uint32_t>> results;

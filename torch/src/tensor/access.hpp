@@ -1,6 +1,6 @@
 #pragma once
 
-#include <brine/pytorch/tensor.hpp>
+#include <brine/pytorch/state_dict.hpp>
 
 namespace brine::detail {
 
@@ -11,6 +11,9 @@ using pytorch::Tensor;
 struct TensorAccess {
   static Storage wrap(std::shared_ptr<const StorageData> data) noexcept { return Storage(std::move(data)); }
   static Tensor wrap(std::shared_ptr<const TensorData> data) noexcept { return Tensor(std::move(data)); }
+  static pytorch::StateDict wrap(std::vector<pytorch::NamedTensor> tensors, std::size_t hidden) {
+    return {std::move(tensors), hidden};
+  }
   static const StorageData& data(const Storage& storage) noexcept { return *storage.data_; }
   static const TensorData& data(const Tensor& tensor) noexcept { return *tensor.data_; }
 };

@@ -155,7 +155,7 @@ Tensor chunked_tensor(DType dtype, Dims shape, std::vector<Chunk> chunks, const 
 
   Specials& specials = whole.edit_specials();
   if (!chunks.empty()) specials.device = chunks[0].tensor.device();
-  specials.unreadable = dense_size_error(byte_size(dtype, whole.count), limits);
+  specials.unreadable = dense_size_error(brine::size_bytes(dtype, whole.count), limits);
   if (elements_per_byte(dtype) > 1) {
     specials.unreadable.emplace(ErrorCode::unsupported, fmt::format("{} chunks cannot be joined", name_of(dtype)));
   }

@@ -24,7 +24,7 @@ std::optional<Error> view_error(const TensorData& tensor, const Limits& limits) 
                                                      "meaning, so it cannot be read",
                                                      name_of(tensor.dtype)));
   }
-  const std::uint64_t dense_bytes = byte_size(tensor.dtype, tensor.count);
+  const std::uint64_t dense_bytes = brine::size_bytes(tensor.dtype, tensor.count);
   return dense_bytes > tensor.storage->size_bytes() ? dense_size_error(dense_bytes, limits) : std::nullopt;
 }
 
@@ -72,10 +72,6 @@ std::optional<Error> part_error(const Tensor& part, std::string_view role) {
   return Error(ErrorCode::unsupported, fmt::format("brine reads only ordinary dense tensors as {}", role));
 }
 
-std::uint64_t add_saturating(std::uint64_t total, std::uint64_t count, std::uint64_t each) noexcept {
-  return Allowance(total, each).for_input(count);
-}
-
 std::string dims_text(Dims dims) {
   std::string text;
   for (const std::int64_t dim : dims) text += (text.empty() ? "" : ", ") + std::to_string(dim);
@@ -102,7 +98,7 @@ Tensor unreadable_tensor(Error reason, std::string_view dtype_name, const Geomet
                          std::string device) {
   constexpr std::size_t longest_name = 64;
   const std::optional<DType> dtype = find_dtype(dtype_name);
-  TensorData tensor(dtype.value_or(DType::bits8), geometry, limits);
+  TensorData tensor(dtype.value_or(DType::unknown), geometry, limits);
   static_cast<void>(bytes_needed(tensor.view()));  // refuses negative and overflowing strides
   Specials& specials = tensor.edit_specials();
   specials.unreadable = std::move(reason);

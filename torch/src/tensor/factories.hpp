@@ -73,8 +73,17 @@ struct JaggedParts {
 };
 [[nodiscard]] pytorch::Tensor jagged_tensor(const JaggedParts& parts, const Limits& limits);
 
+/// The bytes that one whole read goes through: more than `size_bytes` for a sparse tensor with many entries.
+[[nodiscard]] std::uint64_t read_cost(const pytorch::Tensor& tensor) noexcept;
+
+/// Every storage that a read may touch, those of its parts included.
+[[nodiscard]] std::vector<pytorch::Storage> storages_of(const pytorch::Tensor& tensor);
+
 /// The memory that `nested.components()` takes.
 [[nodiscard]] std::uint64_t components_cost(const pytorch::Tensor& nested) noexcept;
+
+/// "[2, 3]".
+[[nodiscard]] std::string dims_text(std::span<const std::int64_t> dims);
 
 /// What an error that is caught counts as against the work limit, in nodes visited.
 inline constexpr std::uint64_t exception_cost = 256;

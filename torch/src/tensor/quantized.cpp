@@ -69,7 +69,7 @@ Tensor integers_of(const TensorData& tensor) {
   integers.dtype = stored_dtype(tensor.dtype);
   integers.edit_specials().parts = {};
   if (elements_per_byte(tensor.dtype) > 1) {
-    integers.count = byte_size(tensor.dtype, tensor.count);
+    integers.count = brine::size_bytes(tensor.dtype, tensor.count);
     integers.dims = {static_cast<std::int64_t>(integers.count), 1};
   }
   return finish(std::move(integers));

@@ -37,7 +37,7 @@ void for_each_piece(std::uint64_t first, std::uint64_t count, std::span<std::byt
                     std::uint64_t piece = piece_elements) {
   for (std::uint64_t done = 0; done < count; done += piece) {
     const std::uint64_t length = std::min(piece, count - done);
-    action(first + done, length, out.subspan(byte_size(dtype, done), byte_size(dtype, length)));
+    action(first + done, length, out.subspan(brine::size_bytes(dtype, done), brine::size_bytes(dtype, length)));
   }
 }
 

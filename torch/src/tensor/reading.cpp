@@ -31,7 +31,7 @@ RangeReader converting(RangeReader read, DType from, DType to) {
   return [read = std::move(read), from, to, scratch = std::vector<std::byte>()](
              std::uint64_t first, std::uint64_t count, std::span<std::byte> out) mutable {
     for_each_piece(first, count, out, to, [&](std::uint64_t start, std::uint64_t length, std::span<std::byte> part) {
-      scratch.resize(byte_size(from, length));
+      scratch.resize(brine::size_bytes(from, length));
       read(start, length, scratch);
       convert_elements(scratch, from, part, to);
     });
@@ -109,7 +109,7 @@ void Tensor::read_range(std::uint64_t first, std::span<std::byte> out, DType dty
   const std::uint64_t total = readable_count(dtype);
   const std::uint64_t room = out.size() / item_size(dtype) * detail::elements_per_byte(dtype);
   const std::uint64_t count = std::min(room, total - std::min(first, total));
-  if (first > total || byte_size(dtype, count) != out.size()) {
+  if (first > total || brine::size_bytes(dtype, count) != out.size()) {
     detail::fail(ErrorCode::invalid_argument,
                  "{} bytes from element {} on are no range of whole {} elements in a tensor that has {}", out.size(),
                  first, name_of(dtype), total);
@@ -125,9 +125,10 @@ void Tensor::stream(const Writer& write, DType dtype, const ReadOptions& options
   for (std::uint64_t first = 0; first < total; first += detail::piece_elements) {
     const std::uint64_t count = std::min(detail::piece_elements, total - first);
     if (needs_no_copy) {
-      write(data_->storage->bytes(byte_size(dtype, data_->offset + first), byte_size(dtype, count)).bytes());
+      write(data_->storage->bytes(brine::size_bytes(dtype, data_->offset + first), brine::size_bytes(dtype, count))
+                .bytes());
     } else {
-      piece.resize(byte_size(dtype, count));
+      piece.resize(brine::size_bytes(dtype, count));
       read_piece(first, count, piece);
       write(piece);
     }

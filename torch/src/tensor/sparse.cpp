@@ -126,7 +126,7 @@ Tensor sparse_tensor(pytorch::Layout layout, Dims shape, pytorch::SparseParts pa
   specials.parts = std::move(parts);
   specials.unreadable = sparse_dtype_error(tensor.dtype);
   if (!specials.unreadable) {
-    const std::uint64_t dense_bytes = byte_size(tensor.dtype, tensor.count);
+    const std::uint64_t dense_bytes = brine::size_bytes(tensor.dtype, tensor.count);
     specials.unreadable = dense_size_error(std::max(dense_bytes, specials.extra_read_cost), limits);
   }
   return finish(std::move(tensor));

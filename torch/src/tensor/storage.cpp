@@ -11,16 +11,16 @@ namespace {
 
 class MemoryStorage final : public StorageData {
  public:
-  MemoryStorage(StorageInfo description, Buffer bytes, std::optional<pytorch::FilePosition> position)
+  MemoryStorage(StorageInfo description, Buffer bytes, std::optional<pytorch::Position> position)
       : StorageData(std::move(description)), bytes_(std::move(bytes)), position_(std::move(position)) {}
 
   Buffer read(std::uint64_t offset, std::size_t length) const override { return bytes_.slice(offset, length); }
   bool is_resident() const override { return true; }
-  std::optional<pytorch::FilePosition> position() const override { return position_; }
+  std::optional<pytorch::Position> position() const override { return position_; }
 
  private:
   Buffer bytes_;
-  std::optional<pytorch::FilePosition> position_;
+  std::optional<pytorch::Position> position_;
 };
 
 class StorageView final : public StorageData {
@@ -40,7 +40,7 @@ class StorageView final : public StorageData {
   }
   bool is_resident() const override { return data().is_resident(); }
   std::string member() const override { return data().member(); }
-  std::optional<pytorch::FilePosition> position() const override {
+  std::optional<pytorch::Position> position() const override {
     auto position = data().position();
     if (position) position->offset += start_;
     return position;
@@ -64,7 +64,7 @@ pytorch::Storage make_storage(std::shared_ptr<const StorageData> data) noexcept 
   return TensorAccess::wrap(std::move(data));
 }
 
-pytorch::Storage memory_storage(StorageInfo info, Buffer bytes, std::optional<pytorch::FilePosition> position) {
+pytorch::Storage memory_storage(StorageInfo info, Buffer bytes, std::optional<pytorch::Position> position) {
   info.size_bytes = bytes.size();
   return make_storage(std::make_shared<MemoryStorage>(std::move(info), std::move(bytes), std::move(position)));
 }
@@ -99,7 +99,7 @@ std::string_view Storage::device() const noexcept { return data_->info.device; }
 DType Storage::dtype() const noexcept { return data_->info.dtype; }
 std::uint64_t Storage::size_bytes() const noexcept { return data_->info.size_bytes; }
 bool Storage::is_big_endian() const noexcept { return data_->info.is_big_endian; }
-std::optional<FilePosition> Storage::position() const { return data_->position(); }
+std::optional<Position> Storage::position() const { return data_->position(); }
 std::optional<std::uint32_t> Storage::recorded_crc32() const { return data_->recorded_crc32(); }
 
 Buffer Storage::bytes(std::uint64_t offset, std::optional<std::uint64_t> length) const {

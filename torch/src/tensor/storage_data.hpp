@@ -35,7 +35,7 @@ class StorageData {
   [[nodiscard]] virtual bool is_resident() const = 0;
 
   [[nodiscard]] virtual std::string member() const { return {}; }
-  [[nodiscard]] virtual std::optional<pytorch::FilePosition> position() const { return {}; }
+  [[nodiscard]] virtual std::optional<pytorch::Position> position() const { return {}; }
   [[nodiscard]] virtual std::optional<std::uint32_t> recorded_crc32() const { return {}; }
 
   const StorageInfo info;
@@ -46,18 +46,10 @@ class StorageData {
 
 /// A storage over bytes that are at hand. Its size is theirs, whatever `info` says.
 [[nodiscard]] pytorch::Storage memory_storage(StorageInfo info, Buffer bytes,
-                                              std::optional<pytorch::FilePosition> position = {});
+                                              std::optional<pytorch::Position> position = {});
 
 /// A storage view, as old files have them: `count` elements of `whole` from element `first` on. The range is checked.
 [[nodiscard]] pytorch::Storage storage_view(const pytorch::Storage& whole, std::string key, std::int64_t first,
                                             std::int64_t count);
-
-/// The dtype of a class such as `torch.FloatStorage`, `torch.cuda.HalfStorage` or `torch.storage.UntypedStorage`
-/// (uint8). For a class that brine does not know, leave the persistent id without a native: its tensors are then
-/// listed as unreadable.
-[[nodiscard]] std::optional<DType> storage_class_dtype(Global storage_class) noexcept;
-
-/// The class that `torch.save` names for a dtype, such as "FloatStorage". Nothing for those that it saves untyped.
-[[nodiscard]] std::optional<std::string> storage_class_name(DType dtype);
 
 }  // namespace brine::detail

@@ -21,7 +21,7 @@ Tensor from_caller(Make make) {
 }
 
 Tensor over_exact_bytes(Buffer bytes, DType dtype, detail::Dims shape, const Limits& limits) {
-  const std::uint64_t needed = byte_size(dtype, detail::element_count(shape));
+  const std::uint64_t needed = brine::size_bytes(dtype, detail::element_count(shape));
   if (bytes.size() != needed) {
     detail::fail(ErrorCode::invalid_argument, "a {} tensor with shape {} takes {} bytes, not {}", name_of(dtype),
                  detail::dims_text(shape), needed, bytes.size());
@@ -90,7 +90,7 @@ std::span<const std::int64_t> Tensor::shape() const noexcept { return data_->sha
 std::span<const std::int64_t> Tensor::strides() const noexcept { return data_->strides(); }
 std::int64_t Tensor::storage_offset() const noexcept { return data_->offset; }
 std::uint64_t Tensor::element_count() const noexcept { return data_->count; }
-std::uint64_t Tensor::size_bytes(DType dtype) const { return byte_size(dtype, data_->count); }
+std::uint64_t Tensor::size_bytes(DType dtype) const { return brine::size_bytes(dtype, data_->count); }
 Layout Tensor::layout() const noexcept { return data_->layout; }
 bool Tensor::requires_grad() const noexcept { return data_->flags.requires_grad; }
 bool Tensor::is_parameter() const noexcept { return data_->flags.is_parameter; }
@@ -119,26 +119,32 @@ std::optional<Error> Tensor::why_unreadable() const {
   return data_->specials ? data_->specials->unreadable : std::nullopt;
 }
 
-std::uint64_t Tensor::read_cost() const noexcept {
-  return detail::add_saturating(size_bytes(), data_->specials ? data_->specials->extra_read_cost : 0);
-}
-
-std::vector<Storage> Tensor::storages() const {
-  std::vector<Storage> storages;
-  if (data_->storage) storages.push_back(*data_->storage);
-  if (!data_->specials) return storages;
-  for (const std::optional<Tensor>& part : std::visit(PartLister{}, data_->specials->parts)) {
-    if (part && part->data_->storage) storages.push_back(*part->data_->storage);
-  }
-  return storages;
-}
-
-std::optional<FilePosition> Tensor::position() const {
+std::optional<Position> Tensor::position() const {
   if (!data_->storage || data_->count == 0 || is_conj() || is_neg()) return std::nullopt;
   if (data_->storage->is_big_endian() && item_size(dtype()) > 1) return std::nullopt;
-  std::optional<FilePosition> position = data_->storage->position();
-  if (position) position->offset += byte_size(dtype(), data_->offset);
+  std::optional<Position> position = data_->storage->position();
+  if (position) position->offset += brine::size_bytes(dtype(), data_->offset);
   return position;
 }
 
 }  // namespace brine::pytorch
+
+namespace brine::detail {
+
+std::uint64_t read_cost(const Tensor& tensor) noexcept {
+  const TensorData& data = data_of(tensor);
+  return add_saturating(tensor.size_bytes(), data.specials ? data.specials->extra_read_cost : 0);
+}
+
+std::vector<Storage> storages_of(const Tensor& tensor) {
+  const TensorData& data = data_of(tensor);
+  std::vector<Storage> storages;
+  if (data.storage) storages.push_back(*data.storage);
+  if (!data.specials) return storages;
+  for (const std::optional<Tensor>& part : std::visit(pytorch::PartLister{}, data.specials->parts)) {
+    if (part && part->storage()) storages.push_back(*part->storage());
+  }
+  return storages;
+}
+
+}  // namespace brine::detail

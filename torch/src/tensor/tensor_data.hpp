@@ -30,11 +30,12 @@ struct Cast {
   Tensor source;
 };
 
-using Parts = std::variant<std::monostate, QuantizedParts, pytorch::SparseParts, Components, std::vector<Chunk>, Cast>;
+using TensorParts =
+    std::variant<std::monostate, QuantizedParts, pytorch::SparseParts, Components, std::vector<Chunk>, Cast>;
 
 /// What few tensors have, kept apart so that the others stay small.
 struct Specials {
-  Parts parts{};
+  TensorParts parts{};
   std::optional<Error> unreadable{};
   std::string device{};         ///< If it is not that of the storage.
   std::string unknown_dtype{};  ///< The file's name for it.
@@ -79,11 +80,5 @@ struct TensorData {
 
 /// Why a tensor cannot serve as a part of another, if it is not plain.
 [[nodiscard]] std::optional<Error> part_error(const Tensor& part, std::string_view role);
-
-/// `total + count * each`, or the largest number if that overflows.
-[[nodiscard]] std::uint64_t add_saturating(std::uint64_t total, std::uint64_t count, std::uint64_t each = 1) noexcept;
-
-/// "[2, 3]".
-[[nodiscard]] std::string dims_text(Dims dims);
 
 }  // namespace brine::detail

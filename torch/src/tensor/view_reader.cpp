@@ -55,7 +55,7 @@ class ViewReader {
       copy(storage_.bytes().bytes(), tensor_.view(), first, out);
     } else if (request_.dtype == tensor_.dtype && is_stored_as_read(tensor_)) {
       located([&] { return Location{.member = data.member()}; },
-              [&] { data.read_into(byte_size(tensor_.dtype, tensor_.offset + first), out); });
+              [&] { data.read_into(brine::size_bytes(tensor_.dtype, tensor_.offset + first), out); });
     } else {
       for_each_piece(first, count, out, request_.dtype, [this](auto... piece) { read_through_window(piece...); });
     }
@@ -67,7 +67,7 @@ class ViewReader {
     Layout layout{tensor_.dtype, box.shape, box.strides, box.offset};
     const auto per_byte = static_cast<std::int64_t>(elements_per_byte(tensor_.dtype));
     const std::int64_t start = box.offset - box.offset % per_byte;
-    const std::uint64_t begin = byte_size(tensor_.dtype, start);
+    const std::uint64_t begin = brine::size_bytes(tensor_.dtype, start);
     const std::uint64_t end = bytes_needed(layout);
     if (begin < window_begin_ || end > window_begin_ + window_.size()) {
       window_ = {};
@@ -102,8 +102,8 @@ bool is_stored_as_read(const TensorData& tensor) noexcept {
 
 Buffer view_bytes(const TensorData& tensor, unsigned threads) {
   if (tensor.count == 0) return {};
-  const std::uint64_t size = byte_size(tensor.dtype, tensor.count);
-  if (is_stored_as_read(tensor)) return tensor.storage->bytes(byte_size(tensor.dtype, tensor.offset), size);
+  const std::uint64_t size = brine::size_bytes(tensor.dtype, tensor.count);
+  if (is_stored_as_read(tensor)) return tensor.storage->bytes(brine::size_bytes(tensor.dtype, tensor.offset), size);
   std::vector<std::byte> bytes(size);
   view_reader(tensor, {tensor.dtype, 0, tensor.count, threads})(0, tensor.count, bytes);
   return bytes;

@@ -9,11 +9,22 @@
 #include "state_dict/name_list.hpp"
 #include "write/plain_copy.hpp"
 #include "write/recipes.hpp"
+#include "write/save.hpp"
 
 namespace brine::pytorch {
 namespace {
 
 namespace fs = std::filesystem;
+
+std::optional<Format> output_format(const fs::path& path) {
+  const fs::path extension = path.extension();
+  if (extension == ".safetensors") return Format::safetensors;
+  if (extension == ".pkl" || extension == ".pickle") return Format::pickle;
+  if (extension == ".pt" || extension == ".pth" || extension == ".bin" || extension == ".ckpt") {
+    return Format::pytorch_zip;
+  }
+  return std::nullopt;
+}
 
 Format checked_format(const fs::path& output, const ConvertOptions& options) {
   const std::optional<Format> format = options.format ? options.format : output_format(output);
@@ -81,8 +92,7 @@ void note_metadata(Value root, ConvertReport& report) {
 void write_pytorch_zip(const Checkpoint& input, const StateDict& tensors, bool is_selection, const Writer& output,
                        const SaveOptions& options, ConvertReport& report) {
   for (const auto& [name, tensor] : tensors) {
-    const std::optional<Error> reason = tensor.why_unreadable();
-    if (reason && !tensor.is_meta()) detail::fail_to_save(*reason, name);
+    if (const std::optional<Error> reason = detail::why_unsavable(tensor)) detail::fail_to_save(*reason, name);
   }
   note_devices(tensors, report);
   if (!is_selection && input.format() != Format::safetensors) {
@@ -117,16 +127,6 @@ ConvertReport convert_tensors(const Checkpoint& input, const fs::path& output, F
 }
 
 }  // namespace
-
-std::optional<Format> output_format(const fs::path& path) {
-  const fs::path extension = path.extension();
-  if (extension == ".safetensors") return Format::safetensors;
-  if (extension == ".pkl" || extension == ".pickle") return Format::pickle;
-  if (extension == ".pt" || extension == ".pth" || extension == ".bin" || extension == ".ckpt") {
-    return Format::pytorch_zip;
-  }
-  return std::nullopt;
-}
 
 ConvertReport convert_file(const fs::path& input, const fs::path& output, const ConvertOptions& options) {
   const Format format = checked_format(output, options);

@@ -1,5 +1,6 @@
 #include "write/plain_copy.hpp"
 
+#include <brine/convert.hpp>
 #include <brine/detail/inspect.hpp>
 #include <brine/detail/numpy.hpp>
 #include <brine/pytorch/classes.hpp>
@@ -188,6 +189,9 @@ class PlainCopier {
       return changed(object, "written as a tensor", pytorch::make_tensor(builder_, *array));
     }
     if (numpy::is_scalar(object)) return copy_numpy_scalar(object);
+    if (const Value scalar = scalar_behind(object); scalar.kind() != Kind::object && is_plain_scalar(scalar)) {
+      return changed(object, "written as its plain value", copy_plain_key(scalar));
+    }
     if (object.find_attr("_parameters") && object.find_attr("_modules")) {
       if (++modules_ > most_modules) return std::nullopt;
       return changed(object, "written as its state dict", pytorch::make_state_dict(builder_, tensors_in(object)));
@@ -229,10 +233,7 @@ class PlainCopier {
       case DTypeKind::boolean: return number(scalar.as<bool>());
       case DTypeKind::floating: return number(scalar.as<double>());
       case DTypeKind::signed_integer: return number(scalar.as<std::int64_t>());
-      case DTypeKind::unsigned_integer: {
-        const std::uint64_t words[] = {scalar.as<std::uint64_t>(), 0};
-        return number(builder_.integer(std::as_bytes(std::span(words))));
-      }
+      case DTypeKind::unsigned_integer: return number(builder_.make(scalar.as<std::uint64_t>()));
       default: {
         const auto parts = scalar.as<std::complex<double>>();
         return number(builder_.complex(parts.real(), parts.imag()));

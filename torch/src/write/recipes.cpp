@@ -1,4 +1,5 @@
 #include "write/recipes.hpp"
+#include "tensor/storage_classes.hpp"
 
 #include <brine/detail/fail.hpp>
 #include <brine/detail/inspect.hpp>
@@ -34,6 +35,15 @@ bool is_typed_tensor(Object object) {
 
 }  // namespace
 
+std::optional<Error> why_unsavable(const Tensor& tensor) {
+  std::optional<Error> reason = tensor.why_unreadable();
+  if (!reason || tensor.sparse_parts()) return std::nullopt;
+  if (tensor.is_meta() && tensor.layout() == pytorch::Layout::strided) return std::nullopt;
+  // An expanded view is written as that, however large its dense form is.
+  const bool is_view = tensor.storage() && kind_of(tensor.dtype()) != DTypeKind::quantized;
+  return is_view && reason->code() == ErrorCode::over_limit ? std::nullopt : reason;
+}
+
 TensorRecipes::TensorRecipes(const pytorch::SaveOptions& options, const pytorch::StateDict& names) : options_(options) {
   for (const auto& [name, tensor] : names) names_.emplace(tensor.identity(), name);
 }
@@ -57,7 +67,7 @@ std::optional<Value> TensorRecipes::replace_tensor(Value value, const Tensor& te
   const std::optional<Object> object = value.get_if<Object>();  // the tar format has persistent ids for tensors
   const bool is_wrapper = object && is_current_wrapper(*object);
   const bool is_typed = object && is_typed_tensor(*object);
-  const bool is_opaque = tensor.layout() == pytorch::Layout::nested || (tensor.why_unreadable() && !tensor.is_meta());
+  const bool is_opaque = tensor.layout() == pytorch::Layout::nested || why_unsavable(tensor);
   if (is_opaque && options_.dtype && (is_wrapper || is_typed)) {
     fail(ErrorCode::unsupported, "a nested tensor or a wrapper subclass cannot be saved in another dtype");
   }
@@ -80,8 +90,9 @@ std::optional<Value> TensorRecipes::replace_tensor(Value value, const Tensor& te
 Value TensorRecipes::bare_tensor(const Tensor& tensor, bool requires_grad) {
   const DType dtype = saved_dtype(tensor, options_);
   if (tensor.is_meta()) {
+    const Value type = dtype == DType::unknown ? builder_->global("torch", tensor.dtype_name()) : dtype_global(dtype);
     return call(utils_module, "_rebuild_meta_tensor_no_storage",
-                {dtype_global(dtype), dims(tensor.shape()), dims(tensor.strides()), requires_grad});
+                {type, dims(tensor.shape()), dims(tensor.strides()), requires_grad});
   }
   if (const auto parts = tensor.sparse_parts()) return sparse_tensor(tensor, *parts);
   if (kind_of(dtype) == DTypeKind::quantized) {
@@ -96,6 +107,7 @@ Value TensorRecipes::sparse_tensor(const Tensor& tensor, const pytorch::SparsePa
   data.push_back(dense_tensor(parts.indices, parts.indices.dtype()));
   data.push_back(dense_tensor(parts.values, saved_dtype(parts.values, options_)));
   data.push_back(call("torch", "Size", {dims(tensor.shape())}));
+  if (parts.is_coalesced) data.emplace_back(true);
   const Value layout = builder_->str(fmt::format("torch.{}", name_of(tensor.layout())));
   return call(utils_module, "_rebuild_sparse_tensor",
               {call("torch.serialization", "_get_layout", {layout}), builder_->tuple(data)});

@@ -10,6 +10,9 @@
 
 namespace brine::detail {
 
+/// Why a PyTorch zip cannot hold the tensor. It holds some that cannot be read, since it needs no dense form.
+[[nodiscard]] std::optional<Error> why_unsavable(const pytorch::Tensor& tensor);
+
 /// Spells tensors and storages as `torch.save` does today, and collects the storages that those spellings name.
 class TensorRecipes {
  public:
@@ -60,9 +63,5 @@ class TensorRecipes {
   Builder* builder_ = nullptr;  // of the call to `replace` that is under way
   std::string_view name_;       // of the tensor in that call
 };
-
-/// `pytorch::save` for a graph whose tensors have names.
-void write_checkpoint(Value root, const pytorch::StateDict& names, const Writer& output,
-                      const pytorch::SaveOptions& options);
 
 }  // namespace brine::detail

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "write/safetensors_dtypes.hpp"
+#include "tensor/safetensors_dtypes.hpp"
 #include "write/transfer.hpp"
 
 namespace brine::pytorch {

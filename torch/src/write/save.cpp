@@ -1,3 +1,5 @@
+#include "write/save.hpp"
+
 #include <brine/detail/zip_writer.hpp>
 #include <brine/dump.hpp>
 
@@ -6,6 +8,16 @@
 #include "write/recipes.hpp"
 
 namespace brine {
+namespace {
+
+void save_file(const std::filesystem::path& path, const std::function<void(const Writer&)>& write) {
+  if (path.extension() == ".safetensors") {
+    throw Error(ErrorCode::invalid_argument, "a PyTorch zip cannot be named .safetensors: save it as safetensors");
+  }
+  detail::write_whole_file(path, write);
+}
+
+}  // namespace
 
 void detail::write_checkpoint(Value root, const pytorch::StateDict& names, const Writer& output,
                               const pytorch::SaveOptions& options) {
@@ -13,8 +25,7 @@ void detail::write_checkpoint(Value root, const pytorch::StateDict& names, const
   TensorRecipes recipes(options, names);
   const auto replace = [&](Value value, Builder& builder) { return recipes.replace(value, builder); };
   // `weights_only` reads no later protocol.
-  const std::string pickle =
-      dump(root, {.protocol = 2, .replace = replace, .limits = {.output = options.limits.output}});
+  const std::string pickle = dump(root, {.protocol = 2, .replace = replace, .limits = options.limits});
 
   const std::vector<Payload>& payloads = recipes.payloads();
   Transfer transfer(payloads, options);
@@ -32,9 +43,10 @@ void detail::write_checkpoint(Value root, const pytorch::StateDict& names, const
 namespace pytorch {
 
 Value make_tensor(Builder& builder, const Tensor& tensor) {
-  const Value object = builder.create(builder.global("torch", "Tensor"));
-  builder.attach(object, tensor);
-  return object;
+  // As an object, a plain `dump` would write it without its data, and Python would load an empty tensor.
+  const Value id = builder.persistent(builder.str("tensor"));
+  builder.attach(id, tensor);
+  return id;
 }
 
 Dict make_state_dict(Builder& builder, const StateDict& tensors) {
@@ -48,7 +60,7 @@ void save(Value root, const Writer& output, const SaveOptions& options) {
 }
 
 void save(Value root, const std::filesystem::path& path, const SaveOptions& options) {
-  detail::write_whole_file(path, [&](const Writer& output) { save(root, output, options); });
+  save_file(path, [&](const Writer& output) { save(root, output, options); });
 }
 
 void save(const StateDict& tensors, const Writer& output, const SaveOptions& options) {
@@ -57,7 +69,7 @@ void save(const StateDict& tensors, const Writer& output, const SaveOptions& opt
 }
 
 void save(const StateDict& tensors, const std::filesystem::path& path, const SaveOptions& options) {
-  detail::write_whole_file(path, [&](const Writer& output) { save(tensors, output, options); });
+  save_file(path, [&](const Writer& output) { save(tensors, output, options); });
 }
 
 }  // namespace pytorch

@@ -1,4 +1,5 @@
 #include "write/transfer.hpp"
+#include "tensor/factories.hpp"
 
 #include <brine/detail/budget.hpp>
 #include <brine/detail/crc32.hpp>
@@ -19,9 +20,9 @@ std::uint64_t size_of_storages(const std::vector<Payload>& payloads) {
   std::uint64_t total = 0;
   for (const Payload& payload : payloads) {
     if (!seen.insert(payload.tensor.identity()).second) continue;
-    for (const pytorch::Storage& storage : payload.tensor.storages()) {
+    for (const pytorch::Storage& storage : storages_of(payload.tensor)) {
       if (!seen.insert(storage.identity()).second) continue;
-      total += std::min(storage.size_bytes(), UINT64_MAX - total);
+      total = add_saturating(total, storage.size_bytes());
     }
   }
   return total;
@@ -65,7 +66,7 @@ Transfer::Transfer(const std::vector<Payload>& payloads, const pytorch::SaveOpti
     located([&] { return Location{.tensor = std::string(payload.name)}; },
             [&] {
               output.spend(payload.size());
-              work.spend(payload.tensor.read_cost());
+              work.spend(read_cost(payload.tensor));
             });
     total_ += payload.size();
   }
@@ -91,7 +92,7 @@ void Transfer::write_checked(const Payload& payload, const Writer& output) {
   };
   payload.tensor.stream(write_pieces, payload.dtype, options_.read);
   if (expected == crc) return;
-  for (const pytorch::Storage& storage : payload.tensor.storages()) storage.verify();
+  for (const pytorch::Storage& storage : storages_of(payload.tensor)) storage.verify();
   // Reading makes a bool of any byte, so those may fairly differ from a sound storage.
   if (expected && payload.dtype != DType::boolean) {
     fail(ErrorCode::checksum, "the input changed while it was being copied");

@@ -7,10 +7,6 @@ use std::collections::HashSet;
 /// The work of visiting one node.
 pub(super) const NODE: usize = 32;
 
-/// The library's defaults: a floor, and a factor for each byte of input.
-const DEFAULT_WORK: (u64, u64) = (256 << 20, 256);
-const DEFAULT_DEPTH: (u64, u64) = (128, 0);
-
 pub(super) struct Budget<'de> {
     pub(super) limits: Limits,
     root: Value<'de>,
@@ -23,8 +19,7 @@ pub(super) struct Budget<'de> {
 
 impl<'de> Budget<'de> {
     pub(super) fn new(root: Value<'de>, limits: Limits) -> Self {
-        let work = limits.find(Limit::Work).unwrap_or(DEFAULT_WORK);
-        let depth = limits.find(Limit::Depth).unwrap_or(DEFAULT_DEPTH);
+        let (work, depth) = (limits.allowance(Limit::Work), limits.allowance(Limit::Depth));
         Self { limits, root, work, depth, spent: Cell::new(0), input_size: OnceCell::new() }
     }
 

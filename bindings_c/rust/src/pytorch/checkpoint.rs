@@ -81,6 +81,7 @@ impl LoadOptions<'_> {
 numbered! {
     /// Which of a module's tensors get a name.
     #[derive(Default)]
+    #[non_exhaustive]
     pub enum Listing {
         /// Those that its `state_dict()` gives.
         #[default]
@@ -142,7 +143,7 @@ impl Checkpoint {
         &self.document
     }
 
-    /// Every global that any of the file's pickles names, once each.
+    /// Every global in the pickles that opening reads, once each.
     pub fn globals(&self) -> Result<Vec<Global<'_>>> {
         unsafe { Global::all(collect!(brine_checkpoint_globals(self.raw.get()))?) }
     }

@@ -73,7 +73,7 @@ impl<'h> ConvertOptions<'h> {
     /// `output` is written whole or not at all, and may be the input, which is not mapped.
     pub fn convert_file(&mut self, input: impl AsRef<Path>, output: impl AsRef<Path>) -> Result<ConvertReport> {
         let (input, output) = (ffi::c_path(input.as_ref())?, ffi::c_path(output.as_ref())?);
-        let (mut tensors, mut hidden, save) = (0, 0, self.save.raw());
+        let (mut report, save) = (sys::brine_convert_report { tensors: 0, hidden: 0 }, self.save.raw());
         let mut running = Running { select: self.select.as_mut(), notes: Vec::new() };
         self.load.with_raw(|load| {
             let options = sys::brine_convert_options {
@@ -89,9 +89,10 @@ impl<'h> ConvertOptions<'h> {
                 user: (&raw mut running).cast(),
                 access: sys::BRINE_FILE_READ,
             };
-            unsafe { call!(brine_convert_file(input.as_ptr(), output.as_ptr(), &options, &mut tensors, &mut hidden)) }
+            let size = size_of_val(&report);
+            unsafe { call!(brine_convert_file(input.as_ptr(), output.as_ptr(), &options, &mut report, size)) }
         })?;
-        Ok(ConvertReport { tensors, hidden, notes: running.notes })
+        Ok(ConvertReport { tensors: report.tensors, hidden: report.hidden, notes: running.notes })
     }
 }
 

@@ -38,7 +38,7 @@ impl<'a> Destination<'a> {
 #[derive(Clone, Copy, Debug, Default)]
 #[must_use]
 pub struct LoadIntoOptions {
-    lenient: bool,
+    partial: bool,
     convert: bool,
     threads: Threads,
 }
@@ -50,8 +50,8 @@ impl LoadIntoOptions {
     }
 
     /// Whether to load what fits. Otherwise any difference is an error, before a byte is written.
-    pub fn lenient(self, lenient: bool) -> Self {
-        Self { lenient, ..self }
+    pub fn partial(self, partial: bool) -> Self {
+        Self { partial, ..self }
     }
 
     /// Whether to convert a tensor to its destination's dtype.
@@ -115,7 +115,7 @@ impl StateDict {
         report
     }
 
-    /// What a lenient [`load_into`](Self::load_into) would report. It reads and writes nothing.
+    /// What a partial [`load_into`](Self::load_into) would report. It reads and writes nothing.
     pub fn compare(&self, destinations: &[Destination<'_>], options: LoadIntoOptions) -> Result<LoadReport> {
         unsafe { self.match_up(destinations, options, true) }
     }
@@ -140,7 +140,7 @@ impl StateDict {
         let mut report = LoadReport::default();
         let options = sys::brine_load_into_options {
             struct_size: size_of::<sys::brine_load_into_options>(),
-            lenient: how.lenient,
+            partial: how.partial,
             convert: how.convert,
             compare_only,
             threads: how.threads.raw(),

@@ -77,7 +77,7 @@ impl<'h> SaveOptions<'h> {
             struct_size: size_of::<sys::brine_save_options>(),
             limits: self.limits.raw(),
             has_dtype: self.dtype.is_some(),
-            dtype: self.dtype.map_or(sys::BRINE_NO_DTYPE, |dtype| dtype as i32),
+            dtype: self.dtype.map_or(sys::BRINE_DTYPE_UNKNOWN, |dtype| dtype as i32),
             threads: self.threads.raw(),
             progress: self.progress.as_ref().and(Some(progress)),
             user: self.progress.as_mut().map_or(std::ptr::null_mut(), |hook| std::ptr::from_mut(hook).cast()),

@@ -148,7 +148,7 @@ impl Tensor {
 
     /// The type of its elements. For one that brine does not know, see [`dtype_name`](Self::dtype_name).
     pub fn dtype(&self) -> DType {
-        DType::from_number(self.info.dtype).unwrap_or(DType::Bits8)
+        DType::from_number(self.info.dtype).unwrap_or(DType::Unknown)
     }
 
     /// The name to show: a dtype that brine does not know has the file's own.
@@ -272,7 +272,7 @@ flags! {
 
 impl Clone for Tensor {
     fn clone(&self) -> Self {
-        let copy = unsafe { fetch!(brine_tensor_copy(self.raw.get())).and_then(|raw| Self::from_raw(raw)) };
+        let copy = unsafe { fetch!(brine_tensor_share(self.raw.get())).and_then(|raw| Self::from_raw(raw)) };
         Self { threads: self.threads, ..copy.expect("there is memory for a tensor's description") }
     }
 }

@@ -10,6 +10,7 @@ functions! {
     brine_status_name(status: i32) -> *const c_char;
     brine_error_free(error: *mut brine_error);
     brine_fail(error: *mut *mut brine_error, status: i32, message: brine_string) -> i32;
+    brine_default_limit(which: i32, limit: *mut brine_limit, error: *mut *mut brine_error) -> i32;
     brine_source_from_file(path: *const c_char, access: i32, source: *mut *mut brine_source,
         error: *mut *mut brine_error) -> i32;
     brine_source_from_buffer(bytes: brine_buffer, source: *mut *mut brine_source, error: *mut *mut brine_error) -> i32;
@@ -25,7 +26,7 @@ functions! {
     brine_as_uint64(value: brine_value, number: *mut u64, error: *mut *mut brine_error) -> i32;
     brine_as_double(value: brine_value, number: *mut f64, error: *mut *mut brine_error) -> i32;
     brine_as_complex(value: brine_value, real: *mut f64, imag: *mut f64, error: *mut *mut brine_error) -> i32;
-    brine_as_string(value: brine_value, text: *mut brine_string, error: *mut *mut brine_error) -> i32;
+    brine_as_str(value: brine_value, text: *mut brine_string, error: *mut *mut brine_error) -> i32;
     brine_as_bytes(value: brine_value, bytes: *mut brine_bytes, error: *mut *mut brine_error) -> i32;
     brine_as_big_integer(value: brine_value, bytes: *mut brine_bytes, error: *mut *mut brine_error) -> i32;
     brine_as_global(value: brine_value, module: *mut brine_string, name: *mut brine_string,
@@ -102,7 +103,7 @@ functions! {
     brine_array_free(array: *mut brine_array);
     brine_array_describe(array: *const brine_array, info: *mut brine_array_info, info_size: usize,
         error: *mut *mut brine_error) -> i32;
-    brine_array_read(array: *const brine_array, first: u64, dtype: i32, data: *mut c_void, size: usize, threads: i32,
+    brine_array_read_range(array: *const brine_array, first: u64, dtype: i32, data: *mut c_void, size: usize, threads: i32,
         error: *mut *mut brine_error) -> i32;
     brine_array_text(array: *const brine_array, index: u64, output: brine_output, error: *mut *mut brine_error) -> i32;
     brine_array_objects(array: *const brine_array, first: usize, objects: *mut brine_value, capacity: usize,
@@ -117,7 +118,7 @@ functions! {
         error: *mut *mut brine_error) -> i32;
     brine_tensor_new_view(base: *const brine_tensor, dtype: i32, shape: *const i64, strides: *const i64, rank: usize,
         offset: i64, tensor: *mut *mut brine_tensor, error: *mut *mut brine_error) -> i32;
-    brine_tensor_copy(tensor: *const brine_tensor, copy: *mut *mut brine_tensor, error: *mut *mut brine_error) -> i32;
+    brine_tensor_share(tensor: *const brine_tensor, copy: *mut *mut brine_tensor, error: *mut *mut brine_error) -> i32;
     brine_tensor_free(tensor: *mut brine_tensor);
     brine_tensor_describe(tensor: *const brine_tensor, info: *mut brine_tensor_info, info_size: usize,
         error: *mut *mut brine_error) -> i32;
@@ -232,5 +233,5 @@ functions! {
     brine_save_value(root: brine_value, options: *const brine_save_options, output: brine_output,
         error: *mut *mut brine_error) -> i32;
     brine_convert_file(input: *const c_char, output: *const c_char, options: *const brine_convert_options,
-        tensors: *mut usize, hidden: *mut usize, error: *mut *mut brine_error) -> i32;
+        report: *mut brine_convert_report, report_size: usize, error: *mut *mut brine_error) -> i32;
 }

@@ -64,7 +64,7 @@ records! {
     struct brine_instruction { offset: u64, opcode: brine_string, open_marks: usize, has_argument: bool,
         argument: brine_value }
     struct brine_text_options { struct_size: usize, limits: brine_limits, width: usize, indent: usize,
-        unabridged: bool }
+        full: bool }
     struct brine_timezone { has_offset: bool, offset: i64, key: brine_string, name: brine_string }
     struct brine_datetime { year: i32, month: i32, day: i32, hour: i32, minute: i32, second: i32, microsecond: i32,
         fold: bool, has_zone: bool, zone: brine_timezone }
@@ -81,8 +81,8 @@ records! {
         slice: brine_slice, collection: brine_collection }
     struct brine_python { r#type: i32, text: brine_string, r#as: brine_python_as }
     struct brine_array_info { kind: i32, dtype: i32, dtype_name: brine_string, item_size: usize, rank: usize,
-        shape: *const i64, strides: *const i64, element_count: u64, bytes: brine_bytes, field_count: usize,
-        time_unit: brine_string, time_multiple: i64, subclass: brine_value, is_scalar: bool, is_big_endian: bool,
+        shape: *const i64, strides: *const i64, element_count: u64, stored_bytes: brine_bytes,
+        field_count: usize, time_unit: brine_string, time_multiple: i64, subclass: brine_value, is_scalar: bool, is_big_endian: bool,
         has_objects: bool, has_mask: bool }
     struct brine_tensor_info { tensor: *const brine_tensor, name: brine_string, dtype: i32, layout: i32,
         dtype_name: brine_string, device: brine_string, rank: usize, shape: *const i64, strides: *const i64,
@@ -93,7 +93,7 @@ records! {
     struct brine_summary { tensors: u64, parameters: u64, bytes: u64, tied: u64, hidden: u64 }
     struct brine_destination { name: brine_string, data: *mut c_void, size: usize, dtype: i32, rank: usize,
         shape: *const i64 }
-    struct brine_load_into_options { struct_size: usize, lenient: bool, convert: bool, compare_only: bool,
+    struct brine_load_into_options { struct_size: usize, partial: bool, convert: bool, compare_only: bool,
         threads: i32, report: brine_report_fn, user: *mut c_void }
     struct brine_checkpoint_info { format: i32, root: brine_value, document: *const brine_document,
         wrappers: *const i32, wrapper_count: usize, trailing_bytes: u64 }
@@ -101,6 +101,7 @@ records! {
         replace: brine_replace_fn, in_band: brine_in_band_fn, user: *mut c_void }
     struct brine_save_options { struct_size: usize, limits: brine_limits, has_dtype: bool, dtype: i32, threads: i32,
         progress: brine_progress_fn, user: *mut c_void }
+    struct brine_convert_report { tensors: usize, hidden: usize }
     struct brine_convert_options { struct_size: usize, load: *const brine_load_options,
         save: *const brine_save_options, format: i32, listing: i32, has_protocol: bool, protocol: i32,
         select: brine_select_fn, note: brine_note_fn, user: *mut c_void, access: i32 }

@@ -168,7 +168,7 @@ fn a_model_is_filled_whole_or_reported() -> Result<()> {
     let converting = LoadIntoOptions::new().convert(true);
     fails(tensors.load_into(&mut places, converting), ErrorCode::Mismatch);
     let foreseen = tensors.compare(&places, converting)?;
-    let report = tensors.load_into(&mut places, converting.lenient(true))?;
+    let report = tensors.load_into(&mut places, converting.partial(true))?;
     assert_eq!(report, foreseen);
     assert_eq!(
         [report.loaded, report.missing, report.unexpected],

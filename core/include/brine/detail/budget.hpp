@@ -7,6 +7,13 @@
 
 namespace brine::detail {
 
+/// `total + count * each`, or the largest number if that overflows.
+[[nodiscard]] constexpr std::uint64_t add_saturating(std::uint64_t total, std::uint64_t count,
+                                                     std::uint64_t each = 1) noexcept {
+  std::uint64_t sum = 0;
+  return __builtin_mul_overflow(count, each, &sum) || __builtin_add_overflow(sum, total, &sum) ? UINT64_MAX : sum;
+}
+
 /// Names one of the limits, as `&Limits::work`.
 using Limit = Allowance Limits::*;
 
@@ -36,7 +43,7 @@ class Budget {
     }
     spent_ += amount;
   }
-  void visit(std::uint64_t nodes = 1) { spend(nodes > UINT64_MAX / node_cost ? UINT64_MAX : nodes * node_cost); }
+  void visit(std::uint64_t nodes = 1) { spend(add_saturating(0, nodes, node_cost)); }
   void refund(std::uint64_t amount) noexcept { spent_ -= amount; }
   [[nodiscard]] std::uint64_t left() const;
 

@@ -20,6 +20,10 @@ namespace brine::detail {
 /// Throws "expected int, found str 'wide'".
 [[noreturn]] void fail_wrong_type(std::string_view expected, Value found);
 
+/// The number, str or bytes that an object stands for, or else `value.resolved()`.
+[[nodiscard]] Value scalar_behind(Value value);
+/// Whether `copyreg._reconstructor` was told that the class derives from this built-in type.
+[[nodiscard]] bool has_base(Object object, std::string_view name);
 /// The items of a tuple, list or set, or of an object that stands for one, as `as<Items>()` gives them.
 [[nodiscard]] std::optional<Items> find_items(Value value);
 /// The entries of a dict, or of an object that stands for one, as `as<Entries>()` gives them.
@@ -33,5 +37,9 @@ namespace brine::detail {
 
 /// Python's `repr` of a float.
 [[nodiscard]] std::string float_text(double number);
+/// Python's `repr` of a complex number, from those of its parts.
+[[nodiscard]] std::string complex_text(std::string_view real, std::string_view imag);
+/// Python's `repr` of a tuple of sizes.
+[[nodiscard]] std::string shape_text(std::span<const std::int64_t> shape);
 
 }  // namespace brine::detail

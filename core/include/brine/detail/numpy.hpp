@@ -31,7 +31,6 @@ namespace brine::detail {
 
 struct Npy {
   Value array;                     ///< An ordinary NumPy object, in the builder.
-  std::uint64_t data_offset;       ///< Where the elements, or their pickle, start.
   std::uint64_t bytes_read;        ///< Where they end.
   std::optional<Document> pickle;  ///< For an array with objects: what `array` was imported from, with its globals.
 };

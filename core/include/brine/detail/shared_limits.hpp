@@ -7,7 +7,7 @@
 
 namespace brine::detail {
 
-/// Divides the memory that one input may take among parts of it that are loaded separately, by their sizes.
+/// Divides the memory and work that one input may take among parts of it that are loaded separately, by their sizes.
 /// Otherwise an input of many small parts would be granted the floor of each limit many times over.
 class SharedLimits {
  public:

@@ -38,7 +38,7 @@ struct LoadedFile {
 [[nodiscard]] LoadedFile load_unwrapped(const Unwrapped& file, const LoadOptions& options);
 
 /// Throws if `source` is no pickle but of a kind that brine can name, such as an HTML page.
-void refuse_foreign_file(const Source& source);
+void refuse_foreign_file(const Source& source, const Limits& limits);
 
 struct PickleExtent {
   Buffer bytes;  ///< Exactly the pickle, or if it is not whole, at least as far as its fault.
@@ -46,6 +46,6 @@ struct PickleExtent {
 };
 
 /// Finds the end of the pickle at the start of `source` by its opcodes, without reading much beyond it.
-[[nodiscard]] PickleExtent measure_pickle(const Source& source, const Limits& limits = {});
+[[nodiscard]] PickleExtent measure_pickle(const Source& source, const Limits& limits);
 
 }  // namespace brine::detail

@@ -20,6 +20,10 @@ enum class Surrogates { refuse, allow };
 std::optional<char32_t> take_code_point(std::string_view& text) noexcept;
 
 void append_utf8(std::string& text, char32_t code);
+/// A backslash, the letter, and the code in so many hexadecimal digits.
+void append_hex_escape(std::string& out, char letter, int digits, char32_t code);
+/// The shortest of Python's escapes for the code.
+void append_python_escape(std::string& out, char32_t code);
 
 /// Valid UTF-8 that is safe on a terminal: control and bidirectional characters, surrogates and stray bytes are
 /// written as Python's escapes.

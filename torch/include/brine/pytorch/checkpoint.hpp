@@ -12,9 +12,11 @@
 #include <span>
 #include <string_view>
 
-namespace brine::pytorch {
+namespace brine::detail {
+struct CheckpointData;
+}
 
-struct Contents;
+namespace brine::pytorch {
 
 /// Which tensors a state dict lists.
 enum class Listing {
@@ -25,8 +27,6 @@ enum class Listing {
 /// An opened file. It is immutable and safe to read from many threads; copies share it.
 class Checkpoint {
  public:
-  explicit Checkpoint(std::shared_ptr<const Contents> contents) noexcept : contents_(std::move(contents)) {}
-
   [[nodiscard]] Format format() const noexcept;
   /// What was unpacked to reach that format, outermost first: `Format::gzip` for a `.pt.gz`.
   [[nodiscard]] std::span<const Format> wrappers() const noexcept;
@@ -40,7 +40,7 @@ class Checkpoint {
   /// Every tensor under its dotted name, in file order. It may outlive the checkpoint.
   [[nodiscard]] StateDict state_dict(Listing listing = Listing::state_dict) const;
 
-  /// Every global that any of the file's pickles names, once each.
+  /// Every global in the pickles that opening reads, once each.
   [[nodiscard]] std::span<const Global> globals() const& noexcept;
   std::span<const Global> globals() const&& = delete;
   /// How many bytes follow the end of a pickle, or the last storage of a legacy stream. They are ignored.
@@ -52,7 +52,10 @@ class Checkpoint {
   std::size_t verify() const;
 
  private:
-  std::shared_ptr<const Contents> contents_;
+  explicit Checkpoint(std::shared_ptr<const detail::CheckpointData> data) noexcept : data_(std::move(data)) {}
+  friend detail::CheckpointData;
+
+  std::shared_ptr<const detail::CheckpointData> data_;
 };
 
 /// Opens any `Format`, recognised by content, and reads no tensor data. `path` may be the folder of a sharded or

@@ -15,7 +15,7 @@ namespace brine::pytorch {
 /// Adds PyTorch's rebuild functions, which hang a `Tensor` on each of their objects, and makes its dtypes, storage
 /// classes and other plain data known to strict mode. Names that `registry` has already are left as they are.
 /// `open` does this by itself; call it to read tensors with `load` or `load_file`.
-void register_classes(Registry& registry);
+void add_classes(Registry& registry);
 
 /// `torch.Size`.
 struct Size {
@@ -35,7 +35,7 @@ struct Device {
 /// The tensor that a rebuild function made of this value, if one did. `value.as<Tensor>()` also takes a bare storage.
 [[nodiscard]] std::optional<Tensor> find_tensor(Value value) noexcept;
 
-/// For `PrettyOptions::summarize`: a tensor or storage as text such as "tensor(float32, [2, 3])". Else nothing.
+/// For `PrettyOptions::describe`: a tensor or storage as text such as "tensor(float32, [2, 3])". Else nothing.
 [[nodiscard]] std::optional<std::string> describe_tensor(Value value);
 
 /// For `JsonOptions::replace`: a tensor or storage as a dict of its type, dtype, shape, layout and device.

@@ -16,7 +16,8 @@ namespace brine::pytorch {
 struct ConvertOptions {
   /// For reading the input. Its limits hold for the whole conversion, in place of those in `save`.
   LoadOptions load{};
-  /// `Format::pytorch_zip`, `Format::safetensors` or `Format::pickle`; by default, `output_format` of the path.
+  /// `Format::pytorch_zip`, `Format::safetensors` or `Format::pickle`. By default, what the output's extension stands
+  /// for: .pt, .pth, .bin or .ckpt; .safetensors; .pkl or .pickle.
   std::optional<Format> format{};
   Listing listing = Listing::state_dict;
   /// Picks and renames the tensors to write. With it, or with `Listing::all`, the output is a flat state dict.
@@ -34,9 +35,6 @@ struct ConvertReport {
   /// A sentence for each other way in which the output differs from the input. They may quote the input as it is.
   std::vector<std::string> notes;
 };
-
-/// The format that an extension stands for: .safetensors; .pt, .pth, .bin or .ckpt; .pkl or .pickle.
-[[nodiscard]] std::optional<Format> output_format(const std::filesystem::path& path);
 
 /// Writes `output` whole or not at all; it may be the input. A PyTorch zip keeps the input's nesting and plain values,
 /// but no class that `weights_only=True` refuses: see docs/writing.md. A pickle keeps everything, and can only be made

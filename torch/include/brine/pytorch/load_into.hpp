@@ -51,9 +51,9 @@ struct LoadReport {
 };
 
 struct LoadIntoOptions {
-  /// Anything missing, unexpected or mismatched is `ErrorCode::mismatch`, thrown before a byte is written.
-  /// Otherwise what fits is loaded, and the other destinations stay as they are.
-  bool strict = true;
+  /// Loads what fits, and leaves the other destinations as they are. Otherwise the load is strict: anything missing,
+  /// unexpected or mismatched is `ErrorCode::mismatch`, thrown before a byte is written.
+  bool partial = false;
   /// Converts a tensor to its destination's dtype, instead of counting another dtype as a mismatch.
   bool convert = false;
   ReadOptions read{};
@@ -63,7 +63,7 @@ struct LoadIntoOptions {
 LoadReport load_into(const StateDict& tensors, std::span<const Destination> destinations,
                      const LoadIntoOptions& options = {});
 
-/// The report that `load_into` would give, strict or not, without reading or writing anything.
+/// The report that a partial `load_into` would give, without reading or writing anything.
 [[nodiscard]] LoadReport compare(const StateDict& tensors, std::span<const Destination> destinations,
                                  const LoadIntoOptions& options = {});
 

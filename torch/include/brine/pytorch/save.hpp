@@ -33,7 +33,8 @@ void save(const StateDict& tensors, const Writer& output, const SaveOptions& opt
 void save(Value root, const std::filesystem::path& path, const SaveOptions& options = {});
 void save(Value root, const Writer& output, const SaveOptions& options = {});
 
-/// A value that stands for a tensor, or an `OrderedDict` of them, in a graph that is built for `save`.
+/// A value that stands for a tensor, or an `OrderedDict` of them, in a graph that is built for `save`. A plain
+/// `dump` writes a tensor as a persistent id, which Python refuses to load.
 Value make_tensor(Builder& builder, const Tensor& tensor);
 Dict make_state_dict(Builder& builder, const StateDict& tensors);
 

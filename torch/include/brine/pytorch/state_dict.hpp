@@ -24,7 +24,7 @@ class StateDict {
 
   StateDict() noexcept = default;
   /// A name that occurs twice is `ErrorCode::mismatch`.
-  explicit StateDict(std::vector<NamedTensor> tensors, std::size_t hidden = 0);
+  explicit StateDict(std::vector<NamedTensor> tensors) : StateDict(std::move(tensors), 0) {}
 
   [[nodiscard]] std::size_t size() const noexcept;
   [[nodiscard]] bool empty() const noexcept { return size() == 0; }
@@ -34,9 +34,10 @@ class StateDict {
   [[nodiscard]] std::size_t hidden() const noexcept;
 
   /// Throws `ErrorCode::not_found`, naming tensors that are there.
-  [[nodiscard]] Tensor at(std::string_view name) const;
+  [[nodiscard]] const Tensor& at(std::string_view name) const&;
+  [[nodiscard]] Tensor at(std::string_view name) const&& { return at(name); }
   [[nodiscard]] std::optional<Tensor> find(std::string_view name) const noexcept;
-  [[nodiscard]] bool contains(std::string_view name) const noexcept { return find(name).has_value(); }
+  [[nodiscard]] bool contains(std::string_view name) const noexcept { return look_up(name) != nullptr; }
 
   /// The subtree at `key`, such as "state_dict" or "model.encoder", with names relative to it. A key that leads to no
   /// tensor is `ErrorCode::not_found`, and the message lists those that do.
@@ -52,6 +53,10 @@ class StateDict {
 
  private:
   struct Table;
+  StateDict(std::vector<NamedTensor> tensors, std::size_t hidden);
+  [[nodiscard]] const Tensor* look_up(std::string_view name) const noexcept;
+  friend detail::TensorAccess;
+
   std::shared_ptr<const Table> table_;
 };
 

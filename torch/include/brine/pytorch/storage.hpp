@@ -19,7 +19,7 @@ struct TensorAccess;
 namespace brine::pytorch {
 
 /// Where bytes lie, uncompressed, in a checkpoint.
-struct FilePosition {
+struct Position {
   std::filesystem::path file;  ///< Empty if the checkpoint came from memory or from a caller's `read_at`.
   std::uint64_t offset;        ///< From the start of that file or input.
 };
@@ -43,7 +43,7 @@ class Storage {
   /// Whether the stored elements are big-endian. Reading a tensor swaps them; reading the storage does not.
   [[nodiscard]] bool is_big_endian() const noexcept;
   /// Empty if the bytes are compressed, or in no file. Over a `read_at` source this may cost a read.
-  [[nodiscard]] std::optional<FilePosition> position() const;
+  [[nodiscard]] std::optional<Position> position() const;
   /// A key for maps: equal exactly for copies of one storage.
   [[nodiscard]] const void* identity() const noexcept { return data_.get(); }
 

@@ -37,14 +37,14 @@ enum class Layout {
   sparse_bsr,
   sparse_bsc,
   nested,  ///< A list of tensors of differing shapes, strided or jagged: see `Tensor::components`.
-  other,   ///< One that brine cannot read.
+  other,   ///< Stands for those that a later release adds, in a binding that is older than its library.
 };
 
 /// The enumerator's name, such as "sparse_coo".
 [[nodiscard]] std::string_view name_of(Layout layout) noexcept;
 
 struct ReadOptions {
-  unsigned threads = 1;  ///< How many threads a large read may use; 0 means one for each core.
+  unsigned threads = 1;  ///< How many threads a large read may use, or `all_cores`.
 };
 
 struct SparseParts;
@@ -66,7 +66,7 @@ class Tensor {
 
   // The description. None of it reads any data.
 
-  /// A tensor of a dtype that brine does not know is unreadable, has no size, and gives the opaque `bits8` here.
+  /// A tensor of a dtype that brine does not know gives `DType::unknown`; it is unreadable and has no size.
   [[nodiscard]] DType dtype() const noexcept;
   /// `name_of(dtype())`, or the file's own name for a dtype that brine does not know. This is the one to show.
   [[nodiscard]] std::string_view dtype_name() const noexcept;
@@ -95,18 +95,14 @@ class Tensor {
   [[nodiscard]] bool is_meta() const noexcept;
   /// The error that every read will throw, if the description alone rules reading out.
   [[nodiscard]] std::optional<Error> why_unreadable() const;
-  /// The bytes that one whole read goes through: more than `size_bytes` for a sparse tensor with many entries.
-  [[nodiscard]] std::uint64_t read_cost() const noexcept;
   /// A key for maps: equal exactly for copies of one tensor. Tied weights may be two tensors with one storage.
   [[nodiscard]] const void* identity() const noexcept { return data_.get(); }
 
   /// The storage that this is a view of. Sparse, nested and meta tensors and those joined from chunks have none.
   [[nodiscard]] std::optional<Storage> storage() const noexcept;
-  /// Every storage that a read may touch, those of its parts included.
-  [[nodiscard]] std::vector<Storage> storages() const;
   /// Where the first element lies. Empty unless the file holds the elements as they are: not compressed, big-endian,
   /// or still to be conjugated or negated.
-  [[nodiscard]] std::optional<FilePosition> position() const;
+  [[nodiscard]] std::optional<Position> position() const;
 
   // The elements, always in row-major order and little-endian, with conj and neg applied. A sparse tensor reads as its
   // dense form. A quantized one reads as its integers in its own or an integer dtype, and dequantized in a floating
@@ -115,10 +111,12 @@ class Tensor {
   /// The elements where they lie, valid while this tensor or its storage lives. `T` must match the dtype exactly.
   /// If they are not contiguous, aligned and in memory as they are, it throws and says why.
   template <Element T>
-  [[nodiscard]] std::span<const T> view() const {
+  [[nodiscard]] std::span<const T> view() const& {
     const ByteSpan bytes = view_bytes(dtype_of<T>);
     return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
   }
+  template <Element T>
+  std::span<const T> view() const&& = delete;  // the elements might outlive their storage: name the tensor first
   /// Whether `view<T>()` would succeed.
   template <Element T>
   [[nodiscard]] bool can_view() const {
@@ -187,6 +185,8 @@ struct SparseParts {
   /// Where each row (CSR, BSR) or column (CSC, BSC) starts in `indices`. Empty for COO.
   std::optional<Tensor> compressed_indices;
   Tensor values;
+  /// For COO: the file says that the coordinates are sorted and distinct. brine does not rely on that.
+  bool is_coalesced = false;
 };
 
 /// The meaning of a quantized tensor's integers: value = (integer - zero point) * scale.

@@ -13,7 +13,9 @@ template <class Action>
 decltype(auto) guarded(ErrorCode code, const char* who, Action&& action) {
   try {
     return action();
-  } catch (const Error&) {
+  } catch (const Error& error) {
+    // `empty` ends a loop over a stream's pickles, so it may not come from some other input of the caller's.
+    if (error.code() == ErrorCode::empty) throw Error(ErrorCode::truncated, error.message(), error.location());
     throw;
   } catch (const std::bad_alloc&) {
     throw;

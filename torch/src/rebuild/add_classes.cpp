@@ -1,8 +1,11 @@
 #include <brine/detail/fail.hpp>
 #include <brine/pytorch/classes.hpp>
 
+#include <fmt/core.h>
+
 #include "rebuild/functions.hpp"
 #include "rebuild/load_from_bytes.hpp"
+#include "tensor/storage_classes.hpp"
 
 namespace brine::detail {
 namespace {
@@ -85,6 +88,10 @@ void add_old_classes(Registry& registry) {
 
 void add_plain_data(Registry& registry) {
   for (const DType dtype : all_dtypes()) add_unless_known(registry, "torch", name_of(dtype));
+  for (int bits = 1; bits < 8; ++bits) {  // dtypes that only meta tensors and wrapper subclasses can have
+    add_unless_known(registry, "torch", fmt::format("int{}", bits));
+    add_unless_known(registry, "torch", fmt::format("uint{}", bits));
+  }
   for (const char* name : {"Size", "device", "per_tensor_affine", "per_tensor_symmetric", "per_channel_affine",
                            "per_channel_symmetric", "per_channel_affine_float_qparams"}) {
     add_unless_known(registry, "torch", name);
@@ -99,7 +106,7 @@ void add_plain_data(Registry& registry) {
 }  // namespace
 }  // namespace brine::detail
 
-void brine::pytorch::register_classes(Registry& registry) {
+void brine::pytorch::add_classes(Registry& registry) {
   detail::add_tensors(registry);
   detail::add_old_classes(registry);
   detail::add_plain_data(registry);

@@ -20,17 +20,17 @@ class GlobalList {
   std::set<std::pair<std::string_view, std::string_view>> seen_;
 };
 
-}  // namespace brine::detail
-
-namespace brine::pytorch {
-
 /// All that a `Checkpoint` is.
-struct Contents {
-  detail::Container container;
+struct CheckpointData {
+  [[nodiscard]] pytorch::Checkpoint finish() && {
+    return pytorch::Checkpoint(std::make_shared<const CheckpointData>(std::move(*this)));
+  }
+
+  Container container;
   Source content;  // of the main file, unwrapped
   std::vector<Format> wrappers;
   Limits limits;
-  detail::GlobalList globals;
+  GlobalList globals;
 };
 
-}  // namespace brine::pytorch
+}  // namespace brine::detail

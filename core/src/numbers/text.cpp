@@ -1,0 +1,30 @@
+#include <brine/detail/inspect.hpp>
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace brine::detail {
+
+std::string float_text(double number) {
+  if (std::isnan(number)) return "nan";
+  // fmt picks the same shortest digits as Python, and switches to an exponent at the same sizes.
+  std::string text = fmt::format("{}", number);
+  if (text.find_first_not_of("-0123456789") == std::string::npos) text += ".0";
+  return text;
+}
+
+std::string complex_text(std::string_view real, std::string_view imag) {
+  if (real.ends_with(".0")) real.remove_suffix(2);
+  if (imag.ends_with(".0")) imag.remove_suffix(2);
+  if (real == "0") return fmt::format("{}j", imag);
+  return fmt::format("({}{}{}j)", real, imag.starts_with('-') ? "" : "+", imag);
+}
+
+std::string shape_text(std::span<const std::int64_t> shape) {
+  std::string sizes;
+  for (const std::int64_t size : shape) sizes.append(sizes.empty() ? "" : ", ").append(std::to_string(size));
+  return fmt::format("({}{})", sizes, shape.size() == 1 ? "," : "");
+}
+
+}  // namespace brine::detail
