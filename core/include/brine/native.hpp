@@ -34,17 +34,21 @@ class Native {
     requires(!std::same_as<std::decay_t<T>, Native> && !detail::ValueHandle<std::decay_t<T>> &&
              !detail::MistakenForValue<std::decay_t<T>>)
   Native(T&& object)
-      : object_(std::make_shared<std::decay_t<T>>(std::forward<T>(object))), type_(&typeid(std::decay_t<T>)) {}
+      : object_(std::make_shared<std::decay_t<T>>(std::forward<T>(object))), type_(&typeid(std::decay_t<T>)),
+        is_value_(std::same_as<std::decay_t<T>, Value>) {}
 
   /// The object if it has this type, else null.
   [[nodiscard]] void* get(const std::type_info& type) const noexcept {
     return object_ && *type_ == type ? object_.get() : nullptr;
   }
+  /// The same for `Value`, without comparing the names of types.
+  [[nodiscard]] Value* value() const noexcept { return is_value_ ? static_cast<Value*>(object_.get()) : nullptr; }
   explicit operator bool() const noexcept { return object_ != nullptr; }
 
  private:
   std::shared_ptr<void> object_;
   const std::type_info* type_ = nullptr;
+  bool is_value_ = false;
 };
 
 }  // namespace brine

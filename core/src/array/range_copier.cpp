@@ -7,9 +7,11 @@
 namespace brine::detail {
 namespace {
 
-constexpr std::size_t tile_bytes = std::size_t{128} << 10;
+/// Each row and column of a tile may lie on another page, so large tiles spare the TLB.
+constexpr std::size_t tile_bytes = std::size_t{512} << 10;
+constexpr std::uint64_t tile_height = 256;
 constexpr std::uint64_t narrow_tile_bytes = 2048;
-constexpr std::uint64_t tile_height = 128;
+constexpr std::uint64_t narrow_tile_height = 128;
 /// A run of elements that is this long is worth a call of its own.
 constexpr std::size_t long_run_bytes = 64;
 
@@ -108,7 +110,7 @@ void RangeCopier::copy_plane(Axis rows, Axis columns, std::uint64_t start, std::
   const std::uint64_t capacity = tile_bytes / size;
   const std::uint64_t width = std::min(columns.size, capacity / std::min(rows.size, tile_height));
   // Narrow tiles are kept small, so that reading one overlaps with writing the one before.
-  const std::uint64_t height = std::min(capacity / width, std::max(tile_height, narrow_tile_bytes / size / width));
+  const std::uint64_t height = std::min(capacity / width, std::max({width, narrow_tile_height, narrow_tile_bytes / size / width}));
   for (std::uint64_t row = 0; row < rows.size; row += height) {
     for (std::uint64_t column = 0; column < columns.size; column += width) {
       const Tile tile{.storage = storage_,

@@ -16,6 +16,12 @@ namespace {
 
 bool has_avx2() noexcept { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("f16c"); }
 
+/// The processor's own guesses stop at the end of each page.
+void prefetch_well_after(const std::byte* input) noexcept {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the input, where no pointer can be formed
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(input) + 1536));
+}
+
 BRINE_AVX2 __m128i load_128(const std::byte* from) { return _mm_loadu_si128(reinterpret_cast<const __m128i*>(from)); }
 BRINE_AVX2 __m256i load_256(const std::byte* from) {
   return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from));
@@ -49,6 +55,7 @@ BRINE_AVX2 __m256i encode_vectors(BFloat16, __m256i low, __m256i high) {
 template <class Format>
 BRINE_AVX2 void decode_by_vectors(const std::byte* input, std::byte* output, std::size_t count) {
   for (; count >= 16; count -= 16, input += 32, output += 64) {
+    prefetch_well_after(input);
     store_256(output, decode_vector(Format{}, load_128(input)));
     store_256(output + 32, decode_vector(Format{}, load_128(input + 16)));
   }
@@ -58,6 +65,7 @@ BRINE_AVX2 void decode_by_vectors(const std::byte* input, std::byte* output, std
 template <class Format>
 BRINE_AVX2 void encode_by_vectors(const std::byte* input, std::byte* output, std::size_t count) {
   for (; count >= 16; count -= 16, input += 64, output += 32) {
+    prefetch_well_after(input);
     store_256(output, encode_vectors(Format{}, load_256(input), load_256(input + 32)));
   }
   map_items<float, Format::encode>(input, output, count);
@@ -134,8 +142,8 @@ BRINE_AVX2 void gather_by_blocks(const Tile& tile, std::byte* output, std::size_
   const std::byte* input = tile.storage + tile.start;
   for (std::size_t column = 0; column < columns; column += block_width) {
     // The processor does not foresee a jump from one short column to the next.
-    const std::size_t horizon = stride < cache_line ? 0 : std::min(column + 3 * block_width, columns);
-    for (std::size_t ahead = column + 2 * block_width; ahead < horizon; ++ahead) {
+    const std::size_t horizon = stride < cache_line ? 0 : std::min(column + 2 * block_width, columns);
+    for (std::size_t ahead = column + block_width; ahead < horizon; ++ahead) {
       for (std::size_t at = 0; at < rows * size; at += cache_line)
         __builtin_prefetch(input + ahead * stride + at, 0, 2);
     }

@@ -1,86 +1,127 @@
 #pragma once
 
-#include "graph/graph.hpp"
+#include "decode/input.hpp"
 
 #include <brine/detail/endian.hpp>
 
 namespace brine::detail {
 
-/// The one way to a pickle's bytes. It owns the bounds, the framing and the offset, and what it returns lives as long
-/// as the document.
+/// The one way to a pickle's bytes, which checks every bound.
 ///
-/// Reads come from a window: the rest of the current frame or, outside frames, the rest of the input. From a stream the
-/// window holds only what was asked for, so that nothing is ever read ahead.
+/// It is a copy of the input's window, so that the position can stay in a register: in memory, each opcode would wait
+/// for the one before to store it. That holds only while no function that is not inlined gets its address.
 class Cursor {
  public:
-  Cursor(std::string_view input, Graph& graph) noexcept;
-  Cursor(const Reader& input, Graph& graph) noexcept;
+  explicit Cursor(Input& input) noexcept : input_(input), next_(input.next_), end_(input.end_) {}
+  Cursor(const Cursor&) = delete;
+  Cursor& operator=(const Cursor&) = delete;
 
-  std::string_view take(std::uint64_t size) {
+  /// Tells the input how far this has read.
+  void park() noexcept { input_.next_ = next_; }
+
+  /// Runs something that reads from the input by itself.
+  template <class Action>
+  [[gnu::always_inline]] void while_parked(Action action) {
+    park();
+    action();
+    next_ = input_.next_;
+    end_ = input_.end_;
+  }
+
+  [[nodiscard]] std::uint64_t offset() const noexcept { return input_.offset_of(next_); }
+  [[nodiscard]] bool is_at_window_end() const noexcept { return next_ == end_; }
+
+  [[gnu::always_inline]] std::string_view take(std::uint64_t size) {
     if (size > available()) [[unlikely]] {
-      refill(size);
+      while_parked([&input = input_, size] { input.refill(size); });
     }
     return {std::exchange(next_, next_ + size), static_cast<std::size_t>(size)};
   }
 
   template <class T>
-  T number() {
+  [[gnu::always_inline]] T number() {
     return load_little<T>(take(sizeof(T)).data());
   }
 
   /// Bytes that follow their length.
   template <class Length>
-  std::string_view counted() {
+  [[gnu::always_inline]] std::string_view counted() {
     return take(number<Length>());
   }
 
+  [[gnu::always_inline]] void open_frame(std::uint64_t size) {
+    while_parked([&input = input_, size] { input.open_frame(size); });
+  }
+
   /// Up to the next line feed, which is consumed but left out.
-  std::string_view line() {
-    // Most lines are short numbers, and are found in one or two words without a call.
-    constexpr std::uint64_t ones = 0x0101010101010101;
-    for (std::size_t start = 0; start < 32 && start + 8 <= available(); start += 8) {
-      const std::uint64_t differences = load_little<std::uint64_t>(next_ + start) ^ (ones * '\n');
-      if (const std::uint64_t zeros = (differences - ones) & ~differences & (ones << 7U)) {
-        return take_line(start + std::countr_zero(zeros) / 8);
-      }
+  [[gnu::always_inline]] std::string_view line() {
+    std::size_t size = short_line_size(next_, available());
+    if (size == not_short) [[unlikely]] {
+      while_parked([&input = input_, &size] { size = input.refill_line(); });
     }
-    return long_line();
+    return {std::exchange(next_, next_ + size + 1), size};
+  }
+
+  /// Takes a line of one to seven digits with no leading zero, if that is next, with no branch on its length.
+  [[gnu::always_inline]] std::optional<std::uint32_t> short_decimal_line() noexcept {
+    if (available() < 8) return std::nullopt;
+    const std::uint64_t values = word(next_) ^ (ones * '0');
+    const unsigned size = std::countr_zero(((values + ones * (0x80 - 10)) | values) & high_bits) / 8;
+    if (size == 0 || size == 8 || next_[size] != '\n' || (size > 1 && *next_ == '0')) return std::nullopt;
+    next_ += size + 1;
+    // Pairs of digits, then fours, then all eight.
+    std::uint64_t number = values << (64 - 8 * size);
+    number = (number * 10 + (number >> 8U)) & 0x00FF00FF00FF00FF;
+    number = (number * 100 + (number >> 16U)) & 0x0000FFFF0000FFFF;
+    return static_cast<std::uint32_t>(number * 10000 + (number >> 32U));
   }
 
   /// Whether `text`, which was just read, is ASCII that is short enough to check without a branch on its length.
-  [[nodiscard]] bool is_short_ascii(std::string_view text) const noexcept {
-    static constexpr char masks[32] = "\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80";
-    if (text.size() > 16 || end_ - text.data() < 16) return false;
-    const auto word = [](const char* bytes) { return load_little<std::uint64_t>(bytes); };
-    const char* mask = masks + 16 - text.size();
-    return ((word(text.data()) & word(mask)) | (word(text.data() + 8) & word(mask + 8))) == 0;
+  [[nodiscard, gnu::always_inline]] bool is_short_ascii(std::string_view text) const noexcept {
+    return is_short(text) && !has_high_bit(text, word(text.data()), word(text.data() + 8));
+  }
+  /// The same, with no backslash.
+  [[nodiscard, gnu::always_inline]] bool is_short_verbatim(std::string_view text) const noexcept {
+    const auto marked = [](std::uint64_t bytes) { return bytes | matches(bytes, '\\'); };
+    return is_short(text) && !has_high_bit(text, marked(word(text.data())), marked(word(text.data() + 8)));
   }
 
-  void open_frame(std::uint64_t size);
-  /// At the end of a pickle: skips what is left of its last frame.
-  void close_frame() noexcept;
-
-  [[nodiscard]] std::uint64_t offset() const noexcept { return reinterpret_cast<std::uintptr_t>(next_) - origin_; }
-
  private:
+  static constexpr std::uint64_t ones = 0x0101010101010101;
+  static constexpr std::uint64_t high_bits = ones << 7U;
+  static constexpr std::size_t not_short = SIZE_MAX;
+
   [[nodiscard]] std::size_t available() const noexcept { return end_ - next_; }
-  std::string_view take_line(std::size_t size) noexcept { return {std::exchange(next_, next_ + size + 1), size}; }
+  [[nodiscard]] bool is_short(std::string_view text) const noexcept {
+    return text.size() <= 16 && end_ - text.data() >= 16;
+  }
 
-  void refill(std::uint64_t size);
-  std::string_view long_line();
-  void leave_frame();
-  void read_stream(std::uint64_t size);
-  void make_room(std::size_t size);
-  [[noreturn]] void fail_truncated(std::string_view what_is_missing) const;
+  static std::uint64_t word(const char* bytes) noexcept { return load_little<std::uint64_t>(bytes); }
+  /// The high bit of the first byte that is `symbol`, of none before it, and perhaps of some after it.
+  static std::uint64_t matches(std::uint64_t bytes, char symbol) noexcept {
+    const std::uint64_t differences = bytes ^ (ones * symbol);
+    return (differences - ones) & ~differences & high_bits;
+  }
+  /// Among as many bytes of the two words as `text` has.
+  static bool has_high_bit(std::string_view text, std::uint64_t first, std::uint64_t second) noexcept {
+    static constexpr char masks[32] = "\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80";
+    const char* mask = masks + 16 - text.size();
+    return ((first & word(mask)) | (second & word(mask + 8))) != 0;
+  }
+  /// Most lines are short, and are found in a few words.
+  static std::size_t short_line_size(const char* line, std::size_t available) noexcept {
+    for (std::size_t start = 0; start < 32 && start + 16 <= available; start += 16) {
+      const std::uint64_t first = matches(word(line + start), '\n');
+      const std::uint64_t second = matches(word(line + start + 8), '\n');
+      const int bit = std::countr_zero(first) + (first == 0 ? std::countr_zero(second) : 0);
+      if ((first | second) != 0) return start + bit / 8;
+    }
+    return not_short;
+  }
 
-  const char* next_ = nullptr;
-  const char* end_ = nullptr;
-  std::uintptr_t origin_ = 0;        // the address that offset 0 would have
-  const char* input_end_ = nullptr;  // for a stream, the end of the room that it is read into
-  bool is_in_frame_ = false;
-  const Reader* stream_ = nullptr;
-  char* room_ = nullptr;
-  Graph& graph_;
+  Input& input_;
+  const char* next_;
+  const char* end_;
 };
 
 }  // namespace brine::detail

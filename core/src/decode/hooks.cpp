@@ -82,7 +82,7 @@ Cell Hooks::persistent_load(Cell id) {
   Builder builder = Access::builder(graph_);
   Native native = guarded(ErrorCode::hook_failed, "persistent_load",
                           [&] { return options_.persistent_load(value_of(id), builder); });
-  if (const auto* replacement = static_cast<const Value*>(native.get(typeid(Value)))) return graph_.cell(*replacement);
+  if (const Value* replacement = native.value()) return graph_.cell(*replacement);
   const Cell persistent = graph_.persistent(id);
   graph_.attach(persistent, std::move(native));
   return persistent;

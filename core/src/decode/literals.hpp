@@ -8,52 +8,60 @@
 
 namespace brine::detail {
 
+/// What takes the cursor is inlined, to keep that in registers.
 class Literals {
  public:
-  Literals(Cursor& input, Graph& graph, Python2Strings python2_strings) noexcept
-      : input_(input), graph_(graph), python2_strings_(python2_strings) {}
+  Literals(Graph& graph, Python2Strings python2_strings) noexcept : graph_(graph), python2_strings_(python2_strings) {}
 
-  Cell float8() { return graph_.floating(std::bit_cast<double>(__builtin_bswap64(input_.number<std::uint64_t>()))); }
-  Cell long4();
+  [[gnu::always_inline]] Cell float8(Cursor& input) {
+    return graph_.floating(std::bit_cast<double>(__builtin_bswap64(input.number<std::uint64_t>())));
+  }
+  [[gnu::always_inline]] Cell long4(Cursor& input) {
+    const auto size = input.number<std::int32_t>();
+    if (size < 0) fail(ErrorCode::malformed, "an integer cannot have {} bytes", size);
+    return graph_.integer(input.take(size));
+  }
 
   template <class Length>
-  Cell unicode() {
-    const std::string_view text = input_.counted<Length>();
-    if (!input_.is_short_ascii(text)) require_utf8(text);
+  [[gnu::always_inline]] Cell unicode(Cursor& input) {
+    const std::string_view text = input.counted<Length>();
+    if (!input.is_short_ascii(text)) require_utf8(text);
     return graph_.string(Tag::str, text);
   }
-  template <class Length>
-  Cell bytes() {
-    return graph_.string(Tag::bytes, input_.counted<Length>());
-  }
-  template <class Length>
-  Cell string() {
-    return python2_string(input_.counted<Length>());
-  }
+  Cell bytes(std::string_view content) { return graph_.string(Tag::bytes, content); }
+  Cell python2_string(std::string_view bytes);
 
-  Cell int_line();
-  Cell long_line();
-  std::uint64_t index_line();
-  Cell float_line();
-  Cell string_line();
-  Cell unicode_line();
-  Cell ascii_line();
+  [[gnu::always_inline]] Cell int_line(Cursor& input) {
+    const std::optional<std::uint32_t> number = input.short_decimal_line();
+    return number ? Cell::small_int(*number) : any_int_line(input.line());
+  }
+  [[gnu::always_inline]] std::uint64_t index_line(Cursor& input) {
+    const std::optional<std::uint32_t> index = input.short_decimal_line();
+    return index ? *index : any_index_line(input.line());
+  }
+  [[gnu::always_inline]] Cell unicode_line(Cursor& input) {
+    const std::string_view text = input.line();  // Python 2 leaves a carriage return as it is
+    return input.is_short_verbatim(text) ? graph_.string(Tag::str, text) : any_unicode_line(text);
+  }
+  Cell long_line(std::string_view text);
+  Cell float_line(std::string_view text);
+  Cell string_line(std::string_view text);
+  Cell ascii_line(std::string_view text);
   /// A module's or global's name.
-  Cell name_line();
+  Cell name_line(std::string_view text);
 
  private:
   static void require_utf8(std::string_view text);
   [[noreturn]] static void fail_crlf();
-  std::string_view line_without_cr() {
-    const std::string_view text = input_.line();
-    if (text.ends_with('\r')) fail_crlf();
-    return text;
+  static void refuse_cr(std::string_view line) {
+    if (line.ends_with('\r')) fail_crlf();
   }
-  Cell python2_string(std::string_view bytes);
+  Cell any_int_line(std::string_view text);
+  std::uint64_t any_index_line(std::string_view text);
+  Cell any_unicode_line(std::string_view text);
   /// Python's `int(text, base)`, for base 0 or 10.
   Cell parse_integer(std::string_view text, unsigned base);
 
-  Cursor& input_;
   Graph& graph_;
   Python2Strings python2_strings_;
 };

@@ -7,8 +7,8 @@ namespace {
 
 /// The parts of one load, wired together.
 struct Load {
-  template <class Input>
-  Load(const Input& bytes, const LoadOptions& options)
+  template <class Bytes>
+  Load(const Bytes& bytes, const LoadOptions& options)
       : graph(options.limits, ErrorCode::malformed),
         input(bytes, graph),
         hooks(graph, options),
@@ -20,7 +20,7 @@ struct Load {
   }
 
   detail::Graph graph;
-  detail::Cursor input;
+  detail::Input input;
   detail::Hooks hooks;
   detail::Unpickler unpickler;
 };

@@ -96,8 +96,8 @@ Cell Literals::parse_integer(std::string_view text, unsigned base) {
   return graph_.integer(graph_.arena().copy(twos_complement_of(digits, base, is_negative)));
 }
 
-Cell Literals::int_line() {
-  const std::string_view text = line_without_cr();
+Cell Literals::any_int_line(std::string_view text) {
+  refuse_cr(text);
   if (const std::optional<std::int64_t> number = plain_decimal(text)) return graph_.integer(*number);
   if (text == "00" || text == "01") return Cell::boolean(text == "01");
   const std::optional<std::int64_t> number = text.empty() ? std::nullopt : c_integer(up_to_nul(text));
@@ -106,29 +106,23 @@ Cell Literals::int_line() {
   return text.size() == 2 && (*number == 0 || *number == 1) ? Cell::boolean(*number == 1) : graph_.integer(*number);
 }
 
-Cell Literals::long_line() {
-  std::string_view text = line_without_cr();
+Cell Literals::long_line(std::string_view text) {
+  refuse_cr(text);
   if (text.ends_with('L')) text.remove_suffix(1);
   const std::optional<std::int64_t> number = plain_decimal(text);
   return number ? graph_.integer(*number) : parse_integer(text, 0);
 }
 
-std::uint64_t Literals::index_line() {
-  const std::string_view text = line_without_cr();
+std::uint64_t Literals::any_index_line(std::string_view text) {
+  refuse_cr(text);
   std::optional<std::int64_t> index = plain_decimal(text);
   if (!index) index = value_of(parse_integer(text, 10)).get_if<std::int64_t>();
   if (!index || *index < 0) fail_not_a("a memo index", text);
   return static_cast<std::uint64_t>(*index);
 }
 
-Cell Literals::long4() {
-  const auto size = input_.number<std::int32_t>();
-  if (size < 0) fail(ErrorCode::malformed, "an integer cannot have {} bytes", size);
-  return graph_.integer(input_.take(size));
-}
-
-Cell Literals::float_line() {
-  const std::string_view text = line_without_cr();
+Cell Literals::float_line(std::string_view text) {
+  refuse_cr(text);
   std::string_view rest = text;
   const bool is_negative = take_sign(rest);
   double magnitude = 0;

@@ -109,8 +109,8 @@ Cell Literals::python2_string(std::string_view bytes) {
        wants_ascii ? "ASCII" : "valid UTF-8");
 }
 
-Cell Literals::string_line() {
-  std::string_view text = line_without_cr();
+Cell Literals::string_line(std::string_view text) {
+  refuse_cr(text);
   if (text.size() < 2 || text.front() != text.back() || (text.front() != '\'' && text.front() != '"')) {
     fail(ErrorCode::malformed, "a string must stand between matching quotes");
   }
@@ -118,19 +118,18 @@ Cell Literals::string_line() {
   return python2_string(is_verbatim(text) ? text : graph_.arena().copy(unescape_bytes(text)));
 }
 
-Cell Literals::unicode_line() {
-  const std::string_view text = input_.line();  // Python 2 leaves a carriage return as it is
+Cell Literals::any_unicode_line(std::string_view text) {
   return graph_.string(Tag::str, is_verbatim(text) ? text : graph_.arena().copy(unescape_unicode(text)));
 }
 
-Cell Literals::ascii_line() {
-  const std::string_view text = line_without_cr();
+Cell Literals::ascii_line(std::string_view text) {
+  refuse_cr(text);
   if (!is_ascii(text)) fail(ErrorCode::malformed, "a persistent id in text form must be ASCII");
   return graph_.string(Tag::str, text);
 }
 
-Cell Literals::name_line() {
-  const std::string_view text = line_without_cr();
+Cell Literals::name_line(std::string_view text) {
+  refuse_cr(text);
   if (text.empty()) fail(ErrorCode::malformed, "a global needs both a module and a name");
   if (!is_utf8(text, Surrogates::refuse)) fail(ErrorCode::malformed, "the name of a global is not valid UTF-8");
   return graph_.string(Tag::str, text);

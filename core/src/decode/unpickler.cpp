@@ -6,6 +6,20 @@
 #include <brine/detail/utf8.hpp>
 
 namespace brine::detail {
+namespace {
+
+/// `labels` are in the order of BRINE_OPCODES, and the last is for every other byte.
+std::array<void*, 256> by_opcode(std::span<void* const> labels) {
+  std::array<void*, 256> table{};
+  table.fill(labels.back());
+  auto label = labels.begin();
+#define BRINE_PLACE(op, name, code, operand) table[code] = *label++;
+  BRINE_OPCODES(BRINE_PLACE)
+#undef BRINE_PLACE
+  return table;
+}
+
+}  // namespace
 
 Cell Unpickler::run() {
   stack_.clear();
@@ -16,100 +30,112 @@ Cell Unpickler::run() {
   return result;
 }
 
-Location Unpickler::location() const {
-  const bool has_opcode = input_.offset() > op_offset_;
-  return {.offset = op_offset_, .opcode = std::string(has_opcode ? info_of(op_).name : "")};
-}
+Location Unpickler::location() const { return {.offset = op_offset_, .opcode = std::string(info_of(op_).name)}; }
+
+// Each opcode jumps to the next by itself, through the label addresses of GCC and Clang. The processor then learns what
+// follows each, which makes records load half again as fast as with the one jump of a switch. The empty `asm` differs
+// in every place, so that the compiler cannot merge the jumps.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wpedantic"
+#define BRINE_LABEL(op, name, code, operand) &&on_##op,
+#define BRINE_NEXT                                           \
+  next = handlers[static_cast<uint8_t>(next_opcode(input))]; \
+  asm("" : "+r"(next) : "i"(__LINE__));                      \
+  goto* next
 
 Cell Unpickler::run_opcodes() {
   using std::int32_t, std::uint16_t, std::uint32_t, std::uint64_t, std::uint8_t;
-  Cursor& input = input_;
+  static void* const labels[] = {BRINE_OPCODES(BRINE_LABEL) &&on_unknown};
+  static const std::array<void*, 256> handlers = by_opcode(labels);
+  void* next = nullptr;
+  Cursor input(input_);
   Graph& graph = graph_;
+  BRINE_NEXT;
 
-  while (true) {
-    op_offset_ = input.offset();
-    op_ = input.number<Op>();
-    switch (op_) {
-      case Op::none: push(Cell::none()); break;
-      case Op::newtrue: push(Cell::boolean(true)); break;
-      case Op::newfalse: push(Cell::boolean(false)); break;
-      case Op::int_text: push(literals_.int_line()); break;
-      case Op::binint: push(Cell::small_int(input.number<int32_t>())); break;
-      case Op::binint1: push(Cell::small_int(input.number<uint8_t>())); break;
-      case Op::binint2: push(Cell::small_int(input.number<uint16_t>())); break;
-      case Op::long_text: push(literals_.long_line()); break;
-      case Op::long1: push(graph.integer(input.counted<uint8_t>())); break;
-      case Op::long4: push(literals_.long4()); break;
-      case Op::float_text: push(literals_.float_line()); break;
-      case Op::binfloat: push(literals_.float8()); break;
+  // clang-format off
+  on_none:             push(Cell::none()); BRINE_NEXT;
+  on_newtrue:          push(Cell::boolean(true)); BRINE_NEXT;
+  on_newfalse:         push(Cell::boolean(false)); BRINE_NEXT;
+  on_int_text:         push(literals_.int_line(input)); BRINE_NEXT;
+  on_binint:           push(Cell::small_int(input.number<int32_t>())); BRINE_NEXT;
+  on_binint1:          push(Cell::small_int(input.number<uint8_t>())); BRINE_NEXT;
+  on_binint2:          push(Cell::small_int(input.number<uint16_t>())); BRINE_NEXT;
+  on_long_text:        push(literals_.long_line(input.line())); BRINE_NEXT;
+  on_long1:            push(graph.integer(input.counted<uint8_t>())); BRINE_NEXT;
+  on_long4:            push(literals_.long4(input)); BRINE_NEXT;
+  on_float_text:       push(literals_.float_line(input.line())); BRINE_NEXT;
+  on_binfloat:         push(literals_.float8(input)); BRINE_NEXT;
 
-      case Op::string: push(literals_.string_line()); break;
-      case Op::short_binstring: push(literals_.string<uint8_t>()); break;
-      case Op::binstring: push(literals_.string<uint32_t>()); break;
-      case Op::unicode: push(literals_.unicode_line()); break;
-      case Op::short_binunicode: push(literals_.unicode<uint8_t>()); break;
-      case Op::binunicode: push(literals_.unicode<uint32_t>()); break;
-      case Op::binunicode8: push(literals_.unicode<uint64_t>()); break;
-      case Op::short_binbytes: push(literals_.bytes<uint8_t>()); break;
-      case Op::binbytes: push(literals_.bytes<uint32_t>()); break;
-      case Op::binbytes8: push(literals_.bytes<uint64_t>()); break;
-      case Op::bytearray8: push(graph.bytearray(input.counted<uint64_t>())); break;
-      case Op::next_buffer: push(hooks_.next_buffer()); break;
-      case Op::readonly_buffer: push(readonly(stack_.pop())); break;
+  on_string:           push(literals_.string_line(input.line())); BRINE_NEXT;
+  on_short_binstring:  push(literals_.python2_string(input.counted<uint8_t>())); BRINE_NEXT;
+  on_binstring:        push(literals_.python2_string(input.counted<uint32_t>())); BRINE_NEXT;
+  on_unicode:          push(literals_.unicode_line(input)); BRINE_NEXT;
+  on_short_binunicode: push(literals_.unicode<uint8_t>(input)); BRINE_NEXT;
+  on_binunicode:       push(literals_.unicode<uint32_t>(input)); BRINE_NEXT;
+  on_binunicode8:      push(literals_.unicode<uint64_t>(input)); BRINE_NEXT;
+  on_short_binbytes:   push(literals_.bytes(input.counted<uint8_t>())); BRINE_NEXT;
+  on_binbytes:         push(literals_.bytes(input.counted<uint32_t>())); BRINE_NEXT;
+  on_binbytes8:        push(literals_.bytes(input.counted<uint64_t>())); BRINE_NEXT;
+  on_bytearray8:       push(graph.bytearray(input.counted<uint64_t>())); BRINE_NEXT;
+  on_next_buffer:      push(hooks_.next_buffer()); BRINE_NEXT;
+  on_readonly_buffer:  push(readonly(stack_.pop())); BRINE_NEXT;
 
-      case Op::empty_tuple: push(graph.tuple({})); break;
-      case Op::tuple1: push(graph.tuple(stack_.pop(1))); break;
-      case Op::tuple2: push(graph.tuple(stack_.pop(2))); break;
-      case Op::tuple3: push(graph.tuple(stack_.pop(3))); break;
-      case Op::tuple: push(graph.tuple(stack_.pop_to_mark())); break;
-      case Op::empty_list: push(graph.list()); break;
-      case Op::list: push(graph.list(stack_.pop_to_mark())); break;
-      case Op::empty_dict: push(graph.dict()); break;
-      case Op::dict: push(dict_from(stack_.pop_pairs_to_mark())); break;
-      case Op::empty_set: push(graph.set(Tag::set, {})); break;
-      case Op::frozenset: push(graph.set(Tag::frozenset, stack_.pop_to_mark())); break;
+  on_empty_tuple:      push(graph.tuple({})); BRINE_NEXT;
+  on_tuple1:           push(graph.tuple(stack_.pop(1))); BRINE_NEXT;
+  on_tuple2:           push(graph.tuple(stack_.pop(2))); BRINE_NEXT;
+  on_tuple3:           push(graph.tuple(stack_.pop(3))); BRINE_NEXT;
+  on_tuple:            push(graph.tuple(stack_.pop_to_mark())); BRINE_NEXT;
+  on_empty_list:       push(graph.list()); BRINE_NEXT;
+  on_list:             push(graph.list(stack_.pop_to_mark())); BRINE_NEXT;
+  on_empty_dict:       push(graph.dict()); BRINE_NEXT;
+  on_dict:             push(dict_from(stack_.pop_pairs_to_mark())); BRINE_NEXT;
+  on_empty_set:        push(graph.set(Tag::set, {})); BRINE_NEXT;
+  on_frozenset:        push(graph.set(Tag::frozenset, stack_.pop_to_mark())); BRINE_NEXT;
 
-      case Op::append: fill<&Graph::append>(stack_.pop(1)); break;
-      case Op::appends: fill<&Graph::append>(stack_.pop_to_mark()); break;
-      case Op::setitem: fill<&Graph::set_items>(stack_.pop(2)); break;
-      case Op::setitems: fill<&Graph::set_items>(stack_.pop_pairs_to_mark()); break;
-      case Op::additems: fill<&Graph::add>(stack_.pop_to_mark()); break;
+  on_append:           fill<&Graph::append>(stack_.pop(1)); BRINE_NEXT;
+  on_appends:          fill<&Graph::append>(stack_.pop_to_mark()); BRINE_NEXT;
+  on_setitem:          fill<&Graph::set_items>(stack_.pop(2)); BRINE_NEXT;
+  on_setitems:         fill<&Graph::set_items>(stack_.pop_pairs_to_mark()); BRINE_NEXT;
+  on_additems:         fill<&Graph::add>(stack_.pop_to_mark()); BRINE_NEXT;
 
-      case Op::mark: stack_.mark(); break;
-      case Op::pop: stack_.discard(); break;
-      case Op::pop_mark: stack_.pop_to_mark(); break;
-      case Op::dup: push(stack_.top()); break;
+  on_mark:             stack_.mark(); BRINE_NEXT;
+  on_pop:              stack_.discard(); BRINE_NEXT;
+  on_pop_mark:         stack_.pop_to_mark(); BRINE_NEXT;
+  on_dup:              push(stack_.top()); BRINE_NEXT;
 
-      case Op::get: push(memo_.get(literals_.index_line())); break;
-      case Op::binget: push(memo_.get(input.number<uint8_t>())); break;
-      case Op::long_binget: push(memo_.get(input.number<uint32_t>())); break;
-      case Op::put: put(literals_.index_line()); break;
-      case Op::binput: put(input.number<uint8_t>()); break;
-      case Op::long_binput: put(input.number<uint32_t>()); break;
-      case Op::memoize: memo_.put_next(stack_.top()); break;
+  on_get:              push(memo_.get(literals_.index_line(input))); BRINE_NEXT;
+  on_binget:           push(memo_.get(input.number<uint8_t>())); BRINE_NEXT;
+  on_long_binget:      push(memo_.get(input.number<uint32_t>())); BRINE_NEXT;
+  on_put:              put(literals_.index_line(input)); BRINE_NEXT;
+  on_binput:           put(input.number<uint8_t>()); BRINE_NEXT;
+  on_long_binput:      put(input.number<uint32_t>()); BRINE_NEXT;
+  on_memoize:          memo_.put_next(stack_.top()); BRINE_NEXT;
 
-      case Op::global: push(global_from_lines()); break;
-      case Op::stack_global: push(global_from_stack()); break;
-      case Op::ext1: push(hooks_.extension(input.number<uint8_t>())); break;
-      case Op::ext2: push(hooks_.extension(input.number<uint16_t>())); break;
-      case Op::ext4: push(hooks_.extension(input.number<int32_t>())); break;
-      case Op::persid: push(hooks_.persistent_load(literals_.ascii_line())); break;
-      case Op::binpersid: push(hooks_.persistent_load(stack_.pop())); break;
+  on_global:           push(global_from_lines(input)); BRINE_NEXT;
+  on_stack_global:     push(global_from_stack()); BRINE_NEXT;
+  on_ext1:             push(hooks_.extension(input.number<uint8_t>())); BRINE_NEXT;
+  on_ext2:             push(hooks_.extension(input.number<uint16_t>())); BRINE_NEXT;
+  on_ext4:             push(hooks_.extension(input.number<int32_t>())); BRINE_NEXT;
+  on_persid:           push(hooks_.persistent_load(literals_.ascii_line(input.line()))); BRINE_NEXT;
+  on_binpersid:        push(hooks_.persistent_load(stack_.pop())); BRINE_NEXT;
 
-      case Op::reduce: push_object(reduce(stack_.pop(2))); break;
-      case Op::newobj: push_object(newobj(stack_.pop(2))); break;
-      case Op::newobj_ex: push_object(newobj(stack_.pop(3))); break;
-      case Op::inst: push_object(inst(stack_.pop_to_mark())); break;
-      case Op::obj: push_object(obj(stack_.pop_to_mark())); break;
-      case Op::build: build(); break;
+  on_reduce:           push_object(reduce(stack_.pop(2))); BRINE_NEXT;
+  on_newobj:           push_object(newobj(stack_.pop(2))); BRINE_NEXT;
+  on_newobj_ex:        push_object(newobj(stack_.pop(3))); BRINE_NEXT;
+  on_inst:             push_object(inst(stack_.pop_to_mark(), input)); BRINE_NEXT;
+  on_obj:              push_object(obj(stack_.pop_to_mark())); BRINE_NEXT;
+  on_build:            build(input); BRINE_NEXT;
 
-      case Op::proto: declare_protocol(input.number<uint8_t>()); break;
-      case Op::frame: input.open_frame(input.number<uint64_t>()); break;
-      case Op::stop: return stack_.pop();
-      default: fail_unknown(op_);
-    }
-  }
+  on_proto:            declare_protocol(input.number<uint8_t>()); BRINE_NEXT;
+  on_frame:            input.open_frame(input.number<uint64_t>()); BRINE_NEXT;
+  on_stop:             input.park(); return stack_.pop();
+  on_unknown:          fail_unknown(op_);
+  // clang-format on
 }
+
+#undef BRINE_NEXT
+#undef BRINE_LABEL
+#pragma GCC diagnostic pop
 
 void Unpickler::declare_protocol(int protocol) {
   if (protocol > highest_protocol) {
@@ -129,9 +155,7 @@ Cell Unpickler::find_class(Cell module, Cell name) {
   return hooks_.find_class(module, name);
 }
 
-Cell Unpickler::global_from_lines() {
-  const Cell module = literals_.name_line();
-  const Cell name = literals_.name_line();
+Cell Unpickler::global_from_text(Cell module, Cell name) {
   if (op_ == Op::inst && !(is_ascii(text_of(module)) && is_ascii(text_of(name)))) {
     fail(ErrorCode::malformed, "the name of a Python 2 class must be ASCII");
   }
@@ -170,14 +194,12 @@ Cell Unpickler::obj(Cells class_and_args) {
   return instantiate(class_and_args.front(), class_and_args.subspan(1));
 }
 
-void Unpickler::build() {
-  const Cell state = stack_.pop();
-  Cell& target = stack_.top();
-  graph_.set_state(target, state);
-  if (hooks_.reads_after_build(target)) target = hooks_.after_build(target, *this);
+ByteSpan Unpickler::read(std::uint64_t size) {
+  Cursor input(input_);
+  const std::string_view bytes = input.take(size);
+  input.park();
+  return bytes_of(bytes);
 }
-
-ByteSpan Unpickler::read(std::uint64_t size) { return bytes_of(input_.take(size)); }
 
 Value Unpickler::load() {
   check_limit(&Limits::nesting, graph_.limits(), nesting_ + 1, graph_.input_size);

@@ -11,12 +11,12 @@ namespace brine::detail {
 /// The pickle machine. It follows CPython's C unpickler, except that calls are recorded instead of made.
 class Unpickler final : RawInput {
  public:
-  Unpickler(Cursor& input, Graph& graph, Hooks& hooks, const LoadOptions& options, std::uint64_t nesting = 0) noexcept
+  Unpickler(Input& input, Graph& graph, Hooks& hooks, const LoadOptions& options, std::uint64_t nesting = 0) noexcept
       : input_(input),
         graph_(graph),
         hooks_(hooks),
         options_(options),
-        literals_(input, graph, options.python2_strings),
+        literals_(graph, options.python2_strings),
         stack_(graph.memory_budget()),
         memo_(graph.memory_budget()),
         nesting_(nesting) {}
@@ -31,6 +31,26 @@ class Unpickler final : RawInput {
   Cell run_opcodes();
   [[nodiscard]] Location location() const;
 
+  // These take the cursor, and so are inlined.
+  [[gnu::always_inline]] Op next_opcode(Cursor& input) {
+    op_offset_ = input.offset();
+    if (input.is_at_window_end()) [[unlikely]] {
+      op_ = {};  // the input may end here, and then no opcode is to blame
+    }
+    return op_ = input.number<Op>();
+  }
+  [[gnu::always_inline]] Cell global_from_lines(Cursor& input) {
+    const Cell module = literals_.name_line(input.line());
+    return global_from_text(module, literals_.name_line(input.line()));
+  }
+  [[gnu::always_inline]] Cell inst(Cells args, Cursor& input) { return instantiate(global_from_lines(input), args); }
+  [[gnu::always_inline]] void build(Cursor& input) {
+    const Cell state = stack_.pop();
+    Cell& target = stack_.top();
+    graph_.set_state(target, state);
+    if (hooks_.reads_after_build(target)) input.while_parked([&] { target = hooks_.after_build(target, *this); });
+  }
+
   /// Puts what was just popped into the container that is now on top.
   template <void (Graph::*operation)(Cell, Cells)>
   void fill(Cells popped) {
@@ -42,21 +62,19 @@ class Unpickler final : RawInput {
 
   void declare_protocol(int protocol);
   Cell find_class(Cell module, Cell name);
-  Cell global_from_lines();
+  Cell global_from_text(Cell module, Cell name);
   Cell global_from_stack();
   Cell dict_from(Cells pairs);
   Cell readonly(Cell buffer);
   Cell instantiate(Cell type, Cells args);
   Cell reduce(Cells parts) { return graph_.call(parts[0], parts[1]); }
   Cell newobj(Cells parts) { return graph_.create(parts[0], parts[1], parts.size() == 3 ? parts[2] : Cell::absent()); }
-  Cell inst(Cells args) { return instantiate(global_from_lines(), args); }
   Cell obj(Cells class_and_args);
-  void build();
 
   ByteSpan read(std::uint64_t size) override;
   Value load() override;
 
-  Cursor& input_;
+  Input& input_;
   Graph& graph_;
   Hooks& hooks_;
   const LoadOptions& options_;

@@ -50,7 +50,15 @@ H handle_to(Cell cell) noexcept {
   return Access::handle<H>(cell.address());
 }
 
-[[nodiscard]] Value value_of(Cell cell) noexcept;
+[[nodiscard]] Value value_of_any(Cell cell) noexcept;
+
+[[nodiscard]] inline Value value_of(Cell cell) noexcept {
+  // The commonest kinds come first: a processor foresees these branches better than the jump of a switch.
+  if (cell.is(Tag::str)) return handle_to<Str>(cell);
+  if (cell.is(Tag::small_int)) return cell.number();
+  if (cell.is(Tag::tuple)) return handle_to<Tuple>(cell);
+  return value_of_any(cell);
+}
 
 inline std::optional<Value> value_if_present(Cell cell) noexcept {
   return cell.is(Tag::absent) ? std::nullopt : std::optional(value_of(cell));

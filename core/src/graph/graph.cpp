@@ -225,7 +225,7 @@ void Graph::attach(Cell target, Native native) {
   }
   if (!native) return;
   // Resolved now, so that reading never has to follow a chain.
-  if (auto* value = static_cast<Value*>(native.get(typeid(Value)))) *value = value->resolved();
+  if (Value* value = native.value()) *value = value->resolved();
   target.node<ObjectNode>().native = &natives().made.emplace_back(std::move(native));
 }
 

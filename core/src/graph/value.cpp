@@ -70,6 +70,7 @@ std::int64_t Value::to_signed(std::int64_t min, std::int64_t max) const {
 }
 
 std::uint64_t Value::to_unsigned() const {
+  if (const auto* held = boost::variant2::get_if<std::int64_t>(&variant_); held && *held >= 0) return *held;
   if (const std::optional<std::uint64_t> number = detail::numpy_unsigned(*this)) return *number;
   const Value value = detail::scalar_behind(*this);
   if (const std::optional<std::int64_t> number = narrow_integer(value)) {
@@ -113,6 +114,7 @@ ByteSpan Value::to_bytes() const {
 }
 
 Items Value::to_items() const {
+  if (const std::optional<Tuple> tuple = get_if<Tuple>()) return *tuple;
   if (const std::optional<Items> items = detail::find_items(*this)) return *items;
   fail_wrong_type("a list, tuple or set", resolved());
 }
@@ -180,8 +182,8 @@ void* Value::require_native(const std::type_info& type) const {
 }
 
 Value Value::resolved() const noexcept {
-  const Value* replacement = find_native<Value>();
-  return replacement != nullptr ? *replacement : *this;
+  const Native* native = native_of(*this);
+  return native != nullptr && native->value() != nullptr ? *native->value() : *this;
 }
 
 }  // namespace brine

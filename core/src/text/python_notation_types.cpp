@@ -3,6 +3,7 @@
 #include "text/literals.hpp"
 #include "text/python_notation.hpp"
 
+#include <brine/detail/inspect.hpp>
 #include <brine/detail/numpy.hpp>
 #include <brine/detail/utf8.hpp>
 

@@ -1,7 +1,6 @@
 #include <brine/pytorch/checkpoint.hpp>
 
 #include "containers/checkpoint_data.hpp"
-#include "tensor/access.hpp"
 
 namespace brine {
 
@@ -42,14 +41,12 @@ StateDict Checkpoint::state_dict(Listing listing) const {
   std::vector<detail::SidePickle> sides;
   sides.reserve(container.sides.size());
   for (const detail::SideDocument& side : container.sides) sides.push_back({side.name, &side.document});
-  detail::TensorNames names =
-      detail::name_tensors(document(), root(),
+  return detail::name_tensors(document(), root(),
                            {.all = listing == Listing::all,
                             .limits = limits(),
                             .script_classes = &container.script_classes,
                             .side_pickles = sides,
                             .locate = [&](ByteSpan bytes) { return position_in(data_->content, bytes); }});
-  return detail::TensorAccess::wrap(std::move(names.tensors), names.hidden);
 }
 
 }  // namespace pytorch

@@ -151,6 +151,7 @@ std::vector<Entry> attributes_of(Value value, TensorGraph& graph) {
 void link_contents(Value value, TensorGraph& graph) {
   if (const auto object = value.get_if<Object>()) return link_object(*object, graph);
   if (const auto dict = value.get_if<Dict>()) {
+    if (!dict->empty()) graph.expect_links(dict->size(), (*dict->begin()).value);
     link_entries(*dict, nullptr, listed, graph);
   } else if (const auto persistent = value.get_if<Persistent>()) {
     graph.link({"id"}, persistent->id());

@@ -1,7 +1,5 @@
 #include "naming/naming.hpp"
 
-#include <brine/detail/hash.hpp>
-
 #include <utility>
 
 #include "naming/path.hpp"
@@ -166,26 +164,9 @@ class HiddenFinder {
   std::vector<Index> pending_;
 };
 
-/// Gives the later ones of equal names "#2", "#3"...
-void make_names_distinct(std::vector<NamedTensor>& tensors) {
-  // Each name that is taken, with the last suffix that was tried for it.
-  boost::unordered_flat_map<std::string_view, std::size_t, SeededHash> taken;
-  taken.reserve(tensors.size());
-  for (NamedTensor& named : tensors) {
-    const auto [first, is_new] = taken.try_emplace(named.name, 1);
-    if (is_new) continue;
-    const std::size_t stem = named.name.size();
-    do {
-      named.name.resize(stem);
-      named.name += '#' + std::to_string(++first->second);
-    } while (taken.contains(named.name));
-    taken.try_emplace(named.name, 1);
-  }
-}
-
 }  // namespace
 
-TensorNames name_tensors(const Document& document, Value root, const NamingOptions& options) {
+pytorch::StateDict name_tensors(const Document& document, Value root, const NamingOptions& options) {
   TensorGraph graph(options);
   const std::optional<Index> root_link = graph.add_root(document, root, {});
   std::vector<Index> side_links;
@@ -194,18 +175,19 @@ TensorNames name_tensors(const Document& document, Value root, const NamingOptio
       side_links.push_back(*link);
   }
 
-  TensorNames names;
-  if (root_link) PathLister(graph, names.tensors).list_from(*root_link);
+  std::vector<NamedTensor> names;
+  names.reserve(graph.tensor_count());
+  std::size_t hidden_count = 0;
+  if (root_link) PathLister(graph, names).list_from(*root_link);
   if (graph.has_hidden_links() || !side_links.empty()) {
     HiddenFinder hidden(graph, root_link, side_links);
     if (options.all) {
-      hidden.list(names.tensors);
+      hidden.list(names);
     } else {
-      names.hidden = hidden.count();
+      hidden_count = hidden.count();
     }
   }
-  make_names_distinct(names.tensors);
-  return names;
+  return TensorAccess::with_distinct_names(std::move(names), hidden_count);
 }
 
 }  // namespace brine::detail

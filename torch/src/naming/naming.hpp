@@ -36,13 +36,7 @@ struct NamingOptions {
   std::function<std::optional<pytorch::Position>(ByteSpan)> locate{};
 };
 
-struct TensorNames {
-  std::vector<pytorch::NamedTensor> tensors;
-  /// How many tensors have no name in `tensors`. It is 0 with `all`.
-  std::size_t hidden = 0;
-};
-
 /// Names every tensor, storage and numeric NumPy array that can be reached from `root`, a value of `document`.
-[[nodiscard]] TensorNames name_tensors(const Document& document, Value root, const NamingOptions& options);
+[[nodiscard]] pytorch::StateDict name_tensors(const Document& document, Value root, const NamingOptions& options);
 
 }  // namespace brine::detail

@@ -44,7 +44,7 @@ std::string Path::name() {
   }
   graph_.work().spend(text_.size());
   graph_.memory().spend(text_.size() + sizeof(pytorch::NamedTensor));
-  return text_.empty() ? "tensor" : text_.substr(1);
+  return std::string(text_.empty() ? "tensor" : std::string_view(text_).substr(1));
 }
 
 void Path::append(std::string_view part) {

@@ -52,6 +52,7 @@ std::optional<TensorGraph::Index> TensorGraph::add_root(const Document& document
       link_contents(value, *this);
     } else if (link_tensor_parts(value, *tensor, *this)) {
       nodes_[expanding_].tensor = std::move(tensor);
+      ++tensor_count_;
     }
     nodes_[expanding_].end_link = static_cast<Index>(links_.size());
   }
@@ -70,6 +71,13 @@ void TensorGraph::link(Label label, Value child, Visibility visibility) {
 void TensorGraph::link(Label label, Tensor child) {
   work_.visit();
   add_link(label, add_node({Value(), std::move(child)}), Visibility::listed);
+}
+
+void TensorGraph::expect_links(std::size_t count, Value sample) {
+  if (count <= links_.size() || sample.find_native<Tensor>() == nullptr) return;
+  nodes_.reserve(nodes_.size() + count);
+  links_.reserve(links_.size() + count);
+  indices_.reserve(indices_.size() + count);
 }
 
 const char* TensorGraph::keep(std::string word) {

@@ -50,6 +50,7 @@ class TensorGraph {
 
   [[nodiscard]] const std::vector<Node>& nodes() const noexcept { return nodes_; }
   [[nodiscard]] const std::vector<Link>& links() const noexcept { return links_; }
+  [[nodiscard]] std::size_t tensor_count() const noexcept { return tensor_count_; }
   [[nodiscard]] bool has_hidden_links() const noexcept { return has_hidden_links_; }
 
   [[nodiscard]] const NamingOptions& options() const noexcept { return options_; }
@@ -61,6 +62,8 @@ class TensorGraph {
   void link(Label label, Value child, Visibility visibility = Visibility::listed);
   /// To a tensor that is no value of the document.
   void link(Label label, Tensor child);
+  /// Makes room for a container's links at once. Most large ones hold no tensor, so `sample` is one of its values.
+  void expect_links(std::size_t count, Value sample);
   /// Keeps a word for a label.
   [[nodiscard]] const char* keep(std::string word);
 
@@ -77,6 +80,7 @@ class TensorGraph {
   boost::unordered_flat_map<const void*, Index> indices_;
   std::deque<std::string> words_;
   Index expanding_ = nowhere;
+  std::size_t tensor_count_ = 0;
   bool has_hidden_links_ = false;
 };
 

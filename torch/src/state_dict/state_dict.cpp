@@ -14,15 +14,22 @@ struct StateDict::Table {
   std::size_t hidden = 0;
 };
 
-StateDict::StateDict(std::vector<NamedTensor> tensors, std::size_t hidden) {
+StateDict::StateDict(std::vector<NamedTensor> tensors, std::size_t hidden, Repeats repeats) {
   auto table = std::make_shared<Table>();
   table->tensors = std::move(tensors);
   table->hidden = hidden;
   table->by_name.reserve(table->tensors.size());
-  for (const auto& [name, tensor] : table->tensors) {
-    if (!table->by_name.emplace(name, &tensor).second) {
-      detail::fail(ErrorCode::mismatch, "two tensors are named '{}'", name);
-    }
+  boost::unordered_flat_map<const Tensor*, std::size_t> last_suffixes;  // by the first tensor of that name
+  for (auto& [name, tensor] : table->tensors) {
+    const auto [first, is_new] = table->by_name.emplace(name, &tensor);
+    if (is_new) continue;
+    if (repeats == Repeats::refuse) detail::fail(ErrorCode::mismatch, "two tensors are named '{}'", name);
+    std::size_t& suffix = last_suffixes.try_emplace(first->second, 1).first->second;
+    const std::size_t stem = name.size();
+    do {
+      name.resize(stem);
+      name += '#' + std::to_string(++suffix);
+    } while (!table->by_name.emplace(name, &tensor).second);
   }
   table_ = std::move(table);
 }

@@ -68,7 +68,7 @@ std::optional<detail::PlainCopy> plain_structure(const Checkpoint& input, const 
   if (input.format() == Format::torchscript || input.format() == Format::torchscript_mobile) return std::nullopt;
   detail::PlainCopy copy = detail::copy_plain_data(input.document(), input.limits());
   const auto names = detail::name_tensors(copy.document, copy.document.root(), {.limits = input.limits()});
-  if (!std::ranges::equal(names.tensors, tensors, {}, &NamedTensor::name, &NamedTensor::name)) return std::nullopt;
+  if (!std::ranges::equal(names, tensors, {}, &NamedTensor::name, &NamedTensor::name)) return std::nullopt;
   return copy;
 }
 

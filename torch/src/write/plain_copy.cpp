@@ -242,9 +242,9 @@ class PlainCopier {
   }
 
   pytorch::StateDict tensors_in(Value value) {
-    TensorNames names = name_tensors(source_, value, {.limits = limits_});
-    for (const pytorch::NamedTensor& entry : names.tensors) memory_.spend(bytes_per_copied_value + entry.name.size());
-    return pytorch::StateDict(std::move(names.tensors));
+    pytorch::StateDict tensors = name_tensors(source_, value, {.limits = limits_});
+    for (const pytorch::NamedTensor& entry : tensors) memory_.spend(bytes_per_copied_value + entry.name.size());
+    return tensors;
   }
 
   static std::optional<Items> items_of(Value value) {

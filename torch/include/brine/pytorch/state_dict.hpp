@@ -24,7 +24,7 @@ class StateDict {
 
   StateDict() noexcept = default;
   /// A name that occurs twice is `ErrorCode::mismatch`.
-  explicit StateDict(std::vector<NamedTensor> tensors) : StateDict(std::move(tensors), 0) {}
+  explicit StateDict(std::vector<NamedTensor> tensors) : StateDict(std::move(tensors), 0, Repeats::refuse) {}
 
   [[nodiscard]] std::size_t size() const noexcept;
   [[nodiscard]] bool empty() const noexcept { return size() == 0; }
@@ -53,7 +53,8 @@ class StateDict {
 
  private:
   struct Table;
-  StateDict(std::vector<NamedTensor> tensors, std::size_t hidden);
+  enum class Repeats { refuse, number };
+  StateDict(std::vector<NamedTensor> tensors, std::size_t hidden, Repeats repeats);
   [[nodiscard]] const Tensor* look_up(std::string_view name) const noexcept;
   friend detail::TensorAccess;
 

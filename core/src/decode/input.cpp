@@ -1,4 +1,4 @@
-#include "decode/cursor.hpp"
+#include "decode/input.hpp"
 
 #include "base/guard.hpp"
 
@@ -6,46 +6,46 @@
 
 namespace brine::detail {
 
-Cursor::Cursor(std::string_view input, Graph& graph) noexcept
-    : next_(input.data()),
-      end_(input.data() + input.size()),
+Input::Input(std::string_view bytes, Graph& graph) noexcept
+    : next_(bytes.data()),
+      end_(bytes.data() + bytes.size()),
       origin_(reinterpret_cast<std::uintptr_t>(next_)),
       input_end_(end_),
       graph_(graph) {
-  graph.input_size = input.size();
+  graph.input_size = bytes.size();
 }
 
-Cursor::Cursor(const Reader& input, Graph& graph) noexcept : stream_(&input), graph_(graph) {}
+Input::Input(const Reader& stream, Graph& graph) noexcept : stream_(&stream), graph_(graph) {}
 
-void Cursor::open_frame(std::uint64_t size) {
+void Input::open_frame(std::uint64_t size) {
   if (is_in_frame_ && available() != 0) fail(ErrorCode::malformed, "a frame starts before the previous one has ended");
   if (size > available()) refill(size);
   end_ = next_ + size;
   is_in_frame_ = true;
 }
 
-void Cursor::close_frame() noexcept {
+void Input::close_frame() noexcept {
   if (!std::exchange(is_in_frame_, false)) return;
   next_ = end_;
   if (stream_ == nullptr) end_ = input_end_;
 }
 
-void Cursor::leave_frame() {
+void Input::leave_frame() {
   if (is_in_frame_ && available() != 0) fail(ErrorCode::malformed, "an argument runs past the end of its frame");
   close_frame();
 }
 
-void Cursor::refill(std::uint64_t size) {
+void Input::refill(std::uint64_t size) {
   leave_frame();
   if (stream_ != nullptr) read_stream(size);
   if (size <= available()) return;
   fail_truncated(size == 1 ? "" : fmt::format(", {} bytes too early", size - available()));
 }
 
-std::string_view Cursor::long_line() {
+std::size_t Input::refill_line() {
   for (std::size_t searched = 0;;) {
     const std::size_t size = std::string_view(next_, available()).find('\n', searched);
-    if (size != std::string_view::npos) return take_line(size);
+    if (size != std::string_view::npos) return size;
     searched = available();
     leave_frame();
     if (stream_ != nullptr) read_stream(searched + 1);
@@ -54,7 +54,7 @@ std::string_view Cursor::long_line() {
 }
 
 /// Fills the window up to `size`, or as far as the stream goes.
-void Cursor::read_stream(std::uint64_t size) {
+void Input::read_stream(std::uint64_t size) {
   while (available() < size) {
     // The size is only a claim, so room is made as the bytes arrive.
     constexpr std::size_t least_room = 4096;
@@ -70,7 +70,7 @@ void Cursor::read_stream(std::uint64_t size) {
 }
 
 /// Moves the window to the start of a room of this size.
-void Cursor::make_room(std::size_t size) {
+void Input::make_room(std::size_t size) {
   const std::uint64_t position = offset();
   const std::size_t held = available();
   if (next_ == room_) {
@@ -85,7 +85,7 @@ void Cursor::make_room(std::size_t size) {
   origin_ = reinterpret_cast<std::uintptr_t>(next_) - position;
 }
 
-void Cursor::fail_truncated(std::string_view what_is_missing) const {
+void Input::fail_truncated(std::string_view what_is_missing) const {
   const std::uint64_t size = offset() + available();
   if (size == 0) fail(ErrorCode::empty, "the input is empty");
   fail(ErrorCode::truncated, "the pickle is truncated: it ends after {} bytes{}", size,
