@@ -301,6 +301,10 @@ func (d *decoder) intoStruct(c cell, target reflect.Value) error {
 	if !ok {
 		return d.expected(target.Type(), c)
 	}
+	if c.kind == KindObject && layout.hasNameTags {
+		return fail(ErrWrongType, "the pickle has no names for the fields of %s: take the names out of the tags of %v, "+
+			"and its fields are filled in order", d.describe(c), target.Type())
+	}
 	if items.size != uint64(len(layout.fields)) {
 		return wrongLength(len(layout.fields), items.size)
 	}
@@ -312,13 +316,14 @@ func (d *decoder) intoStruct(c cell, target reflect.Value) error {
 	return nil
 }
 
-// positional gives the items of a tuple, list or namedtuple, or the arguments of a call that has nothing else.
+// positional gives the items of a tuple, list or namedtuple, the state of a frozen dataclass with slots, or the
+// arguments of a call that has nothing else.
 func (d *decoder) positional(c cell) (cell, bool) {
 	if c.kind != KindObject {
 		return c, c.kind == KindTuple || c.kind == KindList
 	}
-	if d.hasState(c) {
-		return cell{}, false
+	if state := d.child(c, slotState); d.hasState(c) {
+		return state, state.kind == KindList && d.isBare(c) && d.child(c, slotArgs).size == 0
 	}
 	if items, ok := d.objectItems(c); ok && c.flags&flagCreated != 0 {
 		return items, true

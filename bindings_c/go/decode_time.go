@@ -12,9 +12,8 @@ func (d *decoder) date(c cell) Date {
 
 // clock reads the cells of a time, which begin at first.
 func (d *decoder) clock(c cell, first int) (Time, error) {
-	micros := d.number(c, first)
-	seconds := int(micros / 1e6)
-	clock := Time{seconds / 3600, seconds / 60 % 60, seconds % 60, int(micros % 1e6), d.number(c, first+1) != 0, nil}
+	clock := timeAt(d.number(c, first))
+	clock.Fold = d.number(c, first+1) != 0
 	if part := d.child(c, first+2); part.kind != KindNone {
 		zone, err := d.zone(part)
 		clock.Zone = &zone
@@ -84,6 +83,9 @@ func (d *decoder) location(key string) (*time.Location, error) {
 		}
 		location, _ = time.LoadLocation(key)
 		d.locations[key] = location
+	}
+	if key == "" {
+		return nil, fail(ErrWrongType, "the pickle gives neither the offset nor the name of the time zone: decode into a brine.DateTime")
 	}
 	if location == nil {
 		return nil, fail(ErrWrongType, "the time zone %q is not in the database: decode into a brine.DateTime", abridge(key, 64))

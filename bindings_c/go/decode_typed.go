@@ -58,7 +58,12 @@ func (d *decoder) convert(c cell, target reflect.Value) error {
 		defer d.ascend()
 		return d.intoContainer(c, target)
 	}
-	return d.intoScalar(d.narrow(d.scalar(c, isNamed(target.Type()))), target)
+	inner := d.scalar(c, isNamed(target.Type()))
+	if inner.kind == KindObject && d.scalar(c, true).kind != KindObject {
+		return fail(ErrWrongType, "expected %v, found %s: if that is an enum member, decode it into a named type",
+			target.Type(), d.describe(c))
+	}
+	return d.intoScalar(d.narrow(inner), target)
 }
 
 func isNamed(t reflect.Type) bool { return t.PkgPath() != "" }
@@ -249,12 +254,18 @@ func (d *decoder) scalar(c cell, takesEnum bool) cell {
 	if c.kind != KindObject || c.flags&flagCreated == 0 && !takesEnum {
 		return c
 	}
-	if args := d.child(c, slotArgs); args.size == 1 && d.isBare(c) {
+	if args := d.child(c, slotArgs); args.size == 1 && d.isBare(c) && !d.isBuiltin(c) {
 		if only := d.child(args, 0); only.kind > KindNone && only.kind < KindTuple {
 			return only
 		}
 	}
 	return c
+}
+
+// isBuiltin reports whether an object's class is one of Python's own, such as an exception.
+func (d *decoder) isBuiltin(object cell) bool {
+	class := d.child(object, slotType)
+	return class.kind == KindGlobal && d.peek(d.child(class, 0)) == "builtins"
 }
 
 // isBare reports whether an object was given nothing but arguments and state.
@@ -325,6 +336,17 @@ func (d *decoder) intoString(c cell, target reflect.Value) error {
 	case kindUUID:
 		target.SetString(UUID(d.bytes(d.child(c, 0))).String())
 		return nil
+	case kindDate:
+		target.SetString(d.date(c).String())
+		return nil
+	case kindTime:
+		clock, err := d.clock(c, 0)
+		target.SetString(clock.String())
+		return err
+	case kindDateTime:
+		t, err := d.dateTime(c)
+		target.SetString(t.String())
+		return err
 	default:
 		return d.expected(target.Type(), c)
 	}

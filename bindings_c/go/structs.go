@@ -14,6 +14,7 @@ type structLayout struct {
 	fields      []structField
 	byName      map[string]int
 	longestName int
+	hasNameTags bool
 	err         error
 }
 
@@ -70,6 +71,7 @@ func (l *structLayout) add(field reflect.StructField, index []int) error {
 	}
 	words := strings.Split(tag, ",")
 	made := structField{name: words[0], index: index, isOptional: field.Type.Kind() == reflect.Pointer}
+	l.hasNameTags = l.hasNameTags || made.name != ""
 	if made.name == "" {
 		made.name = snakeCase(field.Name)
 	}

@@ -20,6 +20,11 @@ type Time struct {
 	Zone *TimeZone // Nil if it is naive.
 }
 
+func timeAt(microsecondsSinceMidnight int64) Time {
+	seconds := int(microsecondsSinceMidnight / 1e6)
+	return Time{Hour: seconds / 3600, Minute: seconds / 60 % 60, Second: seconds % 60, Microsecond: int(microsecondsSinceMidnight % 1e6)}
+}
+
 // DateTime is a datetime.datetime as it was pickled, which need not name an instant.
 type DateTime struct {
 	Date

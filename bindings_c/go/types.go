@@ -3,6 +3,7 @@ package brine
 import (
 	"encoding/hex"
 	"reflect"
+	"strings"
 )
 
 // Tuple is a Python tuple.
@@ -70,6 +71,19 @@ type UUID [16]byte
 func (u UUID) String() string {
 	digits := hex.EncodeToString(u[:])
 	return digits[:8] + "-" + digits[8:12] + "-" + digits[12:16] + "-" + digits[16:20] + "-" + digits[20:]
+}
+
+// MarshalText gives the String, so that JSON has text.
+func (u UUID) MarshalText() ([]byte, error) { return []byte(u.String()), nil }
+
+// UnmarshalText reads 32 hexadecimal digits, with or without hyphens.
+func (u *UUID) UnmarshalText(text []byte) error {
+	read, err := hex.DecodeString(strings.ReplaceAll(string(text), "-", ""))
+	if err != nil || len(read) != len(u) {
+		return notA("UUID", text)
+	}
+	*u = UUID(read)
+	return nil
 }
 
 // Path is a path of pathlib's.

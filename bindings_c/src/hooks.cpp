@@ -4,6 +4,8 @@
 
 #include <brine/pytorch/classes.hpp>
 
+#include <fmt/core.h>
+
 using namespace brine;
 using namespace brine::c;
 
@@ -96,7 +98,10 @@ brine_status brine_as_native(brine_value value, uintptr_t type, void** pointer, 
   return store(pointer, error, [&] {
     const brine_native* native = find_pointer(from_c(value));
     if (native != nullptr && native->type == type) return native->pointer;
-    refuse(std::string("this ") + brine_kind_name(value.kind) +
+    const std::optional<Object> object = from_c(value).get_if<Object>();
+    const std::optional<Global> named = object ? object->type() : std::nullopt;
+    refuse((named ? fmt::format("this {:.80}.{:.80} ", named->module(), named->name()) : "this ") +
+               brine_kind_name(value.kind) +
                (native != nullptr ? " has a native of another type" : " has no native: no hook has made one for it"),
            ErrorCode::wrong_type);
   });

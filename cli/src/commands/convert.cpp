@@ -34,11 +34,7 @@ pytorch::ConvertOptions convert_options(const Request& request) {
                                   .save = {.dtype = request.dtype},
                                   .protocol = request.protocol};
   if (request.selection.empty()) return options;
-  options.select = [&request](const pytorch::StateDict& tensors) {
-    pytorch::StateDict selected = select(tensors, request.selection);
-    if (selected.empty()) throw Error(ErrorCode::not_found, "the selection leaves no tensor; try it with 'brine ls'");
-    return selected;
-  };
+  options.select = [&request](const pytorch::StateDict& tensors) { return select(tensors, request.selection); };
   return options;
 }
 

@@ -34,7 +34,8 @@ class Native {
     requires(!std::same_as<std::decay_t<T>, Native> && !detail::ValueHandle<std::decay_t<T>> &&
              !detail::MistakenForValue<std::decay_t<T>>)
   Native(T&& object)
-      : object_(std::make_shared<std::decay_t<T>>(std::forward<T>(object))), type_(&typeid(std::decay_t<T>)),
+      : object_(std::make_shared<std::decay_t<T>>(std::forward<T>(object))),
+        type_(&typeid(std::decay_t<T>)),
         is_value_(std::same_as<std::decay_t<T>, Value>) {}
 
   /// The object if it has this type, else null.

@@ -9,6 +9,7 @@
 #include <array>
 #include <chrono>
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 
@@ -193,7 +194,8 @@ class Array {
   int format_ = -1;  // of the packed elements, which protocols below 3 do not use
 };
 
-/// A member of an `enum.Enum`. A pickle does not say that a class is an enum, so any call with one argument passes.
+/// A member of an `enum.Enum`. A pickle does not say that a class is an enum, so any call with one argument passes,
+/// unless the class is built in.
 struct EnumMember {
   Global type;
   /// Most enums save the member's value, and some its name instead.
@@ -238,5 +240,11 @@ BRINE_DECLARE_VIEW(FrozenDict);
 BRINE_DECLARE_VIEW(Array);
 BRINE_DECLARE_VIEW(EnumMember);
 #undef BRINE_DECLARE_VIEW
+
+template <>
+struct Converter<std::filesystem::path> {
+  static std::filesystem::path from(Value value, Conversion& conversion);
+  static Value make(Builder& builder, const std::filesystem::path& path);
+};
 
 }  // namespace brine

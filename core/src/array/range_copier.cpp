@@ -110,7 +110,8 @@ void RangeCopier::copy_plane(Axis rows, Axis columns, std::uint64_t start, std::
   const std::uint64_t capacity = tile_bytes / size;
   const std::uint64_t width = std::min(columns.size, capacity / std::min(rows.size, tile_height));
   // Narrow tiles are kept small, so that reading one overlaps with writing the one before.
-  const std::uint64_t height = std::min(capacity / width, std::max({width, narrow_tile_height, narrow_tile_bytes / size / width}));
+  const std::uint64_t height =
+      std::min(capacity / width, std::max({width, narrow_tile_height, narrow_tile_bytes / size / width}));
   for (std::uint64_t row = 0; row < rows.size; row += height) {
     for (std::uint64_t column = 0; column < columns.size; column += width) {
       const Tile tile{.storage = storage_,

@@ -45,7 +45,7 @@ Location Unpickler::location() const { return {.offset = op_offset_, .opcode = s
 
 Cell Unpickler::run_opcodes() {
   using std::int32_t, std::uint16_t, std::uint32_t, std::uint64_t, std::uint8_t;
-  static void* const labels[] = {BRINE_OPCODES(BRINE_LABEL) &&on_unknown};
+  static void* const labels[] = {BRINE_OPCODES(BRINE_LABEL) && on_unknown};
   static const std::array<void*, 256> handlers = by_opcode(labels);
   void* next = nullptr;
   Cursor input(input_);

@@ -172,7 +172,8 @@ void* Value::find_native(const std::type_info& type) const noexcept {
 
 void* Value::require_native(const std::type_info& type) const {
   if (void* native = find_native(type)) return native;
-  std::string_view why = "no hook made a C++ object for it";
+  std::string_view why =
+      "no hook made a C++ object for it, and the type has neither BOOST_DESCRIBE_STRUCT nor a Converter";
   if (native_of(*this) != nullptr) {
     why = "its hook made a C++ object of another type";
   } else if (kind() == Kind::object && static_cast<const detail::ObjectNode*>(identity())->pending != 0) {

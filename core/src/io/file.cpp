@@ -85,7 +85,7 @@ LoadedFile load_unwrapped(const Unwrapped& file, const LoadOptions& options) {
     case Format::npy: return load_npy_file(file.content.read_all(), options);
     case Format::npz: return load_npz_file(*file.zip, options);
     default:
-      fail(ErrorCode::unsupported, "the file is {}, not a plain pickle; read it with brine::pytorch::open",
+      fail(ErrorCode::unsupported, "the file is {}, not a plain pickle; open it as a checkpoint",
            file.type.description);
   }
 }

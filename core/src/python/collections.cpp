@@ -102,7 +102,7 @@ python::EnumMember Converter<python::EnumMember>::from(Value value, Conversion& 
   const std::optional<Object> object = value.get_if<Object>();
   if (object && object->type() && !python::type_of(value)) {
     const Tuple args = object->args();
-    if (args.size() == 1) return {*object->type(), args[0]};
+    if (args.size() == 1 && object->type()->module() != "builtins") return {*object->type(), args[0]};
     if (object->is_a("builtins", "getattr") && args.size() == 2 && args[0].kind() == Kind::global &&
         args[1].kind() == Kind::str) {
       return {args[0].as<Global>(), args[1], true};

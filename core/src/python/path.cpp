@@ -2,6 +2,8 @@
 
 #include "python/payload.hpp"
 
+#include <brine/detail/utf8.hpp>
+
 #include <algorithm>
 
 namespace brine {
@@ -110,6 +112,21 @@ python::Path Converter<python::Path>::from(Value value, Conversion& conversion) 
 Value Converter<python::Path>::make(Builder& builder, const python::Path& view) {
   const std::string type = fmt::format("{}{}Path", view.is_pure ? "Pure" : "", view.is_windows ? "Windows" : "Posix");
   return python::make_call(builder, "pathlib", type, {builder.str(view.text)});
+}
+
+std::filesystem::path Converter<std::filesystem::path>::from(Value value, Conversion& conversion) {
+  const std::string text = python::type_of(value) == python::Type::path ? conversion.read<python::Path>(value).text
+                                                                        : conversion.read<std::string>(value);
+  if (!detail::is_utf8(text, detail::Surrogates::refuse)) {
+    throw Error(ErrorCode::unsupported, "the path is not Unicode; read it as a python::Path");
+  }
+  return std::u8string(text.begin(), text.end());
+}
+
+Value Converter<std::filesystem::path>::make(Builder& builder, const std::filesystem::path& path) {
+  const std::u8string text = path.u8string();
+  const bool is_windows = std::filesystem::path::preferred_separator == '\\';
+  return builder.make(python::Path{{text.begin(), text.end()}, is_windows});
 }
 
 }  // namespace brine

@@ -212,3 +212,19 @@ TEST_CASE("keys that share a bucket count as work") {
   CHECK(convert<std::unordered_set<int>>(keys, {.work = 1'000'000}).size() == 1000);
   CHECK_ERROR(over_limit, "'work'", convert<std::unordered_set<int, OneBucket>>(keys, {.work = 1'000'000}));
 }
+
+struct Run {
+  std::filesystem::path data;
+  std::optional<int> seed = 42;
+};
+BOOST_DESCRIBE_STRUCT(Run, (), (data, seed))
+
+TEST_CASE("a path converts, and a missing optional member keeps its initial value") {
+  const Document missing = load(std::string("(Vdata\ncpathlib\nPosixPath\n(V/\nVset\ntRd."));
+  CHECK(missing.root().as<Run>().data == "/set");
+  CHECK(missing.root().as<Run>().seed == 42);
+  const Document none = load(std::string("(Vdata\nVset\nVseed\nNd."));
+  CHECK_FALSE(none.root().as<Run>().seed);
+  Builder builder;
+  CHECK(builder.make(none.root().as<Run>())["data"].as<python::Path>().text == "set");
+}

@@ -34,7 +34,8 @@ TEST_CASE_METHOD(TinyModel, "a strict load that fails writes nothing") {
   places.push_back({"bias", bias, {1, 2}});
   CHECK_ERROR(mismatch, "'bias' (expected shape [1, 2], found [2])", load_into(tensors, places));
   places.back() = {"bias", narrow_bias, {2}};
-  CHECK_ERROR(mismatch, "'bias' (expected float32, found float64)", load_into(tensors, places));
+  CHECK_ERROR(mismatch, "'bias' (expected float32, found float64, and 'convert' is not set)",
+              load_into(tensors, places));
   places.back() = {"bias", bias, {2}};
   places.push_back({"scale", narrow_bias, {2}});
   CHECK_ERROR(mismatch, "missing: 'scale'", load_into(tensors, places));

@@ -191,5 +191,10 @@ TEST_CASE("DLPack gets a writable copy, or the input's own bytes") {
   CHECK_ERROR(unsupported, "qint8", pytorch::to_dlpack(tensors_in("quantized.pt").at("qint8")));
 }
 
+TEST_CASE("a tensor of one element gives that as a number") {
+  CHECK(Tensor(std::vector{0.5F}, {}).item<double>() == 0.5);
+  CHECK_ERROR(mismatch, "shape [2]", Tensor(std::vector{1, 2}, {2}).item<int>());
+}
+
 }  // namespace
 }  // namespace brine::test

@@ -179,6 +179,14 @@ TEST_CASE_METHOD(Converting, "a .pt needs no dense form, and keeps what the inpu
   CHECK(tensors.at("meta").dtype() == DType::unknown);
   CHECK(tensors.at("meta").dtype_name() == "int4");
   CHECK(repr(output.root()["version"]) == "'1.2.3'");
+  CHECK(repr(output.root()["folder"]) == "'/data/set'");
+}
+
+TEST_CASE_METHOD(Converting, "a selection of nothing is an error, and leaves the output as it was") {
+  write_file(folder / "out.pt", "earlier");
+  const pytorch::ConvertOptions options{.select = [](const pytorch::StateDict& all) { return all.exclude("."); }};
+  CHECK_ERROR(not_found, "no tensor", to_pt(Source::file(writing_fixture("views.pt")), options));
+  CHECK(read_file(folder / "out.pt") == "earlier");
 }
 
 TEST_CASE_METHOD(Converting, "a tensor is never written without its data, or in a format that its name belies") {

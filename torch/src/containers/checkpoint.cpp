@@ -42,11 +42,11 @@ StateDict Checkpoint::state_dict(Listing listing) const {
   sides.reserve(container.sides.size());
   for (const detail::SideDocument& side : container.sides) sides.push_back({side.name, &side.document});
   return detail::name_tensors(document(), root(),
-                           {.all = listing == Listing::all,
-                            .limits = limits(),
-                            .script_classes = &container.script_classes,
-                            .side_pickles = sides,
-                            .locate = [&](ByteSpan bytes) { return position_in(data_->content, bytes); }});
+                              {.all = listing == Listing::all,
+                               .limits = limits(),
+                               .script_classes = &container.script_classes,
+                               .side_pickles = sides,
+                               .locate = [&](ByteSpan bytes) { return position_in(data_->content, bytes); }});
 }
 
 }  // namespace pytorch

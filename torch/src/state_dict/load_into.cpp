@@ -41,8 +41,9 @@ std::optional<Mismatch> find_mismatch(const Tensor& tensor, const Destination& w
     return Mismatch{wanted.name, unreadable, error->message()};
   }
   if (tensor.dtype() != wanted.dtype && !(convert && converts_by_value(tensor.dtype(), wanted.dtype))) {
+    const char* hint = converts_by_value(tensor.dtype(), wanted.dtype) ? ", and 'convert' is not set" : "";
     return Mismatch{wanted.name, dtype,
-                    fmt::format("expected {}, found {}", name_of(wanted.dtype), tensor.dtype_name())};
+                    fmt::format("expected {}, found {}{}", name_of(wanted.dtype), tensor.dtype_name(), hint)};
   }
   return std::nullopt;
 }

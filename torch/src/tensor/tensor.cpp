@@ -119,6 +119,11 @@ std::optional<Error> Tensor::why_unreadable() const {
   return data_->specials ? data_->specials->unreadable : std::nullopt;
 }
 
+void Tensor::require_one_element() const {
+  if (data_->count == 1) return;
+  detail::fail(ErrorCode::mismatch, "expected one element, found a tensor with shape {}", detail::dims_text(shape()));
+}
+
 std::optional<Position> Tensor::position() const {
   if (!data_->storage || data_->count == 0 || is_conj() || is_neg()) return std::nullopt;
   if (data_->storage->is_big_endian() && item_size(dtype()) > 1) return std::nullopt;

@@ -110,6 +110,7 @@ ConvertReport convert_tensors(const Checkpoint& input, const fs::path& output, F
   StateDict tensors = input.state_dict(options.listing);
   ConvertReport report{.hidden = tensors.hidden(), .notes = {}};
   if (options.select) tensors = options.select(tensors);
+  if (options.select && tensors.empty()) detail::fail(ErrorCode::not_found, "the selection leaves no tensor");
   report.tensors = tensors.size();
   note_trailing_bytes(input.trailing_bytes(), report);
 

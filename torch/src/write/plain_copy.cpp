@@ -1,8 +1,8 @@
 #include "write/plain_copy.hpp"
 
-#include <brine/convert.hpp>
 #include <brine/detail/inspect.hpp>
 #include <brine/detail/numpy.hpp>
+#include <brine/python.hpp>
 #include <brine/pytorch/classes.hpp>
 #include <brine/pytorch/save.hpp>
 #include <brine/text.hpp>
@@ -189,6 +189,12 @@ class PlainCopier {
       return changed(object, "written as a tensor", pytorch::make_tensor(builder_, *array));
     }
     if (numpy::is_scalar(object)) return copy_numpy_scalar(object);
+    if (python::type_of(object) == python::Type::path) {
+      const std::string text = Conversion(object, limits_).read<python::Path>(object).text;
+      memory_.spend(text.size());
+      work_.visit(object.args().size());
+      return changed(object, "written as a str", builder_.str(text));
+    }
     if (const Value scalar = scalar_behind(object); scalar.kind() != Kind::object && is_plain_scalar(scalar)) {
       return changed(object, "written as its plain value", copy_plain_key(scalar));
     }

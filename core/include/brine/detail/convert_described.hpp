@@ -40,7 +40,8 @@ struct StandardConverter<T> {
       auto& field = object.*member.pointer;
       using Field = std::remove_reference_t<decltype(field)>;
       if constexpr (boost::mp11::mp_similar<Field, std::optional<int>>::value) {
-        field = conversion.read<Field>(fields.find(member.name).value_or(Value()), member.name);
+        if (const std::optional<Value> given = fields.find(member.name))
+          field = conversion.read<Field>(*given, member.name);
       } else {
         field = conversion.read<Field>(fields.at(member.name), member.name);
       }

@@ -21,6 +21,7 @@ struct ConvertOptions {
   std::optional<Format> format{};
   Listing listing = Listing::state_dict;
   /// Picks and renames the tensors to write. With it, or with `Listing::all`, the output is a flat state dict.
+  /// To pick none is `ErrorCode::not_found`.
   std::function<StateDict(const StateDict&)> select{};
   SaveOptions save{};
   /// For a pickle; by default, that of `DumpOptions`.

@@ -140,6 +140,13 @@ class Tensor {
     }
   }
 
+  /// The one element, such as a saved loss, converted to `T`. Any other count is `ErrorCode::mismatch`.
+  template <Element T>
+  [[nodiscard]] T item() const {
+    require_one_element();
+    return to_vector<T>()[0];
+  }
+
   /// Fills `out`, which may have any alignment and must hold exactly `size_bytes(dtype)`.
   void read(std::span<std::byte> out, DType dtype, const ReadOptions& options = {}) const;
   template <Element T, std::size_t Extent>
@@ -171,6 +178,7 @@ class Tensor {
     auto owner = std::make_shared<const std::vector<T>>(std::move(elements));
     return {std::as_bytes(std::span(*owner)), owner};
   }
+  void require_one_element() const;
   [[nodiscard]] bool has_view(DType dtype) const;
   [[nodiscard]] ByteSpan view_bytes(DType dtype) const;
   [[nodiscard]] std::size_t readable_count(DType dtype) const;
