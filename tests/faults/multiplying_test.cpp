@@ -2,6 +2,7 @@
 
 #include <brine/dump.hpp>
 #include <brine/pytorch/convert_file.hpp>
+#include <brine/pytorch/summary.hpp>
 #include <brine/text.hpp>
 
 #include "support/catch.hpp"
@@ -28,8 +29,8 @@ TEST_CASE("bytes that many nodes share earn their allowance once") {
 TEST_CASE("a printer pays for each level that it holds open") {
   const Document deep = load(")" + repeated("\x85", 1000) + ".");
   const Document wide = load("(" + repeated(")", 1000) + "t.");
-  CHECK_ERROR(over_limit, "'work'", repr(deep.root(), {.work = 100'000}));
-  CHECK_NOTHROW(repr(wide.root(), {.work = 100'000}));
+  CHECK_ERROR(over_limit, "'work'", repr(deep.root(), {.work = 200'000}));
+  CHECK_NOTHROW(repr(wide.root(), {.work = 200'000}));
 }
 
 TEST_CASE("a NumPy scalar in its own dtype's state is an error") {
@@ -40,6 +41,21 @@ TEST_CASE("a NumPy scalar in its own dtype's state is an error") {
     CHECK_THROWS_AS(document.root().as<int>(), Error);
     CHECK_NOTHROW(to_json(document.root()));
   }
+}
+
+TEST_CASE("each global pays for its whole name") {
+  std::string pickle = "V" + std::string(10'000, 'm') + "\np0\n";
+  for (int i = 0; i < 200; ++i) pickle += fmt::format("g0\nV{}\n\x93", i);
+  CHECK_ERROR(over_limit, "'memory'", load(pickle + ".", {.limits = {.memory = 1 << 20}}));
+}
+
+TEST_CASE("a view pays for each of its rows") {
+  const pytorch::Storage storage(Buffer(std::string(1024, 'x')));
+  const auto view = [&](std::int64_t stride) {
+    return pytorch::StateDict({{"w", pytorch::Tensor(storage, DType::uint8, {512, 2}, {3 - stride, stride})}});
+  };
+  CHECK_NOTHROW(checksums(view(1), {.work = 2048}));
+  CHECK_ERROR(over_limit, "'work'", checksums(view(2), {.work = 2048}));
 }
 
 TEST_CASE("an object cannot be given states without end") {

@@ -351,6 +351,9 @@ def expanded(size: int) -> dict[str, bytes]:
         "sparse": sparse(0, 2**40),
         "up to the limit": to_limit((240 * MILLION,), (0,)),
         "in short rows": to_limit((2,) * 27, tuple(range(27))),
+        "in many short rows": checkpoint(
+            list_of(*[tensor(storage(size, kind="Byte"), (2,) * 23, tuple(range(23)))] * 100), ballast
+        ),
     }
 
 

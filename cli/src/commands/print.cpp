@@ -52,7 +52,7 @@ void print_graph(const Request& request, Screen& screen) {
 
 void print_opcodes(const Request& request, Screen& screen) {
   constexpr std::size_t deepest_indent = 16;
-  constexpr std::uint64_t work_per_line = 192;
+  constexpr std::uint64_t work_per_line = 256;
   const Source source = open_source(request, screen);
   const Limits limits = request.limits.for_input(source.size());
   screen.limit_output(limits);

@@ -47,6 +47,8 @@ Cell Hooks::find_class(Cell module, Cell name) {
 void Hooks::admit(Cell global) {
   if (!graph_.list_global(global)) return;
   const auto named = handle_to<Global>(global);
+  // One long string can be a part of any number of globals, and whoever lists them copies each whole.
+  graph_.memory_budget().spend(named.module().size() + named.name().size());
   const Reconstructor* reconstructor = look_up(named);
   if (reconstructor != nullptr) {
     has_build_hooks_ = has_build_hooks_ || Access::at_build(*reconstructor);

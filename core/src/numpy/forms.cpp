@@ -198,6 +198,8 @@ Value spell_shape(Builder& builder, Dims shape) {
 namespace brine::numpy {
 
 bool is_array(Value value) noexcept {
+  const std::optional<Global> type = detail::type_of(value);
+  if (!type || !type->module().starts_with("numpy.")) return false;
   return detail::is_reconstructed(value) || detail::is_from_buffer(value) || detail::is_masked_array(value);
 }
 

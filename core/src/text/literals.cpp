@@ -92,7 +92,7 @@ std::string text::integer_literal(Value integer, const Limits& limits, detail::B
   if (const auto small = integer.get_if<std::int64_t>()) return std::to_string(*small);
   std::string digits = detail::integer_text(integer, limits.integer_digits.floor);
   const std::uint64_t size = digits.size();
-  work.spend(digits.find('x') == digits.npos ? size * (8 + size / 256) : size);
+  work.spend(digits.find('x') == digits.npos ? size * (16 + size / 96) : size);
   return digits;
 }
 

@@ -10,7 +10,8 @@ namespace {
 /// Enough for any float.
 constexpr std::size_t longest_filling = 24;
 
-/// In nodes: finding a float's digits, and the memory for a level of nesting that has not been reached before.
+/// In nodes: any part, finding a float's digits, and the memory for a level of nesting that is new.
+constexpr std::uint64_t part_cost = 2;
 constexpr std::uint64_t float_cost = 6;
 constexpr std::uint64_t depth_cost = 6;
 
@@ -74,13 +75,13 @@ void Printer::print(Value root, Layout& layout) {
 /// Leaves text or a group in `node`, and returns the identity of a value that could be met again inside it.
 const void* Printer::expand(Node& node) {
   const void* identity = nullptr;
-  meter_.work().visit();
+  meter_.work().visit(part_cost);
   while (const Value* held = std::get_if<Value>(&node)) {  // a notation may answer with another value
     const Value value = held->resolved();
     if (value.kind() == Kind::floating || value.kind() == Kind::complex) meter_.work().visit(float_cost);
     if (can_hold_itself(value)) {
       identity = value.identity();
-      meter_.work().visit();
+      meter_.work().visit(part_cost);
       if (open_.contains(identity)) {
         const auto outer = std::find_if(frames_.rbegin(), frames_.rend(), [&](auto& f) { return f.node == identity; });
         const auto levels = static_cast<std::size_t>(outer - frames_.rbegin()) + 1;

@@ -2,6 +2,8 @@
 
 #include <brine/detail/fail.hpp>
 
+#include <algorithm>
+
 #include "tensor/tensor_data.hpp"
 
 namespace brine::detail {
@@ -25,7 +27,9 @@ std::optional<Error> view_error(const TensorData& tensor, const Limits& limits) 
                                                      name_of(tensor.dtype)));
   }
   const std::uint64_t dense_bytes = brine::size_bytes(tensor.dtype, tensor.count);
-  return dense_bytes > tensor.storage->size_bytes() ? dense_size_error(dense_bytes, limits) : std::nullopt;
+  return dense_bytes > tensor.storage->size_bytes()
+             ? dense_size_error(std::max(dense_bytes, cost_of_rows(tensor)), limits)
+             : std::nullopt;
 }
 
 }  // namespace
@@ -56,6 +60,13 @@ Specials& TensorData::edit_specials() {
 }
 
 Tensor finish(TensorData data) { return TensorAccess::wrap(std::make_shared<const TensorData>(std::move(data))); }
+
+std::uint64_t cost_of_rows(const TensorData& tensor) noexcept {
+  if (tensor.count == 0 || is_contiguous(tensor.view())) return 0;
+  const Dims shape = tensor.shape();
+  const auto row = std::find_if(shape.rbegin(), shape.rend(), [](std::int64_t size) { return size > 1; });
+  return row == shape.rend() ? 0 : add_saturating(0, tensor.count / *row, Budget::node_cost);
+}
 
 std::optional<Error> dense_size_error(std::uint64_t bytes, const Limits& limits) {
   try {

@@ -138,7 +138,8 @@ namespace brine::detail {
 
 std::uint64_t read_cost(const Tensor& tensor) noexcept {
   const TensorData& data = data_of(tensor);
-  return add_saturating(tensor.size_bytes(), data.specials ? data.specials->extra_read_cost : 0);
+  const std::uint64_t dense = add_saturating(tensor.size_bytes(), cost_of_rows(data));
+  return add_saturating(dense, data.specials ? data.specials->extra_read_cost : 0);
 }
 
 std::vector<Storage> storages_of(const Tensor& tensor) {

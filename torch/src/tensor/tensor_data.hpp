@@ -75,6 +75,9 @@ struct TensorData {
 [[nodiscard]] inline const TensorData& data_of(const Tensor& tensor) noexcept { return TensorAccess::data(tensor); }
 [[nodiscard]] Tensor finish(TensorData data);
 
+/// What a view that is not contiguous costs to read beside its bytes, which is much if its rows are short.
+[[nodiscard]] std::uint64_t cost_of_rows(const TensorData& tensor) noexcept;
+
 /// The error of reading this many bytes, if they are more than `Limits::dense_size` allows.
 [[nodiscard]] std::optional<Error> dense_size_error(std::uint64_t bytes, const Limits& limits);
 

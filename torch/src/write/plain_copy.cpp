@@ -24,6 +24,7 @@ namespace {
 
 constexpr std::size_t longest_plain_integer = 255;  // bytes: `weights_only` has no LONG4
 constexpr std::size_t bytes_per_copied_value = 96;  // in the copy, the memo and the pickle
+constexpr std::size_t bytes_per_container = 192;    // further, with its naming
 constexpr std::size_t most_modules = 64;            // naming one may walk the whole graph
 
 constexpr std::string_view merged_keys = "written with only the last of the keys that read alike";
@@ -258,6 +259,7 @@ class PlainCopier {
   }
 
   Value fill_later(Value original, Value container) {
+    memory_.spend(bytes_per_container);
     unfilled_.emplace_back(original, container);
     return container;
   }
