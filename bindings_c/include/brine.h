@@ -1,6 +1,6 @@
 /// brine for C: reads and writes Python pickles and PyTorch checkpoints. Link with libbrine.
 ///
-/// These rules hold for every function, and each function says where it departs from them.
+/// These rules hold for every function. A line in brackets above each gives its lifetimes and its thread safety.
 ///
 /// Errors. A function that can fail returns a `brine_status` and takes `brine_error** error` last. That may be NULL;
 /// otherwise a failure stores an error there, which the caller frees, and a success leaves it alone. After a failure
@@ -43,7 +43,8 @@ extern "C" {
 #endif
 // NOLINTBEGIN(modernize-use-nullptr): this is C
 
-/// The library's version, as "major.minor.patch". This and every `brine_*_name` is a static string.
+/// The library's version, as "major.minor.patch".
+/// [The result is static. Thread-safe.]
 BRINE_API const char* brine_version(void);
 
 // ---- Text, bytes and errors ----------------------------------------------------------------------------------------
@@ -84,8 +85,10 @@ static inline brine_buffer brine_copy(const void* data, size_t size) {
   return buffer;
 }
 /// A buffer that brine will point into. The caller keeps it alive and unchanged while anything made from it lives.
+/// [The result borrows from `data`. Thread-safe.]
 BRINE_API brine_buffer brine_borrow(const void* data, size_t size);
 /// Releases a buffer, and leaves it empty.
+/// [Ends the life of `buffer` and of what borrows from it. Needs it to itself.]
 BRINE_API void brine_buffer_free(brine_buffer* buffer);
 
 /// The positive numbers are those of `brine::ErrorCode`.
@@ -111,6 +114,7 @@ enum {
 };
 
 /// Such as "over_limit". Each `brine_*_name` gives "unknown" for a number that it does not know.
+/// [The result is static. Thread-safe.]
 BRINE_API const char* brine_status_name(brine_status status);
 
 /// Why a call failed. Only brine makes these, and they may grow. What is not known is empty.
@@ -127,11 +131,13 @@ typedef struct brine_error {
   brine_string path;     ///< The way to a value, such as "config.layers[2].width".
 } brine_error;
 
+/// [Ends the life of `error` and of what borrows from it. Needs it to itself.]
 BRINE_API void brine_error_free(brine_error* error);
 
 /// How a callback fails with a message of its own: `return brine_fail(error, BRINE_HOOK_FAILED, brine_str("why"));`.
 /// A callback may as well hand its `error` to another brine function and return that one's status, or return a bare
 /// status. The call that ran the callback ends with the same status, and frees what the callback left in `error`.
+/// [Copies `message`. Thread-safe.]
 BRINE_API brine_status brine_fail(brine_error** error, brine_status status, brine_string message);
 
 // ---- Limits, input and output --------------------------------------------------------------------------------------
@@ -158,6 +164,7 @@ typedef struct brine_limit {
 } brine_limit;
 
 /// The default of one of BRINE_LIMIT_*.
+/// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_default_limit(int32_t which, brine_limit* limit, brine_error** error);
 
 /// The limits that differ from their defaults.
@@ -204,14 +211,18 @@ enum {
   BRINE_FILE_READ = 1  ///< Plain reads: a truncation is an error.
 };
 
+/// [Free `source`. Thread-safe.]
 BRINE_API brine_status brine_source_from_file(const char* path, brine_file_access access, brine_source** source,
                                               brine_error** error);
+/// [Copies `bytes` or takes it over. Free `source`. Thread-safe.]
 BRINE_API brine_status brine_source_from_buffer(brine_buffer bytes, brine_source** source, brine_error** error);
 /// `read_at` is kept: any thread that reads from the source or its tensors calls it, and several may at once. The
 /// optional `release(user)` is called exactly once, as a buffer's is.
+/// [Keeps `read_at` and `user`. Free `source`. Thread-safe.]
 BRINE_API brine_status brine_source_from_callback(uint64_t size, brine_read_at_fn read_at, void* user,
                                                   void (*release)(void* user), brine_source** source,
                                                   brine_error** error);
+/// [Ends the life of `source` and of what borrows from it. Needs it to itself.]
 BRINE_API void brine_source_free(brine_source* source);
 
 typedef int32_t brine_format;
@@ -243,8 +254,10 @@ enum {
   BRINE_FORMAT_TAR = 48
 };
 
+/// [The result is static. Thread-safe.]
 BRINE_API const char* brine_format_name(brine_format format);
 /// Recognises the outermost layer by its content. The optional description, such as "a Git LFS pointer", is static.
+/// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_detect_format(const brine_source* source, brine_format* format, brine_string* description,
                                            brine_error** error);
 
@@ -274,6 +287,7 @@ enum {
 };
 
 /// The kind as Python users know it: "None", "bool", "int"...
+/// [The result is static. Thread-safe.]
 BRINE_API const char* brine_kind_name(brine_kind kind);
 
 /// One Python value. Pass it by value. Zeroed, it is None. Two are one (Python's `is`) exactly when their `kind` and
@@ -316,45 +330,65 @@ static inline bool brine_is(brine_value one, brine_value other) {
 
 /// Checked conversions: the exact value, or an error that says what was there. They see through what stands for a
 /// scalar, such as a NumPy number or the value that a reconstructor returned.
+/// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_as_bool(brine_value value, bool* truth, brine_error** error);
+/// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_as_int64(brine_value value, int64_t* number, brine_error** error);
+/// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_as_uint64(brine_value value, uint64_t* number, brine_error** error);
+/// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_as_double(brine_value value, double* number, brine_error** error);
+/// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_as_complex(brine_value value, double* real, double* imag, brine_error** error);
+/// [`text` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_as_str(brine_value value, brine_string* text, brine_error** error);
 /// Of bytes, a bytearray, or a Python 2 `str` however it was decoded.
+/// [`bytes` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_as_bytes(brine_value value, brine_bytes* bytes, brine_error** error);
 /// Of a BRINE_KIND_BIG_INTEGER: two's complement, least significant byte first. `brine_repr` gives it in decimal.
+/// [`bytes` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_as_big_integer(brine_value value, brine_bytes* bytes, brine_error** error);
+/// [`module` and `name` borrow from the graph. Thread-safe.]
 BRINE_API brine_status brine_as_global(brine_value value, brine_string* module, brine_string* name,
                                        brine_error** error);
 /// A member of an `enum.Enum`: its class, and its value or, if `is_by_name`, its name.
+/// [`type` and `member` borrow from the graph. Thread-safe.]
 BRINE_API brine_status brine_as_enum_member(brine_value value, brine_value* type, brine_value* member, bool* is_by_name,
                                             brine_error** error);
 
 /// The number of items or entries.
+/// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_size(brine_value value, size_t* size, brine_error** error);
 /// The items of a tuple, list or set, or of an object that stands for one. Like every function with these parameters,
 /// it copies up to `capacity` of them from number `first` on, and stores how many there are in all in the optional
 /// `total`.
+/// [`items` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_items(brine_value value, size_t first, brine_value* items, size_t capacity, size_t* total,
                                    brine_error** error);
 /// The entries of a dict, or of an object that stands for one, in file order.
+/// [`entries` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_entries(brine_value value, size_t first, brine_entry* entries, size_t capacity,
                                      size_t* total, brine_error** error);
 /// The attributes of an object or OrderedDict, each once, whether they were saved from `__dict__` or `__slots__`.
+/// [`attrs` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_attrs(brine_value value, size_t first, brine_entry* attrs, size_t capacity, size_t* total,
                                    brine_error** error);
 
 /// Python's `value[key]`; an index may be negative, and a key may come from any document. In this and the next three,
 /// a miss is BRINE_NOT_FOUND, which costs no more than a hit if `error` is NULL.
+/// [`found` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_get(brine_value value, brine_value key, brine_value* found, brine_error** error);
+/// [`found` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_get_str(brine_value value, brine_string key, brine_value* found, brine_error** error);
+/// [`found` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_attr(brine_value value, brine_string name, brine_value* found, brine_error** error);
 /// Follows a path of keys, indices and attributes, such as "config.layers[2].width".
+/// [`found` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_at_path(brine_value value, brine_string path, brine_value* found, brine_error** error);
 /// Python's `key in value`, for a set, frozenset or dict.
+/// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_contains(brine_value value, brine_value key, bool* is_there, brine_error** error);
+/// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_contains_str(brine_value value, brine_string key, bool* is_there, brine_error** error);
 
 /// All that a pickle says about a value besides its content. What does not apply is zero, so None. It may grow.
@@ -382,15 +416,20 @@ typedef struct brine_value_info {
   int32_t python_type;  ///< The `brine_python_type` that it claims to have.
 } brine_value_info;
 
+/// [`info` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_describe(brine_value value, brine_value_info* info, size_t info_size, brine_error** error);
 /// What was appended or added to an object, and what was assigned in it by key, whatever it stands for.
+/// [`items` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_object_items(brine_value object, size_t first, brine_value* items, size_t capacity,
                                           size_t* total, brine_error** error);
+/// [`entries` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_object_entries(brine_value object, size_t first, brine_entry* entries, size_t capacity,
                                             size_t* total, brine_error** error);
+/// [`kwargs` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_object_kwargs(brine_value object, size_t first, brine_entry* kwargs, size_t capacity,
                                            size_t* total, brine_error** error);
 /// What the BUILDs before the last one gave it.
+/// [`states` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_earlier_states(brine_value value, size_t first, brine_value* states, size_t capacity,
                                             size_t* total, brine_error** error);
 
@@ -409,6 +448,7 @@ typedef struct brine_native {
 } brine_native;
 
 /// The pointer that hangs on a value; the document owns it. None, or one of another type, is BRINE_WRONG_TYPE.
+/// [`pointer` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_as_native(brine_value value, uintptr_t type, void** pointer, brine_error** error);
 
 /// What a hook makes: a native, a value, or, left zeroed, nothing. A native is destroyed even if the hook fails. It may
@@ -422,8 +462,10 @@ typedef struct brine_result {
 /// The input right after a BUILD, for formats that put data of their own there. Valid until the callback returns.
 typedef struct brine_raw_input brine_raw_input;
 /// Consumes exactly `size` bytes. They live as long as the document.
+/// [`bytes` borrows from the graph. Needs `input` to itself.]
 BRINE_API brine_status brine_raw_read(brine_raw_input* input, uint64_t size, brine_bytes* bytes, brine_error** error);
 /// Consumes one whole pickle into the same document.
+/// [`root` borrows from the graph. Needs `input` to itself.]
 BRINE_API brine_status brine_raw_load(brine_raw_input* input, brine_value* root, brine_error** error);
 
 typedef brine_status (*brine_make_fn)(void* user, brine_value value, brine_builder* builder, brine_result* result,
@@ -450,16 +492,21 @@ typedef struct brine_reconstructor {
 /// The classes that an application knows. Loads only read it, so threads may share one; documents do not need it.
 typedef struct brine_registry brine_registry;
 
+/// [Free `registry`. Thread-safe.]
 BRINE_API brine_status brine_registry_new(brine_registry** registry, brine_error** error);
+/// [Ends the life of `registry` and of what borrows from it. Needs it to itself.]
 BRINE_API void brine_registry_free(brine_registry* registry);
 /// Registers a class or function under its Python 3 name. The optional reconstructor is copied; its `user` must stay
 /// valid while loads use the registry.
+/// [Keeps the `user` of `reconstructor`. Needs `registry` to itself.]
 BRINE_API brine_status brine_registry_add(brine_registry* registry, brine_string module, brine_string name,
                                           const brine_reconstructor* reconstructor, brine_error** error);
 /// As `copyreg.add_extension`.
+/// [Copies the names. Needs `registry` to itself.]
 BRINE_API brine_status brine_registry_add_extension(brine_registry* registry, brine_string module, brine_string name,
                                                     int32_t code, brine_error** error);
 /// Adds PyTorch's classes, for tensors in plain pickles. `brine_open` does this by itself.
+/// [Keeps nothing. Needs `registry` to itself.]
 BRINE_API brine_status brine_registry_add_pytorch(brine_registry* registry, brine_error** error);
 
 /// Asked once about each global that the registry lacks. To know it, set `is_known`, and fill in any of the zeroed
@@ -497,21 +544,28 @@ typedef struct brine_load_options {
 typedef struct brine_document brine_document;
 
 /// Reads the pickle at the start of `input`.
+/// [Copies `input` or takes it over. Free `document`. Thread-safe.]
 BRINE_API brine_status brine_load(brine_buffer input, const brine_load_options* options, brine_document** document,
                                   brine_error** error);
 /// Reads pickles up to the end of `input`, into a list. They share a memo if one `Pickler` object wrote them all.
+/// [Copies `input` or takes it over. Free `document`. Thread-safe.]
 BRINE_API brine_status brine_load_all(brine_buffer input, bool shared_memo, const brine_load_options* options,
                                       brine_document** document, brine_error** error);
 /// Reads one pickle and never reads ahead, so the next call finds the next one. The end is BRINE_EMPTY.
+/// [Free `document`. Thread-safe.]
 BRINE_API brine_status brine_load_stream(brine_read_fn read, void* user, const brine_load_options* options,
                                          brine_document** document, brine_error** error);
 /// Reads a pickle, a joblib file, a .npy or a .npz, compressed or not. The file stays mapped.
+/// [Free `document`. Thread-safe.]
 BRINE_API brine_status brine_load_file(const char* path, const brine_load_options* options, brine_document** document,
                                        brine_error** error);
+/// [Free `document`. Thread-safe.]
 BRINE_API brine_status brine_load_source(const brine_source* source, const brine_load_options* options,
                                          brine_document** document, brine_error** error);
+/// [Ends the life of `document` and of what borrows from it. Needs it to itself.]
 BRINE_API void brine_document_free(brine_document* document);
 
+/// [`root` borrows from `document`. Thread-safe.]
 BRINE_API brine_status brine_document_root(const brine_document* document, brine_value* root, brine_error** error);
 
 /// It may grow.
@@ -520,9 +574,11 @@ typedef struct brine_document_info {
   int32_t protocol;     ///< The highest that the pickle declares; protocol 1 reads as 0.
 } brine_document_info;
 
+/// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_document_describe(const brine_document* document, brine_document_info* info,
                                                size_t info_size, brine_error** error);
 /// Every global that the pickle names, once each.
+/// [`globals` borrows from `document`. Thread-safe.]
 BRINE_API brine_status brine_document_globals(const brine_document* document, size_t first, brine_value* globals,
                                               size_t capacity, size_t* total, brine_error** error);
 
@@ -539,6 +595,7 @@ typedef brine_status (*brine_instruction_fn)(void* user, const brine_instruction
 
 /// Visits each opcode of a pickle, or of a checkpoint's main pickle, up to STOP or the first that cannot be read.
 /// Here and elsewhere, `limits` is optional.
+/// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_disassemble(const brine_source* source, const brine_limits* limits,
                                          brine_instruction_fn visit, void* user, brine_error** error);
 
@@ -553,17 +610,22 @@ typedef struct brine_text_options {
 } brine_text_options;
 
 /// Python's `repr`.
+/// [Free the buffer of `output`, if it has one. Thread-safe.]
 BRINE_API brine_status brine_repr(brine_value value, const brine_text_options* options, brine_output output,
                                   brine_error** error);
 /// Laid out for people, and safe for a terminal. This and `brine_json` show a tensor as its description.
+/// [Free the buffer of `output`, if it has one. Thread-safe.]
 BRINE_API brine_status brine_pretty(brine_value value, const brine_text_options* options, brine_output output,
                                     brine_error** error);
+/// [Free the buffer of `output`, if it has one. Thread-safe.]
 BRINE_API brine_status brine_json(brine_value value, const brine_text_options* options, brine_output output,
                                   brine_error** error);
 /// The lossless graph, with sharing and cycles.
+/// [Free the buffer of `output`, if it has one. Thread-safe.]
 BRINE_API brine_status brine_graph_json(brine_value value, const brine_text_options* options, brine_output output,
                                         brine_error** error);
 /// Text from a file, such as a tensor's name, made safe for a terminal.
+/// [Free the buffer of `output`, if it has one. Thread-safe.]
 BRINE_API brine_status brine_printable(brine_string text, brine_output output, brine_error** error);
 
 // ---- Python's standard types ---------------------------------------------------------------------------------------
@@ -667,9 +729,11 @@ typedef struct brine_python {
 } brine_python;
 
 /// Views whichever standard type the value has. What the view holds is valid while both it and the document live.
+/// [Free `view`, which borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_as_python(brine_value value, const brine_limits* limits, brine_python** view,
                                        brine_error** error);
 /// Only for a view that `brine_as_python` made.
+/// [Ends the life of `view` and of what borrows from it. Needs it to itself.]
 BRINE_API void brine_python_free(brine_python* view);
 
 // ---- Element types and NumPy ---------------------------------------------------------------------------------------
@@ -714,10 +778,13 @@ enum {
 };
 
 /// PyTorch's name, such as "float32".
+/// [The result is static. Thread-safe.]
 BRINE_API const char* brine_dtype_name(brine_dtype dtype);
 /// The dtype with this name or alias, or BRINE_DTYPE_UNKNOWN.
+/// [Keeps nothing. Thread-safe.]
 BRINE_API brine_dtype brine_find_dtype(brine_string name);
 /// The bytes of one element: 1 where elements share a byte, and 0 for a number that is no dtype.
+/// [Keeps nothing. Thread-safe.]
 BRINE_API size_t brine_item_size(brine_dtype dtype);
 
 /// For a `threads` parameter or option, where 0 and 1 both mean the calling thread alone.
@@ -765,24 +832,32 @@ typedef struct brine_array_info {
   bool has_mask;
 } brine_array_info;
 
+/// [Free `array`, which borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_as_array(brine_value value, const brine_limits* limits, brine_array** array,
                                       brine_error** error);
+/// [Ends the life of `array` and of what borrows from it. Needs it to itself.]
 BRINE_API void brine_array_free(brine_array* array);
+/// [`info` borrows from `array`. Thread-safe.]
 BRINE_API brine_status brine_array_describe(const brine_array* array, brine_array_info* info, size_t info_size,
                                             brine_error** error);
 /// Fills `size` bytes with the elements from `first` on, as `dtype`. A datetime or timedelta is its count.
+/// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_array_read_range(const brine_array* array, uint64_t first, brine_dtype dtype, void* data,
                                               size_t size, int32_t threads, brine_error** error);
 /// One element: a string as UTF-8, bytes as they are, and a number or time as NumPy prints it.
+/// [Free the buffer of `output`, if it has one. Thread-safe.]
 BRINE_API brine_status brine_array_text(const brine_array* array, uint64_t index, brine_output output,
                                         brine_error** error);
 /// The elements of an array that `has_objects`.
+/// [`objects` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_array_objects(const brine_array* array, size_t first, brine_value* objects,
                                            size_t capacity, size_t* total, brine_error** error);
 /// One field of every record, and its optional name, which borrows from `array`. The new array may outlive `array`.
+/// [Free `field`, which borrows from the graph. `name` borrows from `array`. Thread-safe.]
 BRINE_API brine_status brine_array_field(const brine_array* array, size_t index, brine_string* name,
                                          brine_array** field, brine_error** error);
 /// Splits an array that `has_mask`, which cannot be read while it hides anything, into its data and its mask.
+/// [Free `data` and `mask`, which borrow from the graph. Thread-safe.]
 BRINE_API brine_status brine_array_unmask(const brine_array* array, brine_array** data, brine_array** mask,
                                           brine_error** error);
 
@@ -866,9 +941,11 @@ typedef struct brine_flat {
 } brine_flat;
 
 /// Flattens all that `value` reaches into `room`, which may be of any size and alignment.
+/// [Free `flat->overflow`. Thread-safe.]
 BRINE_API brine_status brine_flatten(brine_value value, const brine_flatten_options* options, void* room,
                                      size_t capacity, brine_flat* flat, brine_error** error);
 /// Loads a pickle, flattens its root and frees the document, natives included. Nothing keeps `input`.
+/// [Free `flat->overflow`. Thread-safe.]
 BRINE_API brine_status brine_load_flat(const void* input, size_t size, const brine_load_options* load,
                                        const brine_flatten_options* flatten, void* room, size_t capacity,
                                        brine_flat* flat, brine_error** error);
@@ -892,6 +969,7 @@ enum {
   BRINE_LAYOUT_OTHER = 7
 };
 
+/// [The result is static. Thread-safe.]
 BRINE_API const char* brine_layout_name(brine_layout layout);
 
 /// It borrows from the tensor or state dict that it describes, and may grow.
@@ -924,46 +1002,60 @@ typedef struct brine_tensor_info {
 } brine_tensor_info;
 
 /// A tensor, or a bare storage as one, in the graph of a checkpoint.
+/// [Free `tensor`. Thread-safe.]
 BRINE_API brine_status brine_as_tensor(brine_value value, brine_tensor** tensor, brine_error** error);
 /// A contiguous tensor over little-endian bytes, which must be exactly as many as the shape needs.
+/// [Copies `bytes` or takes it over. Free `tensor`. Thread-safe.]
 BRINE_API brine_status brine_tensor_new(brine_buffer bytes, brine_dtype dtype, const int64_t* shape, size_t rank,
                                         brine_tensor** tensor, brine_error** error);
 /// Another view of the storage of `base`. The strides and the offset count elements.
+/// [Free `tensor`. Thread-safe.]
 BRINE_API brine_status brine_tensor_new_view(const brine_tensor* base, brine_dtype dtype, const int64_t* shape,
                                              const int64_t* strides, size_t rank, int64_t offset, brine_tensor** tensor,
                                              brine_error** error);
 /// A further owner of the same tensor. No elements are copied.
+/// [Free `copy`. Thread-safe.]
 BRINE_API brine_status brine_tensor_share(const brine_tensor* tensor, brine_tensor** copy, brine_error** error);
+/// [Ends the life of `tensor` and of what borrows from it. Needs it to itself.]
 BRINE_API void brine_tensor_free(brine_tensor* tensor);
 
+/// [`info` borrows from `tensor`. Thread-safe.]
 BRINE_API brine_status brine_tensor_describe(const brine_tensor* tensor, brine_tensor_info* info, size_t info_size,
                                              brine_error** error);
 /// The room that a whole read as `dtype` needs, or else why the tensor cannot be read. Ask before allocating: a file
 /// can describe a tensor far larger than itself.
+/// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_tensor_size_bytes(const brine_tensor* tensor, brine_dtype dtype, size_t* size,
                                                brine_error** error);
 /// The elements where they lie. It fails unless they have this dtype, which must be one that C has, and are contiguous,
 /// aligned and in memory as they are.
+/// [`elements` borrows from `tensor`. Thread-safe.]
 BRINE_API brine_status brine_tensor_view(const brine_tensor* tensor, brine_dtype dtype, brine_bytes* elements,
                                          brine_error** error);
 /// The elements in their own dtype, at any alignment: shared with the input if they lie there so, else a copy. The
 /// buffer may outlive the tensor.
+/// [Free `elements`. Thread-safe.]
 BRINE_API brine_status brine_tensor_bytes(const brine_tensor* tensor, int32_t threads, brine_buffer* elements,
                                           brine_error** error);
 /// Fills `data`, at any alignment, with all the elements as `dtype`. `size` must be exact.
+/// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_tensor_read(const brine_tensor* tensor, brine_dtype dtype, void* data, size_t size,
                                          int32_t threads, brine_error** error);
 /// Fills `data` with the elements from number `first` on, and fetches only what those need.
+/// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_tensor_read_range(const brine_tensor* tensor, uint64_t first, brine_dtype dtype,
                                                void* data, size_t size, int32_t threads, brine_error** error);
 /// Gives all the elements as `dtype`; to a writer, in pieces of bounded size.
+/// [Free the buffer of `output`, if it has one. Thread-safe.]
 BRINE_API brine_status brine_tensor_stream(const brine_tensor* tensor, brine_dtype dtype, int32_t threads,
                                            brine_output output, brine_error** error);
 /// The CRC-32 of `brine_tensor_bytes`.
+/// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_tensor_crc32(const brine_tensor* tensor, int32_t threads, uint32_t* crc32,
                                           brine_error** error);
 /// Where the first element lies: its offset, the optional file (empty for memory) and the optional archive member.
 /// BRINE_NOT_FOUND unless the input holds the elements as they are.
+/// [Free `file` and `member`. Thread-safe.]
 BRINE_API brine_status brine_tensor_position(const brine_tensor* tensor, uint64_t* offset, brine_buffer* file,
                                              brine_buffer* member, brine_error** error);
 
@@ -978,6 +1070,7 @@ enum {
 };
 
 /// A part that the tensor lacks is BRINE_NOT_FOUND.
+/// [Free `part`. Thread-safe.]
 BRINE_API brine_status brine_tensor_part(const brine_tensor* tensor, int32_t which, brine_tensor** part,
                                          brine_error** error);
 
@@ -987,32 +1080,42 @@ BRINE_API brine_status brine_tensor_part(const brine_tensor* tensor, int32_t whi
 /// from.
 typedef struct brine_state_dict brine_state_dict;
 
+/// [Free `state_dict`. Thread-safe.]
 BRINE_API brine_status brine_state_dict_new(const brine_string* names, const brine_tensor* const* tensors, size_t count,
                                             brine_state_dict** state_dict, brine_error** error);
 /// The tensors in a nested one, named "0", "1"...
+/// [Free `components`. Thread-safe.]
 BRINE_API brine_status brine_tensor_components(const brine_tensor* tensor, brine_state_dict** components,
                                                brine_error** error);
+/// [Ends the life of `state_dict` and of what borrows from it. Needs it to itself.]
 BRINE_API void brine_state_dict_free(brine_state_dict* state_dict);
 
 /// Describes tensors, as `brine_items` copies items. `info_size` is that of one description.
+/// [`infos` borrows from `state_dict`. Thread-safe.]
 BRINE_API brine_status brine_state_dict_list(const brine_state_dict* state_dict, size_t first, brine_tensor_info* infos,
                                              size_t info_size, size_t capacity, size_t* total, brine_error** error);
 /// The tensor with this name, or BRINE_NOT_FOUND.
+/// [Free `tensor`. Thread-safe.]
 BRINE_API brine_status brine_state_dict_at(const brine_state_dict* state_dict, brine_string name, brine_tensor** tensor,
                                            brine_error** error);
 
 /// The subtree at `key`, such as "state_dict", with names relative to it.
+/// [Free `selected`. Thread-safe.]
 BRINE_API brine_status brine_state_dict_under(const brine_state_dict* state_dict, brine_string key,
                                               brine_state_dict** selected, brine_error** error);
 /// Takes `prefix` off the names that have it, and keeps the others.
+/// [Free `renamed`. Thread-safe.]
 BRINE_API brine_status brine_state_dict_strip_prefix(const brine_state_dict* state_dict, brine_string prefix,
                                                      brine_state_dict** renamed, brine_error** error);
 /// The tensors with, or without, a match for a Perl-style regular expression anywhere in their name.
+/// [Free `selected`. Thread-safe.]
 BRINE_API brine_status brine_state_dict_include(const brine_state_dict* state_dict, brine_string pattern,
                                                 brine_state_dict** selected, brine_error** error);
+/// [Free `selected`. Thread-safe.]
 BRINE_API brine_status brine_state_dict_exclude(const brine_state_dict* state_dict, brine_string pattern,
                                                 brine_state_dict** selected, brine_error** error);
 /// Replaces each match in each name; `$1` is the first group. Two tensors that would get one name are BRINE_MISMATCH.
+/// [Free `renamed`. Thread-safe.]
 BRINE_API brine_status brine_state_dict_rename(const brine_state_dict* state_dict, brine_string pattern,
                                                brine_string replacement, brine_state_dict** renamed,
                                                brine_error** error);
@@ -1026,6 +1129,7 @@ typedef struct brine_summary {
   uint64_t hidden;  ///< Tensors that are not listed because a module's `state_dict()` leaves them out.
 } brine_summary;
 
+/// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_state_dict_summarize(const brine_state_dict* state_dict, brine_summary* summary,
                                                   size_t summary_size, brine_error** error);
 
@@ -1063,6 +1167,7 @@ typedef struct brine_load_into_options {
 } brine_load_into_options;
 
 /// Reads tensors into the application's own memory, as PyTorch's `load_state_dict` does into a module.
+/// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_load_into(const brine_state_dict* state_dict, const brine_destination* destinations,
                                        size_t count, const brine_load_into_options* options, brine_error** error);
 
@@ -1071,6 +1176,7 @@ typedef struct brine_checkpoint brine_checkpoint;
 
 /// Opens any format, recognised by content, and reads no tensor data. Files stay mapped unless `access` says otherwise.
 /// `path` may be the folder of a sharded or distributed checkpoint.
+/// [Free `checkpoint`. Thread-safe.]
 BRINE_API brine_status brine_open(const char* path, brine_file_access access, const brine_load_options* options,
                                   brine_checkpoint** checkpoint, brine_error** error);
 
@@ -1078,9 +1184,11 @@ BRINE_API brine_status brine_open(const char* path, brine_file_access access, co
 typedef brine_status (*brine_sibling_fn)(void* user, brine_string name, brine_source** source, brine_error** error);
 
 /// The same for a file's content. Without the optional `siblings`, an index's files are sought beside the source's.
+/// [Free `checkpoint`. Thread-safe.]
 BRINE_API brine_status brine_open_source(const brine_source* source, const brine_load_options* options,
                                          brine_sibling_fn siblings, void* user, brine_checkpoint** checkpoint,
                                          brine_error** error);
+/// [Ends the life of `checkpoint` and of what borrows from it. Needs it to itself.]
 BRINE_API void brine_checkpoint_free(brine_checkpoint* checkpoint);
 
 /// It borrows from the checkpoint, and may grow.
@@ -1093,12 +1201,15 @@ typedef struct brine_checkpoint_info {
   uint64_t trailing_bytes;
 } brine_checkpoint_info;
 
+/// [`info` borrows from `checkpoint`. Thread-safe.]
 BRINE_API brine_status brine_checkpoint_describe(const brine_checkpoint* checkpoint, brine_checkpoint_info* info,
                                                  size_t info_size, brine_error** error);
 /// Every global in the pickles that opening reads, once each.
+/// [`globals` borrows from `checkpoint`. Thread-safe.]
 BRINE_API brine_status brine_checkpoint_globals(const brine_checkpoint* checkpoint, size_t first, brine_value* globals,
                                                 size_t capacity, size_t* total, brine_error** error);
 /// Reads every archive member that has a CRC, and stores how many do in the optional `checked`.
+/// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_checkpoint_verify(const brine_checkpoint* checkpoint, size_t* checked,
                                                brine_error** error);
 
@@ -1109,6 +1220,7 @@ enum {
 };
 
 /// Every tensor under its dotted name, in file order.
+/// [Free `state_dict`. Thread-safe.]
 BRINE_API brine_status brine_checkpoint_state_dict(const brine_checkpoint* checkpoint, brine_listing listing,
                                                    brine_state_dict** state_dict, brine_error** error);
 
@@ -1116,76 +1228,103 @@ BRINE_API brine_status brine_checkpoint_state_dict(const brine_checkpoint* check
 // One thread at a time may use a builder. Every value passed in is a number or comes from that builder, and every value
 // made lives as long as the builder, or the document that it becomes. Text is copied.
 
+/// [Free `builder`. Thread-safe.]
 BRINE_API brine_status brine_builder_new(brine_builder** builder, brine_error** error);
+/// [Ends the life of `builder` and of what borrows from it. Needs it to itself.]
 BRINE_API void brine_builder_free(brine_builder* builder);
 /// Moves the graph into a document. Its values stay valid; the builder can then only be freed.
+/// [Free `document`. Needs `builder` to itself.]
 BRINE_API brine_status brine_builder_finish(brine_builder* builder, brine_value root, brine_document** document,
                                             brine_error** error);
 /// In a hook, counts work that the input can make it repeat, such as bytes copied, against the `work` limit.
+/// [Keeps nothing. Needs `builder` to itself.]
 BRINE_API brine_status brine_builder_spend(brine_builder* builder, uint64_t work, brine_error** error);
 /// A deep copy of a part of a document, which the builder may edit. `source` may be freed afterwards.
+/// [`made` borrows from `builder`. Needs `builder` to itself.]
 BRINE_API brine_status brine_import(brine_builder* builder, const brine_document* source, brine_value part,
                                     brine_value* made, brine_error** error);
 
 /// An integer of any size, from two's complement with the least significant byte first.
+/// [`made` borrows from `builder`. Needs `builder` to itself.]
 BRINE_API brine_status brine_make_integer(brine_builder* builder, brine_bytes twos_complement, brine_value* made,
                                           brine_error** error);
+/// [`made` borrows from `builder`. Needs `builder` to itself.]
 BRINE_API brine_status brine_make_complex(brine_builder* builder, double real, double imag, brine_value* made,
                                           brine_error** error);
+/// [`made` borrows from `builder`. Needs `builder` to itself.]
 BRINE_API brine_status brine_make_str(brine_builder* builder, brine_string text, brine_value* made,
                                       brine_error** error);
 /// `kind` is BRINE_KIND_BYTES or BRINE_KIND_BYTEARRAY.
+/// [Copies `bytes` or takes it over. `made` borrows from `builder`. Needs `builder` to itself.]
 BRINE_API brine_status brine_make_bytes(brine_builder* builder, brine_kind kind, brine_buffer bytes, brine_value* made,
                                         brine_error** error);
 /// `kind` is BRINE_KIND_TUPLE, BRINE_KIND_LIST, BRINE_KIND_SET or BRINE_KIND_FROZENSET.
+/// [`made` borrows from `builder`. Needs `builder` to itself.]
 BRINE_API brine_status brine_make_items(brine_builder* builder, brine_kind kind, const brine_value* items, size_t count,
                                         brine_value* made, brine_error** error);
+/// [`made` borrows from `builder`. Needs `builder` to itself.]
 BRINE_API brine_status brine_make_dict(brine_builder* builder, bool is_ordered, const brine_entry* entries,
                                        size_t count, brine_value* made, brine_error** error);
+/// [`made` borrows from `builder`. Needs `builder` to itself.]
 BRINE_API brine_status brine_make_global(brine_builder* builder, brine_string module, brine_string name,
                                          brine_value* made, brine_error** error);
 /// `callee(*args)`.
+/// [`made` borrows from `builder`. Needs `builder` to itself.]
 BRINE_API brine_status brine_make_call(brine_builder* builder, brine_value callee, const brine_value* args,
                                        size_t count, brine_value* made, brine_error** error);
 /// `type.__new__(type, *args, **kwargs)`: how an ordinary instance starts. `kwargs` is a dict, or None.
+/// [`made` borrows from `builder`. Needs `builder` to itself.]
 BRINE_API brine_status brine_make_object(brine_builder* builder, brine_value type, const brine_value* args,
                                          size_t count, brine_value kwargs, brine_value* made, brine_error** error);
+/// [`made` borrows from `builder`. Needs `builder` to itself.]
 BRINE_API brine_status brine_make_persistent(brine_builder* builder, brine_value id, brine_value* made,
                                              brine_error** error);
 /// A standard type, from `type` and `as` of a view that the caller may fill in itself.
+/// [`made` borrows from `builder`. Needs `builder` to itself.]
 BRINE_API brine_status brine_make_python(brine_builder* builder, const brine_python* view, brine_value* made,
                                          brine_error** error);
 /// A NumPy array over `bytes`. `dtype` is a code such as "<f4", "U8" or "M8[ns]".
+/// [Copies `bytes` or takes it over. `made` borrows from `builder`. Needs `builder` to itself.]
 BRINE_API brine_status brine_make_array(brine_builder* builder, brine_string dtype, const int64_t* shape, size_t rank,
                                         bool is_fortran_order, brine_buffer bytes, brine_value* made,
                                         brine_error** error);
 /// A NumPy array of dtype object, from its elements in row-major order.
+/// [`made` borrows from `builder`. Needs `builder` to itself.]
 BRINE_API brine_status brine_make_object_array(brine_builder* builder, const int64_t* shape, size_t rank,
                                                const brine_value* elements, size_t count, brine_value* made,
                                                brine_error** error);
+/// [`made` borrows from `builder`. Needs `builder` to itself.]
 BRINE_API brine_status brine_make_scalar(brine_builder* builder, brine_string dtype, brine_bytes bytes,
                                          brine_value* made, brine_error** error);
 /// A tensor, or an OrderedDict of them, in a graph for `brine_save_value`. The graph shares the tensors.
+/// [`made` borrows from `builder`. Needs `builder` to itself.]
 BRINE_API brine_status brine_make_tensor(brine_builder* builder, const brine_tensor* tensor, brine_value* made,
                                          brine_error** error);
+/// [`made` borrows from `builder`. Needs `builder` to itself.]
 BRINE_API brine_status brine_make_state_dict(brine_builder* builder, const brine_state_dict* state_dict,
                                              brine_value* made, brine_error** error);
 
 /// `target.append(item)` for each, on a list, bytearray or object. This and the next two may fail part-way.
+/// [`target` keeps the values. Needs `builder` to itself.]
 BRINE_API brine_status brine_append(brine_builder* builder, brine_value target, const brine_value* items, size_t count,
                                     brine_error** error);
 /// `target.add(item)` for each, on a set or object.
+/// [`target` keeps the values. Needs `builder` to itself.]
 BRINE_API brine_status brine_add(brine_builder* builder, brine_value target, const brine_value* items, size_t count,
                                  brine_error** error);
 /// `target[key] = value` for each, on a dict, list, bytearray or object.
+/// [`target` keeps the values. Needs `builder` to itself.]
 BRINE_API brine_status brine_set_items(brine_builder* builder, brine_value target, const brine_entry* entries,
                                        size_t count, brine_error** error);
 /// `del target[key]`, on a dict or list. A key that is not there is BRINE_NOT_FOUND.
+/// [Keeps nothing. Needs `builder` to itself.]
 BRINE_API brine_status brine_erase(brine_builder* builder, brine_value target, brine_value key, brine_error** error);
 /// BUILD: gives an object or OrderedDict its state, usually a dict of attributes.
+/// [`target` keeps the values. Needs `builder` to itself.]
 BRINE_API brine_status brine_set_state(brine_builder* builder, brine_value target, brine_value state,
                                        brine_error** error);
 /// Hangs a native on an object or persistent id. It is taken over even if the call fails.
+/// [Takes `native` over. Needs `builder` to itself.]
 BRINE_API brine_status brine_attach(brine_builder* builder, brine_value target, brine_native native,
                                     brine_error** error);
 
@@ -1209,6 +1348,7 @@ typedef struct brine_dump_options {
 } brine_dump_options;
 
 /// Writes a pickle that gives an equal graph, with the same sharing.
+/// [Free the buffer of `output`, if it has one. Thread-safe.]
 BRINE_API brine_status brine_dump(brine_value root, const brine_dump_options* options, brine_output output,
                                   brine_error** error);
 
@@ -1226,9 +1366,11 @@ typedef struct brine_save_options {
 } brine_save_options;
 
 /// Writes BRINE_FORMAT_PYTORCH_ZIP, which loads with `weights_only=True`, or BRINE_FORMAT_SAFETENSORS.
+/// [Free the buffer of `output`, if it has one. Thread-safe.]
 BRINE_API brine_status brine_save(const brine_state_dict* state_dict, brine_format format,
                                   const brine_save_options* options, brine_output output, brine_error** error);
 /// Writes any graph as `torch.save` would.
+/// [Free the buffer of `output`, if it has one. Thread-safe.]
 BRINE_API brine_status brine_save_value(brine_value root, const brine_save_options* options, brine_output output,
                                         brine_error** error);
 
@@ -1260,6 +1402,7 @@ typedef struct brine_convert_report {
 
 /// Converts a file as `brine convert` does. `output` is written whole or not at all, and may be the input. The report
 /// is optional.
+/// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_convert_file(const char* input, const char* output, const brine_convert_options* options,
                                           brine_convert_report* report, size_t report_size, brine_error** error);
 
