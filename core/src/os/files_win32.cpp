@@ -70,7 +70,7 @@ std::optional<FileVersion> InputFile::version() const {
   LARGE_INTEGER position{};
   if (!GetFileInformationByHandle(native(handle_), &info) ||
       !SetFilePointerEx(native(handle_), LARGE_INTEGER{}, &position, FILE_CURRENT)) {
-    fail_to("read", path_, last_error());
+    return {};  // some handles, such as Wine's for a redirected input, can only be read through
   }
   if (position.QuadPart != 0) return {};
   const FILETIME modified = info.ftLastWriteTime;
