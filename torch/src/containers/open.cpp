@@ -10,8 +10,8 @@ namespace detail {
 namespace {
 
 /// The application's classes, torch's, and the plain records of the containers, which strict mode must know.
-Registry with_torch_classes(const Registry& own) {
-  Registry classes = own;
+Registry with_torch_classes(const Registry* own) {
+  Registry classes = own != nullptr ? *own : Registry();
   pytorch::add_classes(classes);
   const auto allow = [&](std::string_view module, std::string_view name) {
     if (classes.find(module, name) == nullptr) classes.add(module, name);
@@ -73,12 +73,10 @@ Checkpoint open(const std::filesystem::path& path, const LoadOptions& options, F
 }
 
 Checkpoint open(const Source& source, const LoadOptions& options, const OpenSibling& siblings) {
-  static const Registry torch_classes = detail::with_torch_classes({});
-  std::optional<Registry> all_classes;
-  if (options.classes != nullptr) all_classes = detail::with_torch_classes(*options.classes);
+  const Registry classes = detail::with_torch_classes(options.classes);
   detail::GlobalList globals;
   detail::Loader loader{options, [&](const Document& document) { globals.add(document); }};
-  loader.options.classes = all_classes ? &*all_classes : &torch_classes;
+  loader.options.classes = &classes;
   loader.options.limits = options.limits.for_input(source.size());
 
   OpenSibling open_sibling = siblings;
