@@ -3,6 +3,7 @@
 // What the first bytes of a file say about it.
 
 #include <brine/format.hpp>
+#include <brine/limits.hpp>
 
 #include <optional>
 #include <string_view>
