@@ -109,9 +109,9 @@ void c::check_struct_size(std::size_t given, std::size_t first_release) {
 }
 
 brine_status brine_default_limit(int32_t which, brine_limit* limit, brine_error** error) {
-  return store(limit, error, [&] {
+  return guard(error, [&] {
     const Allowance allowance = Limits().*limit_member(which);
-    return brine_limit{which, allowance.floor, allowance.per_input_byte};
+    need(limit, "limit") = {which, allowance.floor, allowance.per_input_byte};
   });
 }
 

@@ -71,6 +71,11 @@ static void unknown_numbers_are_refused(void) {
   REFUSED(brine_size((brine_value){.kind = BRINE_KIND_LIST}, &size, ERR));
   REFUSED(brine_load(LITERAL("N."), &BRINE_OPTIONS(brine_load_options, .limits = {&limit, 1}), &document, ERR));
   REFUSED(brine_load(LITERAL("N."), &BRINE_OPTIONS(brine_load_options, .python2_strings = 5), &document, ERR));
+  brine_limit depth;
+  REFUSED(brine_default_limit(12, &depth, ERR));
+  REFUSED(brine_default_limit(BRINE_LIMIT_DEPTH, NULL, ERR));
+  OK(brine_default_limit(BRINE_LIMIT_DEPTH, &depth, ERR));
+  CHECK(depth.floor == 128 && depth.per_input_byte == 0);
   REFUSED(brine_source_from_file("c/model.pt", 2, &source, ERR));
   REFUSED(brine_tensor_new(LITERAL("x"), 30, NULL, 0, &tensor, ERR));
 }

@@ -78,12 +78,12 @@ class Cursor {
 
   /// Whether `text`, which was just read, is ASCII that is short enough to check without a branch on its length.
   [[nodiscard, gnu::always_inline]] bool is_short_ascii(std::string_view text) const noexcept {
-    return is_short(text) && !has_high_bit(text, word(text.data()), word(text.data() + 8));
+    return is_short(text) && !has_high_bit(text, word_of(text, 0), word_of(text, 1));
   }
   /// The same, with no backslash.
   [[nodiscard, gnu::always_inline]] bool is_short_verbatim(std::string_view text) const noexcept {
     const auto marked = [](std::uint64_t bytes) { return bytes | matches(bytes, '\\'); };
-    return is_short(text) && !has_high_bit(text, marked(word(text.data())), marked(word(text.data() + 8)));
+    return is_short(text) && !has_high_bit(text, marked(word_of(text, 0)), marked(word_of(text, 1)));
   }
 
  private:
@@ -97,6 +97,10 @@ class Cursor {
   }
 
   static std::uint64_t word(const char* bytes) noexcept { return load_little<std::uint64_t>(bytes); }
+  /// It may reach past the end of `text`.
+  static std::uint64_t word_of(std::string_view text, std::size_t index) noexcept {
+    return word(text.data() + 8 * index);
+  }
   /// The high bit of the first byte that is `symbol`, of none before it, and perhaps of some after it.
   static std::uint64_t matches(std::uint64_t bytes, char symbol) noexcept {
     const std::uint64_t differences = bytes ^ (ones * symbol);

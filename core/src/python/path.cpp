@@ -106,7 +106,11 @@ python::Path Converter<python::Path>::from(Value value, Conversion& conversion) 
     conversion.work().visit(2 + text.size() / 8);
     joiner.add(text);
   }
-  return {.text = joiner.text(), .is_windows = is_windows, .is_pure = type.starts_with("Pure")};
+  // Python parses what it has joined, in which several pieces may make up one drive.
+  const std::string joined = joiner.text();
+  python::PathJoiner whole(is_windows);
+  whole.add(joined);
+  return {.text = whole.text(), .is_windows = is_windows, .is_pure = type.starts_with("Pure")};
 }
 
 Value Converter<python::Path>::make(Builder& builder, const python::Path& view) {

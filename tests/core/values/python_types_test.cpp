@@ -262,3 +262,8 @@ TEST_CASE("a malformed payload is an error only when it is viewed") {
   CHECK_ERROR(malformed, "no format 99", call("array\n_array_reconstructor", "NVi\nI99\nC\3abc").as<Array>());
   CHECK_ERROR(wrong_type, "expected decimal.Decimal, found int 1", Value(1).as<Decimal>());
 }
+
+TEST_CASE("the pieces of a Windows path may make up its drive together") {
+  const Document share = load(std::string("cpathlib\nPureWindowsPath\n(V//host\nVshare\ntR."));
+  CHECK(share.root().as<python::Path>().text == R"(\\host\share\)");
+}

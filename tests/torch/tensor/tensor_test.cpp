@@ -16,7 +16,7 @@ using Floats = std::vector<float>;
 
 TEST_CASE("a view describes itself, and outlives its checkpoint") {
   const auto tensors = tensors_in("views.pt");
-  const Tensor window = tensors.at("window");
+  const Tensor& window = tensors.at("window");
   CHECK(integers(window.shape()) == Integers{2, 2, 2, 3});
   CHECK(integers(window.strides()) == Integers{60, 20, 5, 2});
   CHECK(window.storage_offset() == 25);
@@ -157,7 +157,7 @@ TEST_CASE("a quantized tensor gives its parts") {
   CHECK(whole.integers.crc32() == tensors.at("qint8").crc32());
   CHECK(tensors.at("channels").quantization()->axis == std::size_t{1});
 
-  const Tensor packed = tensors.at("quint4x2");
+  const Tensor& packed = tensors.at("quint4x2");
   const auto bytes = packed.quantization()->integers.to_vector<int>();
   const auto nibbles = packed.to_vector<int>();
   REQUIRE(bytes.size() == 23);
@@ -185,7 +185,7 @@ TEST_CASE("DLPack gets a writable copy, or the input's own bytes") {
   CHECK(reinterpret_cast<std::uintptr_t>(exported.data) % 256 == 0);
   CHECK(static_cast<const std::int64_t*>(exported.data)[23] == 114);
 
-  const Tensor row = tensors.at("row");
+  const Tensor& row = tensors.at("row");
   CHECK(pytorch::to_dlpack(row, {.share = true})->dl_tensor.data == row.view<float>().data());
   CHECK(pytorch::to_dlpack(row)->dl_tensor.data != row.view<float>().data());
   CHECK_ERROR(unsupported, "qint8", pytorch::to_dlpack(tensors_in("quantized.pt").at("qint8")));
