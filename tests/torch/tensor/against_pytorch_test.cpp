@@ -63,7 +63,7 @@ void check_against_pytorch(const std::string& name, const pytorch::StateDict& te
 
   for (const Names& row : rows) {
     INFO(name << ": " << row[0]);
-    const Tensor tensor = tensors.at(row[0]);
+    const Tensor& tensor = tensors.at(row[0]);
     CHECK(tensor.dtype_name() == row[1]);
     CHECK(shape_text(tensor) == row[2]);
     REQUIRE(tensor.why_unreadable().has_value() == (row[3] == "-"));

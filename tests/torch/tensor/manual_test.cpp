@@ -12,7 +12,7 @@ TEST_CASE("the manual's reads") {
   const auto weights = tensors_in("module.pt").under("model");
   std::vector<std::byte> upload;
   // clang-format off
-  brine::pytorch::Tensor tensor = weights.at("embed.weight");
+  const brine::pytorch::Tensor& tensor = weights.at("embed.weight");
   std::span<const float> in_place = tensor.view<float>();  // no copy, or an error that says why not
   std::vector<double> copy = tensor.to_vector<double>();   // any strides, layout or numeric dtype
   tensor.stream([&](brine::ByteSpan piece) { upload.insert(upload.end(), piece.begin(), piece.end()); },
