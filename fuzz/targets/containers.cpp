@@ -85,7 +85,7 @@ void select_and_load(const StateDict& tensors) {
   if (tensors.empty()) return;
   const auto& [name, tensor] = *tensors.begin();
   std::vector<float> room(std::min<std::uint64_t>(tensor.element_count(), 256));
-  if (room.size() == tensor.element_count()) {
+  if (room.size() == tensor.element_count() && tensor.layout() != pytorch::Layout::nested) {  // its shape is a count
     const pytorch::Destination destination(name, room, {tensor.shape().begin(), tensor.shape().end()});
     static_cast<void>(pytorch::load_into(tensors, {&destination, 1}, {.partial = true, .convert = true}).text());
   }
