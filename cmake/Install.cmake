@@ -43,7 +43,7 @@ install(FILES ${generated}/brine-config.cmake ${generated}/brine-config-version.
 # brine_install_interface(TARGET FOLDER MODULE): the headers in FOLDER/include, and the pkg-config file MODULE.pc.
 function(brine_install_interface target folder module)
   if(TARGET ${target})
-    install(DIRECTORY ${PROJECT_SOURCE_DIR}/${folder}/include/ TYPE INCLUDE)
+    install(DIRECTORY ${PROJECT_SOURCE_DIR}/${folder}/include/ TYPE INCLUDE PATTERN internal EXCLUDE)
     configure_file(${templates}/${module}.pc.in ${generated}/${module}.pc @ONLY)
     install(FILES ${generated}/${module}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
   endif()

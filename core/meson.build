@@ -18,7 +18,8 @@ brine_core = static_library('brine_core',
 brine_core_dep = declare_dependency(
   link_with: brine_core, include_directories: 'include', dependencies: [boost, fmt, threads])
 meson.override_dependency('brine-core', brine_core_dep)
-install_subdir('include', install_dir: get_option('includedir'), strip_directory: true)
+install_subdir('include', install_dir: get_option('includedir'), strip_directory: true,
+  exclude_directories: 'brine/internal')
 
 if not with_io
   subdir_done()

@@ -1,8 +1,8 @@
 // Every file format: each tensor is read in several ways, and written back in both formats.
 
-#include <brine/detail/crc32.hpp>
-#include <brine/detail/zip.hpp>
 #include <brine/file.hpp>
+#include <brine/internal/crc32.hpp>
+#include <brine/internal/zip.hpp>
 #include <brine/pytorch/checkpoint.hpp>
 #include <brine/pytorch/classes.hpp>
 #include <brine/pytorch/convert_file.hpp>

@@ -1,8 +1,8 @@
 // Makes seeds of the test fixtures: each as it is, and the large ones cut into small files of one value or tensor.
 // Usage: fuzz_make_seeds FOLDER
 
-#include <brine/detail/crc32.hpp>
 #include <brine/file.hpp>
+#include <brine/internal/crc32.hpp>
 #include <brine/pytorch/checkpoint.hpp>
 #include <brine/pytorch/save.hpp>
 

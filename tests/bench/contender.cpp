@@ -1,7 +1,7 @@
 // brine's side of the benchmarks. contenders.py describes the arguments and the output, and digests.py the checks.
 
-#include <brine/detail/crc32.hpp>
 #include <brine/dump.hpp>
+#include <brine/internal/crc32.hpp>
 #include <brine/pytorch/checkpoint.hpp>
 
 #include <bit>

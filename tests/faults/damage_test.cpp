@@ -1,5 +1,5 @@
-#include <brine/detail/zip.hpp>
 #include <brine/dump.hpp>
+#include <brine/internal/zip.hpp>
 #include <brine/pytorch/convert_file.hpp>
 
 #include "support/catch.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <brine/detail/zip_writer.hpp>
+#include <brine/internal/zip_writer.hpp>
 #include <brine/source.hpp>
 
 #include <algorithm>

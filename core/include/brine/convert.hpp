@@ -83,7 +83,7 @@ class Conversion {
 
   [[nodiscard]] const Limits& limits() const noexcept { return limits_; }
   /// For brine's own converters.
-  [[nodiscard]] detail::Budget& work() noexcept { return work_; }
+  [[nodiscard]] detail::Account& work() noexcept { return work_; }
 
  private:
   /// A value that is being converted, and to what. Meeting both again further down is a cycle.
@@ -105,8 +105,8 @@ class Conversion {
   [[noreturn]] void fail_at(const Step& step, const Error& error);
 
   Limits limits_;
-  detail::Budget work_;
-  detail::Budget memory_;
+  detail::Account work_;
+  detail::Account memory_;
   const Level* innermost_ = nullptr;
   std::uintptr_t outermost_frame_ = 0;
 };

@@ -1,5 +1,5 @@
-#include <brine/detail/fail.hpp>
-#include <brine/detail/strided.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/strided.hpp>
 
 #include <algorithm>
 #include <exception>

@@ -1,6 +1,6 @@
-#include <brine/detail/fail.hpp>
-#include <brine/detail/strided.hpp>
 #include <brine/dtype.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/strided.hpp>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "array/step_chain.hpp"
 
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <algorithm>
 

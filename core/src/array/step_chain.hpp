@@ -1,6 +1,6 @@
 #pragma once
 
-#include <brine/detail/strided.hpp>
+#include <brine/internal/strided.hpp>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "array/steps.hpp"
 
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <array>
 #include <limits>

@@ -3,8 +3,8 @@
 // The loops that conversions are chained from. Every number passes through one of five wide types, so that there is
 // no loop for each pair of dtypes.
 
-#include <brine/detail/endian.hpp>
 #include <brine/dtype.hpp>
+#include <brine/internal/endian.hpp>
 
 namespace brine::detail {
 

@@ -1,5 +1,5 @@
 #include <brine/buffer.hpp>
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 namespace brine {
 

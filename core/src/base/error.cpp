@@ -1,5 +1,5 @@
-#include <brine/detail/fail.hpp>
-#include <brine/detail/utf8.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/utf8.hpp>
 
 namespace brine {
 namespace {

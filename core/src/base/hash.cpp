@@ -1,4 +1,4 @@
-#include <brine/detail/hash.hpp>
+#include <brine/internal/hash.hpp>
 
 #include <random>
 

@@ -1,5 +1,5 @@
 #include <brine/detail/budget.hpp>
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <algorithm>
 #include <array>
@@ -61,13 +61,21 @@ void fail_over_limit(Limit limit, std::uint64_t allowed) {
        allowed, named.unit, named.name);
 }
 
-std::uint64_t Budget::left() const {
+std::uint64_t Account::left() const {
   return (input_size_ ? std::max(allowed_, allowance_.for_input(input_size_())) : allowed_) - spent_;
 }
 
-void Budget::extend_by(std::uint64_t amount) {
+void Account::extend_by(std::uint64_t amount) {
   allowed_ = spent_ + left();
   if (amount > allowed_ - spent_) fail_over_limit(limit_, allowed_);
+}
+
+Budget::Budget(const Limits& limits, std::function<std::uint64_t()> input_size) noexcept
+    : limits_(limits), input_size_(std::move(input_size)) {}
+
+Account Budget::open_account(Limit limit) const noexcept {
+  if ((limits_.*limit).per_input_byte == 0) return {limit, limits_};
+  return {limit, limits_, [this] { return input_size_(); }};
 }
 
 }  // namespace detail

@@ -1,4 +1,4 @@
-#include <brine/detail/node_set.hpp>
+#include <brine/internal/node_set.hpp>
 
 #include <array>
 #include <unordered_map>

@@ -1,5 +1,5 @@
-#include <brine/detail/endian.hpp>
-#include <brine/detail/utf8.hpp>
+#include <brine/internal/endian.hpp>
+#include <brine/internal/utf8.hpp>
 
 #include <fmt/core.h>
 

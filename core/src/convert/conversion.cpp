@@ -2,16 +2,14 @@
 #include "text/python_notation.hpp"
 
 #include <brine/convert.hpp>
-#include <brine/detail/fail.hpp>
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/describe.hpp>
+#include <brine/internal/entry_point.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <algorithm>
 
 namespace brine {
 namespace {
-
-/// An exception takes as long as visiting this many nodes. A variant may catch any number of them.
-constexpr std::uint64_t nodes_per_exception = 128;
 
 /// How much stack a level takes depends on the caller's types and compiler, so the `depth` limit bounds that too.
 /// Its default then leaves room to spare on a stack of 256 KiB.
@@ -51,7 +49,7 @@ Conversion::Level::Level(Conversion& conversion, Value value, const std::type_in
   if (stack_used / stack_per_level > std::max(conversion.limits_.depth.floor, Limits{}.depth.floor)) {
     detail::fail_over_limit(&Limits::depth, depth_ - 1);
   }
-  conversion.work_.visit(1 + depth_ / 4);
+  conversion.work_.spend_nodes(1 + depth_ / 4);
   for (const Level* level = outer_; level != nullptr && node_ != nullptr; level = level->outer_) {
     if (level->node_ == node_ && *level->type_ == type) {
       detail::fail(ErrorCode::unsupported, "this {} contains itself, and a C++ value cannot", detail::describe(value));
@@ -61,7 +59,7 @@ Conversion::Level::Level(Conversion& conversion, Value value, const std::type_in
 }
 
 void Conversion::fail_at(const Step& step, const Error& error) {
-  if (error.code() != ErrorCode::over_limit) work_.visit(nodes_per_exception);
+  if (error.code() != ErrorCode::over_limit) work_.spend(detail::price::exception);
   std::string path;
   if (step.name_) {
     path = is_plain_name(*step.name_) ? std::string(*step.name_) : '[' + text::str_literal(*step.name_) + ']';
@@ -76,13 +74,13 @@ void Conversion::fail_at(const Step& step, const Error& error) {
   throw Error(error.code(), error.message(), std::move(where));
 }
 
-void detail::Attempts::note(const Error& error, Budget& work) {
+void detail::Attempts::note(const Error& error, Account& work) {
   const ErrorCode code = error.code();
   if (code != ErrorCode::wrong_type && code != ErrorCode::out_of_range && code != ErrorCode::not_found &&
       code != ErrorCode::mismatch) {
     throw error;
   }
-  work.visit(nodes_per_exception);
+  work.spend(detail::price::exception);
   if (!deepest_ || steps_in(error) > steps_in(*deepest_)) deepest_ = error;
 }
 

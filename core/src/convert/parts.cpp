@@ -3,9 +3,10 @@
 #include "text/python_notation.hpp"
 
 #include <brine/convert.hpp>
-#include <brine/detail/fail.hpp>
-#include <brine/detail/inspect.hpp>
-#include <brine/detail/numpy.hpp>
+#include <brine/internal/describe.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/numpy.hpp>
+#include <brine/internal/stand_ins.hpp>
 #include <brine/python.hpp>
 
 namespace brine::detail {
@@ -109,14 +110,14 @@ std::pair<Value, Value> complex_parts(Value number) {
   return {held.real(), held.imag()};
 }
 
-Fields::Fields(Value value, Budget& work) : value_(value.resolved()), entries_(find_entries(value)), work_(work) {
+Fields::Fields(Value value, Account& work) : value_(value.resolved()), entries_(find_entries(value)), work_(work) {
   const std::optional<Value> state = value_.state();
   if (!entries_ && !(state && is_attribute_state(*state)))
     fail_wrong_type("a dict or an object with attributes", value_);
 }
 
 std::optional<Value> Fields::find(std::string_view name) const {
-  work_.visit(1 + value_.earlier_states().size());
+  work_.spend_nodes(1 + value_.earlier_states().size());
   const std::optional<Value> entry = entries_ ? entries_->find(name) : std::nullopt;
   return entry ? entry : value_.find_attr(name);
 }

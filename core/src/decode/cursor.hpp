@@ -2,7 +2,7 @@
 
 #include "decode/input.hpp"
 
-#include <brine/detail/endian.hpp>
+#include <brine/internal/endian.hpp>
 
 namespace brine::detail {
 

@@ -6,8 +6,8 @@
 #include "graph/scratch.hpp"
 #include "numpy/joblib.hpp"
 
-#include <brine/detail/inspect.hpp>
-#include <brine/detail/node_set.hpp>
+#include <brine/internal/node_set.hpp>
+#include <brine/value.hpp>
 
 #include <algorithm>
 
@@ -48,7 +48,7 @@ void Hooks::admit(Cell global) {
   if (!graph_.list_global(global)) return;
   const auto named = handle_to<Global>(global);
   // One long string can be a part of any number of globals, and whoever lists them copies each whole.
-  graph_.memory_budget().spend(named.module().size() + named.name().size());
+  graph_.memory_account().spend(named.module().size() + named.name().size());
   const Reconstructor* reconstructor = look_up(named);
   if (reconstructor != nullptr) {
     has_build_hooks_ = has_build_hooks_ || Access::at_build(*reconstructor);
@@ -112,7 +112,7 @@ void Hooks::note_object(Cell made, std::uint64_t offset) {
 
   const Reconstructor* reconstructor = reconstructor_of(made);
   if (reconstructor == nullptr || !Access::make(*reconstructor)) return;
-  graph_.memory_budget().spend(2 * sizeof(Pending));
+  graph_.memory_account().spend(2 * sizeof(Pending));
   pending_.push_back({made, reconstructor, offset});
   object.pending = static_cast<std::uint32_t>(pending_.size());
 }
@@ -151,7 +151,7 @@ void Hooks::run_reconstructors() {
 
   // Depth first. An object waits on the stack, under an absent cell, until all that it holds is done.
   NodeSet seen;
-  Scratch<Cell> todo(graph_.memory_budget());
+  Scratch<Cell> todo(graph_.memory_account());
   for (const Pending& start : pending_) {
     todo.push(start.object);
     while (!todo.empty()) {

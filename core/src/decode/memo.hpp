@@ -3,7 +3,7 @@
 #include "graph/cell.hpp"
 #include "graph/scratch.hpp"
 
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <map>
 #include <memory>
@@ -14,7 +14,7 @@ namespace brine::detail {
 /// others, and from then on any new one, goes into a map.
 class MemoTable {
  public:
-  explicit MemoTable(Budget& memory) noexcept : dense_(memory), memory_(memory) {}
+  explicit MemoTable(Account& memory) noexcept : dense_(memory), memory_(memory) {}
 
   void put(std::uint64_t index, Cell value) {
     index == dense_.size() && !sparse_ ? dense_.push(value) : put_out_of_order(index, value);
@@ -58,7 +58,7 @@ class MemoTable {
   Scratch<Cell> dense_;
   std::size_t gaps_ = 0;
   std::unique_ptr<std::map<std::uint64_t, Cell>> sparse_;
-  Budget& memory_;
+  Account& memory_;
 };
 
 }  // namespace brine::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <cstdint>
 #include <string_view>

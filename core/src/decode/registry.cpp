@@ -1,6 +1,6 @@
 #include "graph/access.hpp"
 
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <map>
 

@@ -3,7 +3,7 @@
 #include "graph/cell.hpp"
 #include "graph/scratch.hpp"
 
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 namespace brine::detail {
 
@@ -11,7 +11,7 @@ namespace brine::detail {
 /// Cells that were popped stay readable until the next push.
 class Stack {
  public:
-  explicit Stack(Budget& memory) noexcept : cells_(memory), outer_floors_(memory) {}
+  explicit Stack(Account& memory) noexcept : cells_(memory), outer_floors_(memory) {}
 
   [[gnu::always_inline]] void push(Cell cell) { cells_.push(cell); }
 

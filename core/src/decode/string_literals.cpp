@@ -1,7 +1,7 @@
 #include "decode/literals.hpp"
 #include "numbers/digits.hpp"
 
-#include <brine/detail/utf8.hpp>
+#include <brine/internal/utf8.hpp>
 
 namespace brine::detail {
 namespace {

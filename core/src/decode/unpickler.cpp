@@ -2,8 +2,8 @@
 
 #include "decode/python2_names.hpp"
 
-#include <brine/detail/inspect.hpp>
-#include <brine/detail/utf8.hpp>
+#include <brine/internal/describe.hpp>
+#include <brine/internal/utf8.hpp>
 
 namespace brine::detail {
 namespace {

@@ -17,8 +17,8 @@ class Unpickler final : RawInput {
         hooks_(hooks),
         options_(options),
         literals_(graph, options.python2_strings),
-        stack_(graph.memory_budget()),
-        memo_(graph.memory_budget()),
+        stack_(graph.memory_account()),
+        memo_(graph.memory_account()),
         nesting_(nesting) {}
 
   /// Runs one pickle. The memo carries over to the next unless it is forgotten.

@@ -4,8 +4,9 @@
 #include "graph/access.hpp"
 #include "graph/describe.hpp"
 
-#include <brine/detail/inspect.hpp>
-#include <brine/detail/utf8.hpp>
+#include <brine/internal/describe.hpp>
+#include <brine/internal/number_text.hpp>
+#include <brine/internal/utf8.hpp>
 
 #include <algorithm>
 #include <charconv>

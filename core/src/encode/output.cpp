@@ -4,7 +4,7 @@
 
 namespace brine::detail {
 
-PickleOutput::PickleOutput(const Writer& writer, int protocol, Budget budget)
+PickleOutput::PickleOutput(const Writer& writer, int protocol, Account budget)
     : writer_(writer), budget_(std::move(budget)), has_frames_(protocol >= 4) {
   if (protocol >= 2) op(Op::proto, static_cast<std::uint8_t>(protocol));
   if (has_frames_) flush_unframed();

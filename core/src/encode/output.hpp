@@ -5,7 +5,7 @@
 
 #include <brine/buffer.hpp>
 #include <brine/detail/budget.hpp>
-#include <brine/detail/endian.hpp>
+#include <brine/internal/endian.hpp>
 
 namespace brine::detail {
 
@@ -13,7 +13,7 @@ namespace brine::detail {
 class PickleOutput {
  public:
   /// Starts with PROTO where the protocol has it.
-  PickleOutput(const Writer& writer, int protocol, Budget budget);
+  PickleOutput(const Writer& writer, int protocol, Account budget);
 
   void op(Op code) {
     if (next_ >= full_) [[unlikely]] {
@@ -68,7 +68,7 @@ class PickleOutput {
   void send(ByteSpan bytes);
 
   const Writer& writer_;
-  Budget budget_;
+  Account budget_;
   bool has_frames_;
   Block buffer_{frame_header + frame_target + frame_header + spare_room};
   std::byte* start_ = buffer_.data() + frame_header;

@@ -2,8 +2,9 @@
 
 #include "base/guard.hpp"
 
-#include <brine/detail/inspect.hpp>
-#include <brine/detail/utf8.hpp>
+#include <brine/internal/describe.hpp>
+#include <brine/internal/entry_point.hpp>
+#include <brine/internal/utf8.hpp>
 
 #include <algorithm>
 

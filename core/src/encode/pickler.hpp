@@ -6,7 +6,8 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
-#include <brine/detail/inspect.hpp>
+#include <brine/detail/budget.hpp>
+#include <brine/internal/entry_point.hpp>
 
 namespace brine::detail {
 
@@ -91,7 +92,7 @@ class Pickler {
   PickleOutput output_;
   Atoms atoms_;
   // Tuples in cycles are planned again for each way into them, so the steps can outgrow the graph.
-  Budget memory_ = budget_for(value_of(survey_.replaced(root_)), &Limits::memory, options_.limits);
+  Account memory_ = budget_for(value_of(survey_.replaced(root_)), &Limits::memory, options_.limits);
   Scratch<Step> steps_{memory_};
   boost::unordered_flat_map<const void*, MemoEntry> memo_;
   std::uint64_t memo_size_ = 0;

@@ -9,7 +9,7 @@ namespace brine::detail {
 
 Survey::Survey(Cell root, const DumpOptions& options, Graph& scratch) {
   NodeSet seen;
-  Scratch<Cells> todo(scratch.memory_budget());
+  Scratch<Cells> todo(scratch.memory_account());
   todo.push({&root, 1});
   while (!todo.empty()) {
     // Depth first, so that the caller is asked in about the order of the file, and memory is read in that order too.

@@ -2,8 +2,8 @@
 
 #include "graph/graph.hpp"
 
-#include <brine/detail/node_set.hpp>
 #include <brine/dump.hpp>
+#include <brine/internal/node_set.hpp>
 
 #include <unordered_map>
 

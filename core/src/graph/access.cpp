@@ -1,6 +1,6 @@
 #include "graph/access.hpp"
 
-#include <brine/detail/endian.hpp>
+#include <brine/internal/endian.hpp>
 
 #include <cmath>
 

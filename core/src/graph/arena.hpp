@@ -14,7 +14,7 @@ namespace brine::detail {
 /// without a copy.
 class Arena {
  public:
-  Arena(Memory& memory, Budget& budget) noexcept
+  Arena(Memory& memory, Account& budget) noexcept
       : next_(std::begin(memory.first_block)), end_(std::end(memory.first_block)), memory_(memory), budget_(budget) {
     poison(next_, sizeof memory.first_block);
   }
@@ -63,7 +63,7 @@ class Arena {
   std::byte* end_;
   std::size_t next_block_size_ = std::size_t{8} << 10U;
   Memory& memory_;
-  Budget& budget_;
+  Account& budget_;
 };
 
 }  // namespace brine::detail

@@ -3,7 +3,8 @@
 #include "graph/describe.hpp"
 #include "graph/graph.hpp"
 
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/describe.hpp>
+#include <brine/internal/stand_ins.hpp>
 
 namespace brine {
 namespace {
@@ -86,7 +87,7 @@ std::vector<Entry> Value::attrs() const {
   for (const Dict dict : dicts) {
     const auto& table = *static_cast<const detail::TableNode*>(detail::Access::node(dict));
     scratch.input_size = std::max<std::uint64_t>(scratch.input_size, table.size + dicts.size());
-    scratch.work().visit(table.size);
+    scratch.work().spend_nodes(table.size);
     for (std::size_t i = 0; i < table.size; ++i) scratch.set_items(merged, std::array{table.items[i], table.values[i]});
   }
   const Entries entries = detail::handle_to<Dict>(merged);

@@ -137,7 +137,7 @@ Limits Builder::nested_limits() const {
   Limits nested = limits();
   detail::check_limit(&Limits::nesting, nested, 1);
   nested.nesting = nested.nesting.floor - 1;
-  nested.memory = graph().memory_budget().left();
+  nested.memory = graph().memory_account().left();
   nested.work = graph().work().left();
   return nested;
 }

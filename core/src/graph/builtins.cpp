@@ -1,7 +1,7 @@
 #include "graph/builtins.hpp"
 
-#include <brine/detail/inspect.hpp>
-#include <brine/detail/utf8.hpp>
+#include <brine/internal/describe.hpp>
+#include <brine/internal/utf8.hpp>
 
 #include <algorithm>
 
@@ -78,12 +78,12 @@ class Call {
   /// What Python's `iter` yields.
   Cells iterate(Cell iterable) {
     if (iterable.is_any<Tag::tuple, Tag::list, Tag::dict, Tag::set, Tag::frozenset>()) {
-      graph_.work().visit(items_of(iterable).size());
+      graph_.work().spend_nodes(items_of(iterable).size());
       return items_of(iterable);
     }
     if (!iterable.is_any<Tag::str, Tag::bytes, Tag::bytearray>()) refuse_argument(iterable);
     std::string_view rest = text_of(iterable);
-    graph_.work().visit(rest.size());
+    graph_.work().spend_nodes(rest.size());
     Cell* items = graph_.arena().array<Cell>(rest.size());
     std::size_t count = 0;
     while (!rest.empty()) {
@@ -213,7 +213,7 @@ class Call {
   }
 
   Cell rest_of(Cells cells) {
-    graph_.work().visit(cells.size());
+    graph_.work().spend_nodes(cells.size());
     return graph_.tuple(cells.subspan(1));
   }
 
@@ -269,7 +269,7 @@ Builtin find_builtin(std::string_view module, std::string_view name) noexcept {
 Cell resolve_call(Graph& graph, Cell callee, Cell args) { return Call(graph, callee, args).resolve(); }
 
 std::vector<Cell> pairs_of(Graph& graph, const TableNode& table) {
-  graph.work().visit(table.size);
+  graph.work().spend_nodes(table.size);
   std::vector<Cell> pairs;
   pairs.reserve(std::size_t{table.size} * 2);
   for (std::size_t i = 0; i < table.size; ++i) pairs.insert(pairs.end(), {table.items[i], table.values[i]});

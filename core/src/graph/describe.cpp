@@ -1,7 +1,8 @@
 #include "graph/describe.hpp"
 
-#include <brine/detail/fail.hpp>
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/describe.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/number_text.hpp>
 
 #include <array>
 

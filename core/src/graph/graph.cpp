@@ -2,8 +2,9 @@
 
 #include "graph/builtins.hpp"
 
-#include <brine/detail/inspect.hpp>
-#include <brine/detail/utf8.hpp>
+#include <brine/internal/describe.hpp>
+#include <brine/internal/stand_ins.hpp>
+#include <brine/internal/utf8.hpp>
 
 #include <algorithm>
 
@@ -40,10 +41,10 @@ std::optional<std::size_t> position_of(Cell index, std::size_t size) noexcept {
 Graph::Graph(const Limits& limits, ErrorCode misuse)
     : limits_(limits),
       misuse_(misuse),
-      memory_budget_(&Limits::memory, limits, [this] { return input_size; }),
+      memory_account_(&Limits::memory, limits, [this] { return input_size; }),
       work_(&Limits::work, limits, [this] { return input_size; }),
       memory_(std::make_shared<Memory>()),
-      arena_(*memory_, memory_budget_),
+      arena_(*memory_, memory_account_),
       tables_(arena_, work_, misuse),
       empty_tuple_(Cell::of(Tag::tuple, arena_.make<SequenceNode>())) {}
 
@@ -203,7 +204,7 @@ bool Graph::erase(Cell target, Cell key) {
 void Graph::set_state(Cell target, Cell state) {
   const auto keep = [&](SequenceNode& earlier, const Cell& replaced) {
     // Each lookup of an attribute goes through all the states, so a steep price keeps them to a few hundred.
-    work().visit(std::uint64_t{earlier.size} * earlier.size);
+    work().spend_nodes(std::uint64_t{earlier.size} * earlier.size);
     extend(earlier, {&replaced, 1});
   };
   if (target.is(Tag::object) || (target.is(Tag::persistent) && is_attribute_state(value_of(state)))) {

@@ -3,7 +3,7 @@
 #include "graph/access.hpp"
 #include "graph/tables.hpp"
 
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <cmath>
 
@@ -90,8 +90,8 @@ class Graph {
   [[nodiscard]] Arena& arena() noexcept { return arena_; }
   [[nodiscard]] Tables& tables() noexcept { return tables_; }
   [[nodiscard]] const std::shared_ptr<Memory>& memory() const noexcept { return memory_; }
-  [[nodiscard]] Budget& memory_budget() noexcept { return memory_budget_; }
-  [[nodiscard]] Budget& work() noexcept { return work_; }
+  [[nodiscard]] Account& memory_account() noexcept { return memory_account_; }
+  [[nodiscard]] Account& work() noexcept { return work_; }
   [[nodiscard]] const Limits& limits() const noexcept { return limits_; }
 
   /// What the limits scale with. It grows while a stream is read.
@@ -132,8 +132,8 @@ class Graph {
 
   const Limits& limits_;
   ErrorCode misuse_;
-  Budget memory_budget_;
-  Budget work_;
+  Account memory_account_;
+  Account work_;
   std::shared_ptr<Memory> memory_;
   std::shared_ptr<Natives> natives_;
   Arena arena_;

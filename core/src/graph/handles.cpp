@@ -2,8 +2,8 @@
 #include "graph/describe.hpp"
 #include "graph/tables.hpp"
 
-#include <brine/detail/fail.hpp>
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/value.hpp>
 
 namespace brine {
 

@@ -112,7 +112,7 @@ std::uint64_t Keys::hash_nested(Cell key) {
     std::uint64_t part = 0;
     if (frame.next < items.size()) {
       const Cell item = items[frame.next++];
-      spend(Budget::node_cost);
+      spend(price::node);
       const std::uint64_t* known = is_nested(item) ? recall(item) : nullptr;
       if (is_nested(item) && known == nullptr) {
         parents.push_back(std::exchange(frame, Frame{item}));
@@ -145,7 +145,7 @@ bool Keys::equal_nested(Cell a, Cell b) {
   std::set<std::pair<std::uint64_t, std::uint64_t>> compared;
 
   const auto may_be_equal = [&](Cell left, Cell right) {
-    spend(Budget::node_cost);
+    spend(price::node);
     if (left == right) return true;
     if (!is_nested(left)) return equal_flat(left, right);
     todo.emplace_back(left, right);
@@ -154,7 +154,7 @@ bool Keys::equal_nested(Cell a, Cell b) {
   // Equal sets hold the same hashes, and 63 secret bits tell the members of one set apart.
   const auto by_hash = [&](Cell set) {
     std::vector<std::pair<std::uint64_t, Cell>> members;
-    spend(items_of(set).size() * Budget::node_cost * 2);
+    spend(items_of(set).size() * price::node * 2);
     for (const Cell member : items_of(set)) members.emplace_back(hash(member), member);
     std::ranges::sort(members, {}, &std::pair<std::uint64_t, Cell>::first);
     return members;
@@ -172,7 +172,7 @@ bool Keys::equal_nested(Cell a, Cell b) {
     const auto [left, right] = todo.back();
     todo.pop_back();
     if (pairs > few_pairs) {
-      spend(8 * Budget::node_cost);
+      spend(8 * price::node);
       if (!compared.emplace(left.bits(), right.bits()).second) continue;
     }
     if (!members_may_be_equal(left, right)) return false;

@@ -3,7 +3,7 @@
 #include "graph/nodes.hpp"
 
 #include <brine/detail/budget.hpp>
-#include <brine/detail/hash.hpp>
+#include <brine/internal/hash.hpp>
 
 #include <memory>
 #include <optional>
@@ -22,7 +22,7 @@ class Keys {
   static constexpr std::uint64_t unhashable = 0;
 
   /// Without a budget, the work is not limited.
-  explicit Keys(Budget* work = nullptr) : work_(work) {}
+  explicit Keys(Account* work = nullptr) : work_(work) {}
 
   [[nodiscard]] std::uint64_t hash(Cell key) {
     if (key.is(Tag::str) && key.node<StringNode>().size() <= short_string) return hash_(text_of(key)) | 1U;
@@ -61,7 +61,7 @@ class Keys {
   std::uint64_t remember(Cell key, std::uint64_t hash);
 
   SeededHash hash_;
-  Budget* work_;
+  Account* work_;
   std::unique_ptr<std::unordered_map<const void*, std::uint64_t>> costly_hashes_;
 };
 

@@ -1,7 +1,7 @@
 #include "graph/access.hpp"
 
-#include <brine/detail/inspect.hpp>
-#include <brine/detail/node_set.hpp>
+#include <brine/internal/entry_point.hpp>
+#include <brine/internal/node_set.hpp>
 
 namespace brine::detail {
 namespace {
@@ -38,7 +38,14 @@ std::uint64_t pickled_size(Value root) {
 
 }  // namespace
 
-Budget budget_for(Value root, Limit limit, const Limits& limits) {
+Budget EntryPoint::budget_for(Value root, const Limits& limits) {
+  return {limits, [root, size = std::optional<std::uint64_t>()]() mutable {
+            if (!size) size = pickled_size(root);
+            return *size;
+          }};
+}
+
+Account budget_for(Value root, Limit limit, const Limits& limits) {
   if ((limits.*limit).per_input_byte == 0) return {limit, limits};
   return {limit, limits, [root, size = std::optional<std::uint64_t>()]() mutable {
             if (!size) size = pickled_size(root);

@@ -17,7 +17,7 @@ class Scratch {
   static_assert(std::is_trivially_copyable_v<T>);
 
  public:
-  explicit Scratch(Budget& memory) noexcept : memory_(memory) {}
+  explicit Scratch(Account& memory) noexcept : memory_(memory) {}
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
   ~Scratch() { memory_.refund(charged_); }
@@ -54,7 +54,7 @@ class Scratch {
   T* begin_ = reinterpret_cast<T*>(inline_);
   T* end_ = begin_;
   T* limit_ = begin_ + inline_capacity;
-  Budget& memory_;
+  Account& memory_;
   std::size_t charged_ = 0;
   Block block_;
   alignas(T) std::byte inline_[inline_capacity * sizeof(T)];

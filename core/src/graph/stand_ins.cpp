@@ -3,7 +3,7 @@
 
 #include "graph/stand_ins.hpp"
 
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/stand_ins.hpp>
 #include <brine/numpy.hpp>
 #include <brine/python.hpp>
 

@@ -2,8 +2,8 @@
 
 #include "graph/access.hpp"
 
-#include <brine/detail/fail.hpp>
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/describe.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <algorithm>
 

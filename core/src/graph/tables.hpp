@@ -17,7 +17,7 @@ namespace brine::detail {
 /// storing nor a search for duplicates. Unused places are absent.
 class Tables {
  public:
-  Tables(Arena& arena, Budget& work, ErrorCode misuse) : arena_(arena), keys_(&work), misuse_(misuse) {}
+  Tables(Arena& arena, Account& work, ErrorCode misuse) : arena_(arena), keys_(&work), misuse_(misuse) {}
 
   /// `pairs` alternates keys and values. A repeated key keeps its first place and takes the last value.
   void set_items(TableNode& dict, Cells pairs) {

@@ -2,7 +2,8 @@
 #include "graph/graph.hpp"
 #include "graph/stand_ins.hpp"
 
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/describe.hpp>
+#include <brine/internal/stand_ins.hpp>
 
 namespace brine {
 

@@ -2,9 +2,9 @@
 
 // What an archive is, by the names of its members.
 
-#include <brine/detail/tar.hpp>
-#include <brine/detail/zip.hpp>
 #include <brine/format.hpp>
+#include <brine/internal/tar.hpp>
+#include <brine/internal/zip.hpp>
 
 #include "io/signatures.hpp"
 

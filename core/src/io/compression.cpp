@@ -1,7 +1,7 @@
 #include "io/compression.hpp"
 
 #include <brine/detail/budget.hpp>
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 namespace brine::detail {
 

@@ -1,10 +1,10 @@
-#include <brine/detail/fail.hpp>
-#include <brine/detail/numpy.hpp>
-#include <brine/detail/output_file.hpp>
-#include <brine/detail/shared_limits.hpp>
-#include <brine/detail/unwrap.hpp>
-#include <brine/detail/utf8.hpp>
 #include <brine/file.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/numpy.hpp>
+#include <brine/internal/output_file.hpp>
+#include <brine/internal/shared_limits.hpp>
+#include <brine/internal/unwrap.hpp>
+#include <brine/internal/utf8.hpp>
 
 #include <algorithm>
 

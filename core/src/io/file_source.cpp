@@ -1,7 +1,7 @@
 // Sources that are files.
 
-#include <brine/detail/fail.hpp>
-#include <brine/detail/sources.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/sources.hpp>
 
 #include "io/growing_buffer.hpp"
 #include "os/files.hpp"

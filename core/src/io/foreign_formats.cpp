@@ -1,6 +1,6 @@
 // Names the files that brine cannot read but is often given.
 
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <algorithm>
 #include <array>

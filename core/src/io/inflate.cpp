@@ -1,4 +1,4 @@
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <zlib.h>
 

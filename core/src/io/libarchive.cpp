@@ -1,7 +1,7 @@
 // All that brine asks of libarchive, and what happens in a build without it.
 
-#include <brine/detail/fail.hpp>
-#include <brine/detail/tar.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/tar.hpp>
 
 #include "io/archive_names.hpp"
 #include "io/compression.hpp"

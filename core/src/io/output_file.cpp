@@ -1,5 +1,5 @@
-#include <brine/detail/fail.hpp>
-#include <brine/detail/output_file.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/output_file.hpp>
 
 #include "os/files.hpp"
 

@@ -1,4 +1,4 @@
-#include <brine/detail/unwrap.hpp>
+#include <brine/internal/unwrap.hpp>
 
 #include <algorithm>
 

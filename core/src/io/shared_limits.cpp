@@ -1,5 +1,5 @@
 #include <brine/detail/budget.hpp>
-#include <brine/detail/shared_limits.hpp>
+#include <brine/internal/shared_limits.hpp>
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 #include "io/signatures.hpp"
 
-#include <brine/detail/endian.hpp>
-#include <brine/detail/numpy.hpp>
-#include <brine/detail/unwrap.hpp>
-#include <brine/detail/utf8.hpp>
+#include <brine/internal/endian.hpp>
+#include <brine/internal/numpy.hpp>
+#include <brine/internal/unwrap.hpp>
+#include <brine/internal/utf8.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,5 @@
-#include <brine/detail/fail.hpp>
-#include <brine/detail/sources.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/sources.hpp>
 
 #include <algorithm>
 

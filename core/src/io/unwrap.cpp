@@ -1,6 +1,6 @@
-#include <brine/detail/fail.hpp>
-#include <brine/detail/sources.hpp>
-#include <brine/detail/unwrap.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/sources.hpp>
+#include <brine/internal/unwrap.hpp>
 
 #include "io/archive_kinds.hpp"
 #include "io/compression.hpp"
@@ -61,7 +61,7 @@ std::string first_names(const Members& members) {
 }
 
 /// The one file in an archive, as `zip model.zip model.pt` or pandas leaves it.
-Source only_member(const Unwrapped& file, const Limits& limits, Budget& decompressed) {
+Source only_member(const Unwrapped& file, const Limits& limits, Account& decompressed) {
   if (file.zip && !file.zip->members().front().is_stored()) decompressed.spend(file.zip->members().front().size);
   const Source member = file.zip ? file.zip->open(file.zip->members().front()) : file.tar.front().content;
   const Buffer head_bytes = read_head(member);
@@ -71,7 +71,7 @@ Source only_member(const Unwrapped& file, const Limits& limits, Budget& decompre
   return member;
 }
 
-Source decompressed_content(const Unwrapped& file, const Limits& limits, Budget& decompressed) {
+Source decompressed_content(const Unwrapped& file, const Limits& limits, Account& decompressed) {
   GrowingBuffer content;
   decompress(file.type.format, file.content.read_all(), limits, [&](ByteSpan piece) {
     decompressed.spend(piece.size());
@@ -90,7 +90,7 @@ void refuse_foreign_file(const Source& source, const Limits& limits) {
 }
 
 Unwrapped unwrap(const Source& source, const Limits& limits) {
-  Budget decompressed(&Limits::decompressed, limits);
+  Account decompressed(&Limits::decompressed, limits);
   std::vector<Format> wrappers;
   for (Source content = source;;) {
     if (content.size() == 0) {

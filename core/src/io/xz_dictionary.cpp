@@ -1,7 +1,7 @@
 // Walks the headers of an xz file (https://tukaani.org/xz/xz-file-format.txt) without decoding it. Checking is left to
 // the decoder, which stops at the first fault and so never reaches a block that this walk has not seen.
 
-#include <brine/detail/endian.hpp>
+#include <brine/internal/endian.hpp>
 
 #include <algorithm>
 

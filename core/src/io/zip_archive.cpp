@@ -1,9 +1,9 @@
-#include <brine/detail/crc32.hpp>
-#include <brine/detail/endian.hpp>
-#include <brine/detail/fail.hpp>
-#include <brine/detail/hash.hpp>
-#include <brine/detail/sources.hpp>
-#include <brine/detail/zip.hpp>
+#include <brine/internal/crc32.hpp>
+#include <brine/internal/endian.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/hash.hpp>
+#include <brine/internal/sources.hpp>
+#include <brine/internal/zip.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 #include "io/zip_directory.hpp"
 
-#include <brine/detail/endian.hpp>
-#include <brine/detail/fail.hpp>
+#include <brine/internal/endian.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <algorithm>
 #include <utility>

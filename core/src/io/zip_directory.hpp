@@ -1,6 +1,6 @@
 #pragma once
 
-#include <brine/detail/zip.hpp>
+#include <brine/internal/zip.hpp>
 
 namespace brine::detail {
 

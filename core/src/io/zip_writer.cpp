@@ -1,7 +1,7 @@
-#include <brine/detail/crc32.hpp>
-#include <brine/detail/endian.hpp>
-#include <brine/detail/fail.hpp>
-#include <brine/detail/zip_writer.hpp>
+#include <brine/internal/crc32.hpp>
+#include <brine/internal/endian.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/zip_writer.hpp>
 
 #include <algorithm>
 #include <limits>

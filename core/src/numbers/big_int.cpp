@@ -1,7 +1,7 @@
 #include "numbers/digits.hpp"
 
 #include <brine/big_int.hpp>
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/number_text.hpp>
 
 #include <algorithm>
 #include <bit>

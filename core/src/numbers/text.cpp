@@ -1,4 +1,4 @@
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/number_text.hpp>
 
 #include <fmt/core.h>
 

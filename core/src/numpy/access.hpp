@@ -2,7 +2,7 @@
 
 #include "numpy/forms.hpp"
 
-#include <brine/detail/numpy.hpp>
+#include <brine/internal/numpy.hpp>
 
 namespace brine::detail {
 

@@ -1,6 +1,6 @@
 #include "numpy/access.hpp"
 
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <algorithm>
 #include <utility>

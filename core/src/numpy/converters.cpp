@@ -1,7 +1,7 @@
 #include "numpy/access.hpp"
 
 #include <brine/convert.hpp>
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 namespace brine {
 

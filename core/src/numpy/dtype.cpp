@@ -1,7 +1,7 @@
 #include "numpy/access.hpp"
 #include "numpy/times.hpp"
 
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <algorithm>
 #include <charconv>
@@ -22,7 +22,7 @@ constexpr NumericCode numeric_codes[] = {
 };
 
 /// Spelling out one part of a dtype makes some hundred bytes of text or graph.
-constexpr std::uint64_t work_per_part = 8 * Budget::node_cost;
+constexpr std::uint64_t work_per_part = 8 * price::node;
 
 std::optional<numpy::Kind> kind_of_code(TypeCode code) noexcept {
   using enum numpy::Kind;
@@ -174,7 +174,7 @@ Dtype Dtype::subarray(Dtype base, Shape shape) {
   if (shape.empty()) return base;
   const std::uint64_t size = detail::numpy_byte_size(shape, base.item_size());
   detail::NumpyDtype node{.kind = Kind::subarray, .item_size = size, .values = 0};
-  node.work = detail::Budget::node_cost * shape.size();
+  node.work = detail::price::node * shape.size();
   detail::add_part(node, base, detail::element_count(shape));
   node.base = std::move(base);
   node.shape = std::move(shape);

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/number_text.hpp>
 
 namespace brine::detail {
 namespace {

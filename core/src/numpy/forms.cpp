@@ -1,7 +1,7 @@
 #include "numpy/forms.hpp"
 
-#include <brine/detail/fail.hpp>
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/describe.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <charconv>
 

@@ -2,7 +2,7 @@
 
 // The calls and states by which pickles spell NumPy's objects. Reading one takes a fixed time, and copies nothing.
 
-#include <brine/detail/strided.hpp>
+#include <brine/internal/strided.hpp>
 #include <brine/numpy.hpp>
 
 namespace brine::detail {

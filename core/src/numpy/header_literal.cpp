@@ -2,8 +2,8 @@
 
 #include "numpy/access.hpp"
 
-#include <brine/detail/fail.hpp>
-#include <brine/detail/utf8.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/utf8.hpp>
 
 #include <algorithm>
 #include <charconv>

@@ -1,16 +1,14 @@
 #include "numpy/access.hpp"
 #include "numpy/header_literal.hpp"
 
-#include <brine/detail/endian.hpp>
-#include <brine/detail/fail.hpp>
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/endian.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/value.hpp>
 
 namespace brine::detail {
 namespace {
 
 constexpr std::string_view npy_magic = "\x93NUMPY";
-/// At most this much memory goes to each byte of a header, once it is values and then a dtype.
-constexpr std::uint64_t memory_per_header_byte = 64;
 
 struct NpyHeader {
   numpy::Dtype dtype;
@@ -92,7 +90,7 @@ Npy read_npy(const Buffer& input, Builder& builder, const LoadOptions& options) 
   const std::string_view text = chars_of(npy_part(input, text_start, text_size, "header"));
 
   const Limits limits = options.limits.for_input(input.size());
-  check_limit(&Limits::memory, limits, text_size * memory_per_header_byte);
+  check_limit(&Limits::memory, limits, text_size * detail::price::npy_header_byte);
   const NpyHeader header = parse_npy_header(text, major == 3 ? HeaderEncoding::utf8 : HeaderEncoding::latin1, limits);
   const std::uint64_t start = text_start + text_size;
 

@@ -2,7 +2,7 @@
 
 #include "array/small_floats.hpp"
 
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/number_text.hpp>
 
 #include <fmt/core.h>
 

@@ -2,8 +2,9 @@
 
 #include "numpy/access.hpp"
 
-#include <brine/detail/fail.hpp>
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/describe.hpp>
+#include <brine/internal/entry_point.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <algorithm>
 #include <numeric>
@@ -48,7 +49,7 @@ numpy::Shape permuted(const numpy::Shape& numbers, const numpy::Shape& axes) {
 
 template <class Read>
 auto read_alone(Read read, Value value, const Limits& limits) {
-  Budget work = budget_for(value, &Limits::work, limits);
+  Account work = budget_for(value, &Limits::work, limits);
   return read(value, limits, work);
 }
 
@@ -86,16 +87,16 @@ numpy::Scalar NumpyAccess::scalar(numpy::Dtype dtype, ByteSpan bytes, std::optio
   return scalar;
 }
 
-numpy::Array read_numpy_array(Value array, const Limits& limits, Budget& work) {
+numpy::Array read_numpy_array(Value array, const Limits& limits, Account& work) {
   const ArrayForm form = array_form(array.resolved());
   numpy::Array view = NumpyAccess::array(form, read_numpy_dtype(form.dtype, limits, work), limits);
-  work.visit(view.shape().size());
-  work.visit(add_saturating(0, view.element_count(), NumpyAccess::node(view.dtype()).empty_values));
+  work.spend_nodes(view.shape().size());
+  work.spend_nodes(add_saturating(0, view.element_count(), NumpyAccess::node(view.dtype()).empty_values));
   if (form.mask) work.spend(numpy_bytes(*form.mask).size());
   return view;
 }
 
-numpy::Scalar read_numpy_scalar(Value scalar, const Limits& limits, Budget& work) {
+numpy::Scalar read_numpy_scalar(Value scalar, const Limits& limits, Account& work) {
   scalar = scalar.resolved();
   if (!numpy::is_scalar(scalar)) fail_wrong_type("a NumPy scalar", scalar);
   const Tuple args = scalar.as<Object>().args();
@@ -109,7 +110,7 @@ numpy::Scalar read_numpy_scalar(Value scalar, const Limits& limits, Budget& work
   if (bytes.size() != dtype.item_size()) {
     fail(ErrorCode::malformed, "a NumPy scalar needs {} bytes, but there are {}", dtype.item_size(), bytes.size());
   }
-  work.visit(NumpyAccess::node(dtype).empty_values);
+  work.spend_nodes(NumpyAccess::node(dtype).empty_values);
   return NumpyAccess::scalar(std::move(dtype), bytes);
 }
 

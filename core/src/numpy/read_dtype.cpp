@@ -1,8 +1,8 @@
 #include "numpy/access.hpp"
 #include "numpy/times.hpp"
 
-#include <brine/detail/fail.hpp>
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/value.hpp>
 
 #include <unordered_map>
 
@@ -20,7 +20,7 @@ numpy::TimeUnit read_time_unit(Value metadata) {
 // NOLINTBEGIN(misc-no-recursion): `read` stops at max_dtype_depth
 class DtypeReader {
  public:
-  DtypeReader(const Limits& limits, Budget& work) noexcept : limits_(limits), work_(work) {}
+  DtypeReader(const Limits& limits, Account& work) noexcept : limits_(limits), work_(work) {}
 
   numpy::Dtype read(Value dtype, std::size_t depth) {
     check_dtype_depth(depth);
@@ -44,7 +44,7 @@ class DtypeReader {
   numpy::Dtype subarray(const DtypeForm& form, std::size_t depth) {
     const auto parts = form.subarray.as<Tuple>();
     numpy::Shape shape = numpy_shape(parts[1], limits_);
-    work_.visit(shape.size());
+    work_.spend_nodes(shape.size());
     numpy::Dtype dtype = numpy::Dtype::subarray(read(parts[0], depth + 1), std::move(shape));
     if (dtype.item_size() != form.code.item_size) {
       fail(ErrorCode::malformed, "a subarray of {} bytes claims to have {}", dtype.item_size(), form.code.item_size);
@@ -56,7 +56,7 @@ class DtypeReader {
     const auto by_name = form.fields.as<Dict>();
     std::vector<numpy::Field> fields;
     for (const Value name : form.names.as<Items>()) {
-      work_.visit(sizeof(numpy::Field) / 4);
+      work_.spend_nodes(sizeof(numpy::Field) / 4);
       std::string text = copy_text(name);
       const auto parts = by_name[name].as<Tuple>();
       numpy::Field field{std::move(text), read(parts[0], depth + 1), parts[1].as<std::size_t>()};
@@ -73,14 +73,14 @@ class DtypeReader {
   }
 
   const Limits& limits_;
-  Budget& work_;
+  Account& work_;
   std::unordered_map<const void*, numpy::Dtype> known_;
 };
 // NOLINTEND(misc-no-recursion)
 
 }  // namespace
 
-numpy::Dtype read_numpy_dtype(Value dtype, const Limits& limits, Budget& work) {
+numpy::Dtype read_numpy_dtype(Value dtype, const Limits& limits, Account& work) {
   numpy::Dtype result = DtypeReader(limits, work).read(dtype.resolved(), 1);
   work.spend(NumpyAccess::node(result).work);
   return result;

@@ -2,10 +2,10 @@
 #include "numpy/number_text.hpp"
 #include "numpy/times.hpp"
 
-#include <brine/detail/endian.hpp>
-#include <brine/detail/fail.hpp>
-#include <brine/detail/inspect.hpp>
-#include <brine/detail/utf8.hpp>
+#include <brine/internal/describe.hpp>
+#include <brine/internal/endian.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/utf8.hpp>
 
 #include <algorithm>
 

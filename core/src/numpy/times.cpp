@@ -1,6 +1,6 @@
 #include "numpy/times.hpp"
 
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <chrono>
 

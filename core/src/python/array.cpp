@@ -2,8 +2,9 @@
 
 #include "python/payload.hpp"
 
-#include <brine/detail/strided.hpp>
-#include <brine/detail/utf8.hpp>
+#include <brine/internal/describe.hpp>
+#include <brine/internal/strided.hpp>
+#include <brine/internal/utf8.hpp>
 
 #include <algorithm>
 
@@ -119,7 +120,7 @@ python::Array Converter<python::Array>::from(Value value, Conversion& conversion
   const bool is_packed = payload.object().type()->name() != "array";
   const auto typecode = payload.argument<std::string_view>(is_packed ? 1 : 0);
   const Items items = is_packed || payload.size() == 1 ? Items() : payload.argument<List>(1);
-  conversion.work().visit(items.size());
+  conversion.work().spend_nodes(items.size());
   std::optional<python::Array> array;
   try {
     array.emplace(typecode, items);
@@ -138,7 +139,7 @@ python::Array Converter<python::Array>::from(Value value, Conversion& conversion
   }
   if (array->packed_.size() % item_size(dtype) != 0) payload.fail("its bytes end inside an element");
   if (python::holds_characters(typecode)) {
-    conversion.work().visit(array->size());
+    conversion.work().spend_nodes(array->size());
     for (std::size_t i = 0; i < array->size(); ++i) {
       const auto code = python::unpack_as<std::int64_t>(array->packed_, array->format_, i);
       if (code > python::last_code_point) payload.fail(fmt::format("{:#x} is no character", code));

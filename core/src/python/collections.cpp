@@ -3,6 +3,7 @@
 #include "python/payload.hpp"
 
 #include <algorithm>
+#include <brine/internal/describe.hpp>
 
 namespace brine {
 namespace {

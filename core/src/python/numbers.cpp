@@ -4,6 +4,7 @@
 #include "python/payload.hpp"
 
 #include <algorithm>
+#include <brine/internal/describe.hpp>
 #include <charconv>
 
 namespace brine {

@@ -2,7 +2,7 @@
 
 #include "python/payload.hpp"
 
-#include <brine/detail/utf8.hpp>
+#include <brine/internal/utf8.hpp>
 
 #include <algorithm>
 
@@ -103,7 +103,7 @@ python::Path Converter<python::Path>::from(Value value, Conversion& conversion) 
   for (const Value piece : payload.object().args()) {
     const auto text = payload.read<std::string_view>(piece);
     conversion.spend(text.size());
-    conversion.work().visit(2 + text.size() / 8);
+    conversion.work().spend_nodes(2 + text.size() / 8);
     joiner.add(text);
   }
   // Python parses what it has joined, in which several pieces may make up one drive.

@@ -1,6 +1,7 @@
 #include "python/payload.hpp"
 
 #include <algorithm>
+#include <brine/internal/describe.hpp>
 
 namespace brine::python {
 namespace {
@@ -80,7 +81,7 @@ Payload::Payload(Value value, Type type, std::size_t least, std::size_t most)
 }
 
 Value Payload::attribute(std::string_view name, Conversion& conversion) const {
-  conversion.work().visit(Value(object_).earlier_states().size());
+  conversion.work().spend_nodes(Value(object_).earlier_states().size());
   const std::optional<Value> found = object_.find_attr(name);
   if (!found) fail(fmt::format("it has no attribute '{}'", name));
   return *found;

@@ -2,9 +2,9 @@
 
 // What all views do first: check the class, and take its arguments.
 
-#include <brine/detail/fail.hpp>
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/fail.hpp>
 #include <brine/python.hpp>
+#include <brine/value.hpp>
 
 namespace brine::python {
 

@@ -3,6 +3,7 @@
 #include "python/datetime.hpp"
 #include "python/payload.hpp"
 
+#include <brine/internal/describe.hpp>
 namespace brine {
 namespace python {
 namespace {

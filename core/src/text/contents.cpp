@@ -1,6 +1,6 @@
 #include "text/contents.hpp"
 
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/stand_ins.hpp>
 
 #include <algorithm>
 
@@ -27,9 +27,9 @@ State state_of(Value value, Meter& meter) {
   const std::optional<Value> state = value.state();
   if (!state) return {};
   if (!detail::is_attribute_state(*state)) return {.attributes = {}, .other = state};
-  for (const Value earlier : value.earlier_states()) meter.work().visit(1 + 2 * attribute_count(earlier));
+  for (const Value earlier : value.earlier_states()) meter.work().spend_nodes(1 + 2 * attribute_count(earlier));
   std::vector<Entry> attributes = value.attrs();
-  meter.work().visit(2 * attributes.size());
+  meter.work().spend_nodes(2 * attributes.size());
   if (std::ranges::all_of(attributes, [](Entry entry) { return entry.key.kind() == Kind::str; })) {
     return {.attributes = std::move(attributes), .other = {}};
   }
@@ -45,9 +45,9 @@ Parts named(std::vector<Entry> entries, std::function<std::string(std::string_vi
 }
 
 Parts parts_of(const python::Array& array, Meter& meter) {
-  meter.work().visit(Meter::object_cost);
+  meter.work().spend_nodes(Meter::object_cost);
   return {array.size(), [array, &meter, scratch = std::make_shared<Builder>()](std::size_t index) {
-            meter.work().visit(2);
+            meter.work().spend_nodes(2);
             return Part{array.at(index, *scratch)};
           }};
 }
@@ -59,7 +59,7 @@ Node ArrayNotation::elements(const numpy::Array& array) {
 }
 
 Group ArrayNotation::rows(const Block& block) {
-  meter_.work().visit();
+  meter_.work().spend_nodes();
   const auto length = static_cast<std::size_t>(block.array->shape()[block.dimension]);
   const auto part = [this, block, length](std::size_t index) {
     const std::size_t size = block.size / length;
@@ -72,7 +72,7 @@ Group ArrayNotation::rows(const Block& block) {
 
 Node ArrayNotation::element(const numpy::Scalar& scalar) {
   const numpy::Dtype& dtype = scalar.dtype();
-  meter_.work().visit(4);
+  meter_.work().spend_nodes(4);
   switch (dtype.kind()) {
     case numpy::Kind::record: {
       const auto field = [this, scalar](std::size_t index) { return Part{element(scalar.field(index))}; };

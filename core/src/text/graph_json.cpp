@@ -3,8 +3,9 @@
 #include "text/literals.hpp"
 #include "text/output.hpp"
 
-#include <brine/detail/inspect.hpp>
-#include <brine/detail/json_text.hpp>
+#include <brine/internal/entry_point.hpp>
+#include <brine/internal/json_text.hpp>
+#include <brine/internal/number_text.hpp>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
@@ -58,7 +59,7 @@ class GraphWriter {
   }
 
   void value(Value v) {
-    work_.visit(v.kind() == Kind::floating ? 6 : v.kind() == Kind::complex ? 12 : 1);  // digits are slow to find
+    work_.spend_nodes(v.kind() == Kind::floating ? 6 : v.kind() == Kind::complex ? 12 : 1);  // digits are slow to find
     switch (v.kind()) {
       case Kind::none: out_ << "null"; return;
       case Kind::boolean: out_ << (v.as<bool>() ? "true" : "false"); return;
@@ -159,8 +160,8 @@ class GraphWriter {
   }
 
   const Limits& limits_;
-  detail::Budget work_;
-  detail::Budget output_budget_;
+  detail::Account work_;
+  detail::Account output_budget_;
   Output out_;
   boost::unordered_flat_map<const void*, std::size_t> numbers_;
   std::deque<Value> unwritten_;

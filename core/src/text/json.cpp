@@ -3,8 +3,8 @@
 #include "text/literals.hpp"
 #include "text/python_notation.hpp"
 
-#include <brine/detail/inspect.hpp>
-#include <brine/detail/numpy.hpp>
+#include <brine/internal/number_text.hpp>
+#include <brine/internal/numpy.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -99,7 +99,7 @@ class JsonNotation final : public Notation, private ArrayNotation {
                         return Part{value, label(key.as<std::string_view>())};
                       }});
     }
-    meter_.work().visit(entries.size() * (4 + std::bit_width(entries.size()) / 2));
+    meter_.work().spend_nodes(entries.size() * (4 + std::bit_width(entries.size()) / 2));
     std::vector<std::string> labels;
     for (const Value key : entries.keys()) {
       labels.push_back(key.kind() == Kind::str ? label(key.as<std::string_view>()) : label(reprs_(key)));
@@ -116,7 +116,7 @@ class JsonNotation final : public Notation, private ArrayNotation {
 
   Group pairs(Entries entries) {
     const auto pair = [this, entries](std::size_t index) {
-      meter_.work().visit(8);
+      meter_.work().spend_nodes(8);
       const auto [key, value] = entries.begin()[static_cast<std::ptrdiff_t>(index)];
       return Part{array(listed({{key}, {value}}))};
     };
@@ -124,7 +124,7 @@ class JsonNotation final : public Notation, private ArrayNotation {
   }
 
   Node object(Value value) {
-    meter_.work().visit(Meter::object_cost);
+    meter_.work().spend_nodes(Meter::object_cost);
     if (const std::optional<Value> other = replacement(value)) return *other;
     if (const auto persistent = value.get_if<Persistent>()) {
       return members(joined({listed({{persistent->id(), label("$persistent")}}), state(value)}));

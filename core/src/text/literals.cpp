@@ -1,8 +1,8 @@
 #include "text/literals.hpp"
 
-#include <brine/detail/inspect.hpp>
-#include <brine/detail/json_text.hpp>
-#include <brine/detail/utf8.hpp>
+#include <brine/internal/json_text.hpp>
+#include <brine/internal/number_text.hpp>
+#include <brine/internal/utf8.hpp>
 
 #include <algorithm>
 #include <iterator>
@@ -88,7 +88,7 @@ std::string text::complex_literal(Complex number) {
   return detail::complex_text(detail::float_text(number.real()), detail::float_text(number.imag()));
 }
 
-std::string text::integer_literal(Value integer, const Limits& limits, detail::Budget& work) {
+std::string text::integer_literal(Value integer, const Limits& limits, detail::Account& work) {
   if (const auto small = integer.get_if<std::int64_t>()) return std::to_string(*small);
   std::string digits = detail::integer_text(integer, limits.integer_digits.floor);
   const std::uint64_t size = digits.size();

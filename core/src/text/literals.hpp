@@ -16,7 +16,7 @@ namespace brine::text {
 [[nodiscard]] std::string global_literal(Global global);
 
 /// `detail::integer_text`, with its quadratic time charged to `work`.
-[[nodiscard]] std::string integer_literal(Value integer, const Limits& limits, detail::Budget& work);
+[[nodiscard]] std::string integer_literal(Value integer, const Limits& limits, detail::Account& work);
 
 [[nodiscard]] std::string base64(ByteSpan bytes);
 /// "module.name", or the name alone for a built-in.

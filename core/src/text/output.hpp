@@ -12,7 +12,7 @@ namespace brine::text {
 /// Text on its way to a Writer or, with none, into a string; counted against the `output` limit.
 class Output {
  public:
-  Output(detail::Budget& budget, const Writer* writer) noexcept : budget_(budget), writer_(writer) {}
+  Output(detail::Account& budget, const Writer* writer) noexcept : budget_(budget), writer_(writer) {}
 
   Output& operator<<(std::string_view text) {
     budget_.spend(text.size());
@@ -35,7 +35,7 @@ class Output {
     buffer_.clear();
   }
 
-  detail::Budget& budget_;
+  detail::Account& budget_;
   const Writer* writer_;
   std::string buffer_;
 };

@@ -3,9 +3,10 @@
 #include "graph/describe.hpp"
 #include "text/python_notation.hpp"
 
-#include <brine/detail/fail.hpp>
-#include <brine/detail/inspect.hpp>
-#include <brine/detail/numpy.hpp>
+#include <brine/internal/describe.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/numpy.hpp>
+#include <brine/internal/stand_ins.hpp>
 
 #include <charconv>
 #include <set>

@@ -1,6 +1,6 @@
 #include "text/printer.hpp"
 
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/entry_point.hpp>
 
 #include <algorithm>
 
@@ -75,13 +75,13 @@ void Printer::print(Value root, Layout& layout) {
 /// Leaves text or a group in `node`, and returns the identity of a value that could be met again inside it.
 const void* Printer::expand(Node& node) {
   const void* identity = nullptr;
-  meter_.work().visit(part_cost);
+  meter_.work().spend_nodes(part_cost);
   while (const Value* held = std::get_if<Value>(&node)) {  // a notation may answer with another value
     const Value value = held->resolved();
-    if (value.kind() == Kind::floating || value.kind() == Kind::complex) meter_.work().visit(float_cost);
+    if (value.kind() == Kind::floating || value.kind() == Kind::complex) meter_.work().spend_nodes(float_cost);
     if (can_hold_itself(value)) {
       identity = value.identity();
-      meter_.work().visit(part_cost);
+      meter_.work().spend_nodes(part_cost);
       if (open_.contains(identity)) {
         const auto outer = std::find_if(frames_.rbegin(), frames_.rend(), [&](auto& f) { return f.node == identity; });
         const auto levels = static_cast<std::size_t>(outer - frames_.rbegin()) + 1;
@@ -104,7 +104,7 @@ void Printer::start(Node node, const void* identity, Layout& layout) {
   } else {
     layout.add(Token::open, group->open);
     if (frames_.size() == deepest_) {
-      meter_.work().visit(depth_cost);
+      meter_.work().spend_nodes(depth_cost);
       ++deepest_;
     }
     if (identity != nullptr) open_.insert(identity);

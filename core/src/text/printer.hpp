@@ -6,7 +6,7 @@
 #include "text/layout.hpp"
 
 #include <brine/convert.hpp>
-#include <brine/detail/node_set.hpp>
+#include <brine/internal/node_set.hpp>
 #include <brine/numpy.hpp>
 
 #include <deque>
@@ -59,8 +59,8 @@ class Meter {
   Meter(Value root, const Limits& limits);
 
   [[nodiscard]] const Limits& limits() const noexcept { return views_.limits(); }
-  [[nodiscard]] detail::Budget& work() noexcept { return views_.work(); }
-  [[nodiscard]] detail::Budget& output() noexcept { return output_; }
+  [[nodiscard]] detail::Account& work() noexcept { return views_.work(); }
+  [[nodiscard]] detail::Account& output() noexcept { return output_; }
 
   template <class View>
   [[nodiscard]] View view(Value value) {
@@ -74,14 +74,14 @@ class Meter {
       return make();
     } catch (const Error& error) {
       if (error.code() == ErrorCode::over_limit) throw;
-      work().visit(failure_cost);
+      work().spend_nodes(failure_cost);
       return std::nullopt;
     }
   }
 
  private:
   Conversion views_;
-  detail::Budget output_;
+  detail::Account output_;
 };
 
 class Notation {

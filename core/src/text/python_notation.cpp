@@ -2,8 +2,9 @@
 
 #include "text/literals.hpp"
 
-#include <brine/detail/inspect.hpp>
-#include <brine/detail/numpy.hpp>
+#include <brine/internal/describe.hpp>
+#include <brine/internal/number_text.hpp>
+#include <brine/internal/numpy.hpp>
 
 #include <algorithm>
 
@@ -100,7 +101,7 @@ std::string PythonNotation::bytes(ByteSpan data) {
 }
 
 Node PythonNotation::object(Value value) {
-  meter_.work().visit(Meter::object_cost);
+  meter_.work().spend_nodes(Meter::object_cost);
   if (options_ != nullptr && options_->describe) {
     if (const std::optional<std::string> summary = options_->describe(value)) {
       meter_.work().spend(8 * summary->size());  // such text is mostly numbers, formatted one by one

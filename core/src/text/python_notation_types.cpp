@@ -3,9 +3,9 @@
 #include "text/literals.hpp"
 #include "text/python_notation.hpp"
 
-#include <brine/detail/inspect.hpp>
-#include <brine/detail/numpy.hpp>
-#include <brine/detail/utf8.hpp>
+#include <brine/internal/number_text.hpp>
+#include <brine/internal/numpy.hpp>
+#include <brine/internal/utf8.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -139,7 +139,7 @@ Node PythonNotation::standard(Object object, python::Type type) {
 /// Python lists the most common first, if the counts can be compared.
 Node PythonNotation::counter(Entries counts) {
   if (counts.empty()) return "Counter()";
-  meter_.work().visit(counts.size() * std::bit_width(counts.size()));
+  meter_.work().spend_nodes(counts.size() * std::bit_width(counts.size()));
   std::vector<std::pair<long double, std::ptrdiff_t>> order;  // the negated count, and the position
   for (const auto [key, count] : counts) {
     const std::optional<std::int64_t> whole = count.get_if<std::int64_t>();
@@ -159,7 +159,7 @@ Node PythonNotation::typed_array(const python::Array& array) {
   if (array.typecode().find_first_of("cuw") == std::string_view::npos) {
     return abridge({open + ", [", parts_of(array, meter_), "])"}, most_items);
   }
-  meter_.work().visit(array.size());
+  meter_.work().spend_nodes(array.size());
   std::string text;
   Builder unused;
   for (std::size_t i = 0; i < array.size(); ++i) detail::append_utf8(text, array.at(i, unused).as<std::uint32_t>());

@@ -1,6 +1,6 @@
 #include "text/python_notation.hpp"
 
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/describe.hpp>
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
 
-#include <brine/detail/numpy.hpp>
+#include <brine/internal/numpy.hpp>
 
 namespace brine::test {
 

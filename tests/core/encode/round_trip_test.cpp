@@ -1,7 +1,7 @@
 #include "support/catch.hpp"
 
-#include <brine/detail/utf8.hpp>
 #include <brine/dump.hpp>
+#include <brine/internal/utf8.hpp>
 #include <brine/load.hpp>
 #include <brine/text.hpp>
 

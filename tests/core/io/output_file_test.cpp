@@ -1,5 +1,5 @@
-#include <brine/detail/output_file.hpp>
 #include <brine/file.hpp>
+#include <brine/internal/output_file.hpp>
 
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"

@@ -1,4 +1,4 @@
-#include <brine/detail/sources.hpp>
+#include <brine/internal/sources.hpp>
 #include <brine/source.hpp>
 
 #include <stdexcept>

@@ -1,6 +1,6 @@
-#include <brine/detail/crc32.hpp>
-#include <brine/detail/endian.hpp>
-#include <brine/detail/zip.hpp>
+#include <brine/internal/crc32.hpp>
+#include <brine/internal/endian.hpp>
+#include <brine/internal/zip.hpp>
 
 #include <map>
 

@@ -1,4 +1,4 @@
-#include <brine/detail/endian.hpp>
+#include <brine/internal/endian.hpp>
 
 #include "listing.hpp"
 

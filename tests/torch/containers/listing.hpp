@@ -1,6 +1,6 @@
 #pragma once
 
-#include <brine/detail/zip.hpp>
+#include <brine/internal/zip.hpp>
 #include <brine/pytorch/checkpoint.hpp>
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 // Every kind of tensor, against what PyTorch reads in the same file.
 
-#include <brine/detail/crc32.hpp>
+#include <brine/internal/crc32.hpp>
 
 #include <fmt/core.h>
 

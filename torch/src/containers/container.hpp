@@ -2,7 +2,7 @@
 
 // The readers of all the containers, and what they give.
 
-#include <brine/detail/unwrap.hpp>
+#include <brine/internal/unwrap.hpp>
 #include <brine/pytorch/checkpoint.hpp>
 
 #include <functional>

@@ -1,7 +1,7 @@
 // A torch.distributed.checkpoint folder. Its .metadata says of which chunks each tensor consists, and in which range
 // of which file each chunk lies. Every such range is a whole torch.save, as is that of each value that is no tensor.
 
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/describe.hpp>
 #include <brine/pytorch/classes.hpp>
 
 #include <algorithm>
@@ -121,7 +121,7 @@ class ChunkAssembler {
     const Document* last = nullptr;
     for (const Value record : item.attr("chunks").as<Items>()) {
       const Dims sizes = field_dims(record.attr("sizes"), limits_);
-      work_.visit(1 + sizes.size());
+      work_.spend_nodes(1 + sizes.size());
       if (std::ranges::count(sizes, 0) != 0) continue;  // a rank that had no share
       Dims offsets = field_dims(record.attr("offsets"), limits_);
       last = &take({name.view(), offsets});
@@ -140,7 +140,7 @@ class ChunkAssembler {
   std::map<ChunkKey, std::size_t> positions_;
   std::span<const Document> documents_;
   Limits limits_;
-  Budget work_;
+  Account work_;
   Builder builder_;
 };
 

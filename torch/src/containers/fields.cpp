@@ -1,6 +1,6 @@
 #include "containers/fields.hpp"
 
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/describe.hpp>
 
 #include <charconv>
 

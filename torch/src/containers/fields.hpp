@@ -3,7 +3,7 @@
 // Reading the records that containers keep in pickles and JSON.
 
 #include <brine/builder.hpp>
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 #include <brine/pytorch/tensor.hpp>
 
 #include <string>

@@ -1,9 +1,9 @@
 // The format of torch.save before PyTorch 1.6. Five pickles: a magic number, a version, facts about the machine, the
 // object, and the keys of its storages. Then each storage in that order, as a 64-bit count and the elements.
 
-#include <brine/detail/endian.hpp>
-#include <brine/detail/inspect.hpp>
-#include <brine/detail/sources.hpp>
+#include <brine/internal/describe.hpp>
+#include <brine/internal/endian.hpp>
+#include <brine/internal/sources.hpp>
 
 #include <map>
 
@@ -105,7 +105,7 @@ class LegacyStorages {
   }
 
   Limits limits_;
-  Budget memory_;
+  Account memory_;
   std::map<std::string, std::shared_ptr<LegacyStorage>> wholes_;
   // Tensors that shared a view still do. Holding a view holds its whole, so no address is used twice.
   std::map<std::tuple<const void*, std::int64_t, std::int64_t>, pytorch::Storage> views_;

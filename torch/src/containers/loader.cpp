@@ -1,8 +1,8 @@
 #include "containers/loader.hpp"
 
-#include <brine/detail/endian.hpp>
-#include <brine/detail/fail.hpp>
-#include <brine/detail/unwrap.hpp>
+#include <brine/internal/endian.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/unwrap.hpp>
 
 namespace brine::detail {
 

@@ -1,8 +1,8 @@
 #include "containers/parts.hpp"
 
-#include <brine/detail/fail.hpp>
-#include <brine/detail/sources.hpp>
-#include <brine/detail/utf8.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/sources.hpp>
+#include <brine/internal/utf8.hpp>
 
 #include <algorithm>
 

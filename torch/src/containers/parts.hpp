@@ -2,7 +2,7 @@
 
 // Checkpoints that span several files.
 
-#include <brine/detail/shared_limits.hpp>
+#include <brine/internal/shared_limits.hpp>
 
 #include <filesystem>
 #include <map>

@@ -1,6 +1,6 @@
 // A .safetensors file: the 64-bit length of a JSON header, the header, and the data that its offsets refer to.
 
-#include <brine/detail/endian.hpp>
+#include <brine/internal/endian.hpp>
 
 #include <algorithm>
 

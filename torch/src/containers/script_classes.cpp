@@ -21,7 +21,7 @@ std::string_view take_until(std::string_view& text, std::string_view separator) 
   return taken;
 }
 
-std::vector<std::string> declared_names(std::string_view line, Budget& memory) {
+std::vector<std::string> declared_names(std::string_view line, Account& memory) {
   take_until(line, "\"");
   line = line.substr(0, line.rfind('"'));  // the names are not escaped, so a lone quote ends none
   std::vector<std::string> names;
@@ -33,7 +33,7 @@ std::vector<std::string> declared_names(std::string_view line, Budget& memory) {
   return names;
 }
 
-void add_script_classes(ScriptClasses& classes, std::string_view module, std::string_view code, Budget& memory) {
+void add_script_classes(ScriptClasses& classes, std::string_view module, std::string_view code, Account& memory) {
   ScriptClass* current = nullptr;
   while (!code.empty()) {
     std::string_view line = take_until(code, "\n");
@@ -54,7 +54,7 @@ void add_script_classes(ScriptClasses& classes, std::string_view module, std::st
 
 ScriptClasses read_script_classes(const Unwrapped& file, std::span<const Global> globals, const Limits& limits) {
   ScriptClasses classes;
-  Budget memory(&Limits::memory, limits);
+  Account memory(&Limits::memory, limits);
   std::set<const ZipMember*> seen;
   for (const Global global : globals) {
     if (!global.module().starts_with("__torch__") || global.module().size() > UINT16_MAX) continue;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <brine/detail/unwrap.hpp>
+#include <brine/internal/unwrap.hpp>
 
 #include "naming/naming.hpp"
 

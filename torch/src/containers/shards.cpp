@@ -1,4 +1,5 @@
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/describe.hpp>
+#include <brine/internal/stand_ins.hpp>
 
 #include "containers/fields.hpp"
 #include "containers/parts.hpp"

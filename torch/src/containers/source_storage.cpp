@@ -1,6 +1,6 @@
 #include "containers/source_storage.hpp"
 
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <mutex>
 

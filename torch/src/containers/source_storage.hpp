@@ -2,7 +2,7 @@
 
 // Storages whose bytes lie in a Source.
 
-#include <brine/detail/zip.hpp>
+#include <brine/internal/zip.hpp>
 #include <brine/source.hpp>
 
 #include <memory>

@@ -27,7 +27,7 @@ std::string storage_device(Value location, const Limits& limits) {
   return device;
 }
 
-std::optional<StorageId> parse_storage_id(Value id, const Limits& limits, Budget& memory) {
+std::optional<StorageId> parse_storage_id(Value id, const Limits& limits, Account& memory) {
   const std::optional<Tuple> fields = id.get_if<Tuple>();
   if (!fields && find_field_text(id).value_or("").starts_with("('storage', ")) {
     fail(ErrorCode::unsupported,

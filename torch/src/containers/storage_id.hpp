@@ -22,7 +22,7 @@ struct StorageId {
 [[nodiscard]] inline std::uint64_t storage_cost(std::string_view key) noexcept { return 320 + 2 * key.size(); }
 
 /// Empty for an id of another kind. The storage is charged to `memory`.
-[[nodiscard]] std::optional<StorageId> parse_storage_id(Value id, const Limits& limits, Budget& memory);
+[[nodiscard]] std::optional<StorageId> parse_storage_id(Value id, const Limits& limits, Account& memory);
 
 /// A storage's key, which some writers give as an int.
 [[nodiscard]] std::string storage_key(Value key, const Limits& limits);

@@ -1,7 +1,7 @@
 // The format of PyTorch 0.1. The members `storages` and `tensors` are tables whose rows are a pickle and raw data; the
 // member `pickle` is the object, and refers to their rows by key.
 
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/describe.hpp>
 
 #include <map>
 
@@ -104,7 +104,7 @@ class TarTables {
   }
 
   Limits limits_;
-  Budget memory_;
+  Account memory_;
   std::map<std::int64_t, Native> rows_;  // storages and tensors alike: the keys were their addresses
 };
 

@@ -1,6 +1,6 @@
 // The format of torch.save since PyTorch 1.6, and of TorchScript: pickle X.pkl has its storages in X/KEY.
 
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <charconv>
 
@@ -44,7 +44,7 @@ bool declares_big_endian(const Unwrapped& file) {
 Document load_zip_pickle(const Unwrapped& file, const char* stem, ZipStorages& storages, const Loader& loader) {
   const std::string path = std::string(file.zip_root) + stem;
   const std::string folder = path + '/';
-  Budget memory(&Limits::memory, loader.limits());
+  Account memory(&Limits::memory, loader.limits());
   const ResolveId resolve = [&](Value id) -> std::optional<Native> {
     std::optional<StorageId> storage = parse_storage_id(id, loader.limits(), memory);
     if (!storage) return {};

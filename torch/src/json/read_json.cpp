@@ -3,7 +3,7 @@
 #include <brine/builder.hpp>
 #include <brine/convert.hpp>
 #include <brine/detail/budget.hpp>
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 // Boost.JSON is compiled here under another namespace, so that it cannot clash with an application's own copy.
 #define json brine_json
@@ -73,7 +73,7 @@ class JsonToGraph {
 
  private:
   bool push(Value value) {
-    memory_.visit(2);  // one place here, and one in the graph
+    memory_.spend_nodes(2);  // one place here, and one in the graph
     values_.push_back(value);
     return true;
   }
@@ -83,7 +83,7 @@ class JsonToGraph {
   }
 
   std::string_view subject_;
-  Budget memory_;
+  Account memory_;
   Builder builder_;
   std::vector<Value> values_;  // those whose container is still open
   std::string text_;

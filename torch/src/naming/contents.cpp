@@ -1,7 +1,7 @@
 // The links of containers, objects and tensors: the table of names in docs/tensors.md.
 
-#include <brine/detail/inspect.hpp>
-#include <brine/detail/numpy.hpp>
+#include <brine/internal/numpy.hpp>
+#include <brine/internal/stand_ins.hpp>
 
 #include <fmt/core.h>
 
@@ -73,7 +73,7 @@ std::optional<numpy::Shape> shape_if_sound(Value array, TensorGraph& graph) {
     return read_numpy_array(array, graph.options().limits, graph.work()).shape();
   } catch (const Error& error) {
     if (error.code() == ErrorCode::over_limit) throw;
-    graph.work().visit(exception_cost);
+    graph.work().spend_nodes(exception_cost);
     return std::nullopt;
   }
 }
@@ -84,7 +84,7 @@ void link_object_array(Value array, Items elements, TensorGraph& graph) {
     return link_items(elements, nullptr, listed, graph);
   }
   if (shape->empty()) return graph.link({}, elements[0]);
-  graph.work().visit(elements.size());
+  graph.work().spend_nodes(elements.size());
   for (std::size_t index = 0; index < elements.size(); ++index) {
     if (may_hold_tensor(elements[index])) graph.link({graph.keep(index_text(index, *shape))}, elements[index]);
   }
@@ -141,10 +141,10 @@ std::vector<Entry> attributes_of(Value value, TensorGraph& graph) {
   if (!value.state()) return {};
   for (const Value state : value.earlier_states()) {
     if (!is_attribute_state(state)) continue;
-    for (const Entries attributes : attribute_dicts(state)) graph.work().visit(attributes.size());
+    for (const Entries attributes : attribute_dicts(state)) graph.work().spend_nodes(attributes.size());
   }
   std::vector<Entry> attributes = value.attrs();
-  graph.work().visit(attributes.size());
+  graph.work().spend_nodes(attributes.size());
   return attributes;
 }
 

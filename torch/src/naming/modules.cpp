@@ -1,6 +1,6 @@
 // What `state_dict()` gives for a pickled module, worked out from its attributes alone.
 
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/stand_ins.hpp>
 
 #include "naming/tensor_graph.hpp"
 

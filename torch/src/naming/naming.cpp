@@ -38,7 +38,7 @@ class PathLister {
         leave();
         continue;
       }
-      graph_.work().visit();
+      graph_.work().spend_nodes();
       const Index index = frame.next_link++;
       const TensorGraph::Link& link = graph_.links()[index];
       if (link.visibility == Visibility::listed && marks_[link.target].state == State::open) enter(index);
@@ -135,7 +135,7 @@ class HiddenFinder {
     for (const Index tensor : order_) {
       way.clear();
       for (Index node = tensor; node != nowhere; node = graph_.links()[way.back()].source) way.push_back(way_in_[node]);
-      graph_.work().visit(way.size());
+      graph_.work().spend_nodes(way.size());
       while (!path.empty()) path.pop();
       for (std::size_t step = way.size(); step-- > 0;) path.push(way[step]);
       add_name(names, path, *graph_.nodes()[tensor].tensor, graph_);

@@ -1,6 +1,6 @@
 #include "naming/path.hpp"
 
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/describe.hpp>
 #include <brine/pytorch/classes.hpp>
 #include <brine/text.hpp>
 
@@ -9,18 +9,18 @@ namespace {
 
 /// Python's `repr`; but a tensor, which an optimizer's state has for keys, is only described, and so is an
 /// object too large for a name, such as a whole module.
-std::string spell_key(Value key, const Limits& limits, Budget& work) {
+std::string spell_key(Value key, const Limits& limits, Account& work) {
   if (std::optional<std::string> tensor = pytorch::describe_tensor(key)) return *tensor;
   Limits for_key = limits;
   for_key.output = limits.name_length;
   try {
     std::string text = repr(key, for_key);
-    work.visit(text.size());
+    work.spend_nodes(text.size());
     return text;
   } catch (const Error& error) {
     if (error.code() != ErrorCode::over_limit) throw;
     if (key.kind() != Kind::object) fail_over_limit(&Limits::name_length, limits.name_length.floor);
-    work.visit(limits.name_length.floor);
+    work.spend_nodes(limits.name_length.floor);
     return describe(key);
   }
 }

@@ -1,6 +1,6 @@
 #include "naming/tensor_graph.hpp"
 
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 #include "tensor/factories.hpp"
 #include "tensor/storage_data.hpp"
@@ -60,7 +60,7 @@ std::optional<TensorGraph::Index> TensorGraph::add_root(const Document& document
 }
 
 void TensorGraph::link(Label label, Value child, Visibility visibility) {
-  work_.visit();
+  work_.spend_nodes();
   if (child.kind() == Kind::object || child.kind() == Kind::persistent) child = unwrapped(child);
   if (!may_hold_tensor(child)) return;
   const auto [entry, is_new] = indices_.try_emplace(child.identity(), nowhere);
@@ -69,7 +69,7 @@ void TensorGraph::link(Label label, Value child, Visibility visibility) {
 }
 
 void TensorGraph::link(Label label, Tensor child) {
-  work_.visit();
+  work_.spend_nodes();
   add_link(label, add_node({Value(), std::move(child)}), Visibility::listed);
 }
 
@@ -81,7 +81,7 @@ void TensorGraph::expect_links(std::size_t count, Value sample) {
 }
 
 const char* TensorGraph::keep(std::string word) {
-  memory_.spend(Budget::node_cost + word.size());
+  memory_.spend(price::node + word.size());
   return words_.emplace_back(std::move(word)).c_str();
 }
 

@@ -54,8 +54,8 @@ class TensorGraph {
   [[nodiscard]] bool has_hidden_links() const noexcept { return has_hidden_links_; }
 
   [[nodiscard]] const NamingOptions& options() const noexcept { return options_; }
-  [[nodiscard]] Budget& work() noexcept { return work_; }
-  [[nodiscard]] Budget& memory() noexcept { return memory_; }
+  [[nodiscard]] Account& work() noexcept { return work_; }
+  [[nodiscard]] Account& memory() noexcept { return memory_; }
 
   // These give the node that is being expanded its links, in order.
 
@@ -73,8 +73,8 @@ class TensorGraph {
   [[nodiscard]] std::optional<Tensor> tensor_of(Value value, const Document& document);
 
   const NamingOptions& options_;
-  Budget work_;
-  Budget memory_;
+  Account work_;
+  Account memory_;
   std::vector<Node> nodes_;
   std::vector<Link> links_;
   boost::unordered_flat_map<const void*, Index> indices_;

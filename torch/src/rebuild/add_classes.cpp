@@ -1,4 +1,4 @@
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 #include <brine/pytorch/classes.hpp>
 
 #include <fmt/core.h>
@@ -28,7 +28,7 @@ void add_unless_known(Registry& registry, std::string_view module, std::string_v
 /// A call with memoized arguments takes five bytes, whatever its tensor then holds: many dimensions, or an error.
 std::uint64_t making_cost(const Tensor& tensor) {
   constexpr std::uint64_t error_nodes = 128;
-  return (2 * tensor.shape().size() + (tensor.why_unreadable() ? error_nodes : 0)) * Budget::node_cost;
+  return (2 * tensor.shape().size() + (tensor.why_unreadable() ? error_nodes : 0)) * price::node;
 }
 
 template <class Make>

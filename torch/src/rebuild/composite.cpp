@@ -1,6 +1,6 @@
 // The rebuild functions of tensors that are made of other tensors.
 
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 #include <brine/pytorch/classes.hpp>
 
 #include "rebuild/functions.hpp"

@@ -1,7 +1,7 @@
 // The rebuild functions of dense tensors and parameters, and the table of them all.
 
-#include <brine/detail/fail.hpp>
-#include <brine/detail/inspect.hpp>
+#include <brine/internal/describe.hpp>
+#include <brine/internal/fail.hpp>
 #include <brine/pytorch/classes.hpp>
 
 #include <array>
@@ -43,7 +43,7 @@ Tensor view_without_storage(Value storage, const Geometry& geometry, std::option
 std::optional<std::string> read_metadata(Value metadata, TensorFlags& flags, Builder& builder) {
   if (metadata.is_none()) return std::nullopt;
   const auto entries = metadata.as<Entries>();
-  builder.spend(entries.size() * Budget::node_cost);
+  builder.spend(entries.size() * price::node);
   for (const auto [key, value] : entries) {
     if (key == "conj") {
       flags.is_conj = read_flag(value);
@@ -128,7 +128,7 @@ std::optional<Tensor> tensor_or_array(Value value, Builder& builder) {
   const auto share = [&](ByteSpan bytes, DType dtype, bool is_big_endian) {
     return memory_storage({.dtype = dtype, .is_big_endian = is_big_endian}, builder.share(bytes));
   };
-  Budget work(&Limits::work, builder.limits());
+  Account work(&Limits::work, builder.limits());
   const std::uint64_t allowed = work.left();
   std::optional<Tensor> tensor = numpy_tensor(value, share, builder.limits(), work);
   builder.spend(allowed - work.left());

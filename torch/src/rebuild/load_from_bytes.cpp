@@ -12,7 +12,7 @@ namespace {
 /// A stream gets work in proportion to its size, which is what the outer load is then charged.
 Limits stream_limits(ByteSpan stream, const Builder& builder) {
   Limits limits = builder.nested_limits();
-  limits.work = std::min(limits.work.floor, Allowance(4096, Budget::node_cost).for_input(stream.size()));
+  limits.work = std::min(limits.work.floor, Allowance(4096, price::node).for_input(stream.size()));
   return limits;
 }
 
@@ -29,7 +29,7 @@ class StreamCache {
           std::make_shared<const Loaded>(Loaded{bytes, read_legacy_storage(bytes, stream_limits(stream, builder))});
       const std::uint64_t pickled =
           stream.size() - std::min<std::uint64_t>(stream.size(), loaded->storage.size_bytes());
-      builder.spend(pickled * Budget::node_cost);
+      builder.spend(pickled * price::node);
       remember(place, loaded);
     }
     return make_storage({loaded, &TensorAccess::data(loaded->storage)});

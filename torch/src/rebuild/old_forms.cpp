@@ -1,8 +1,8 @@
 // Tensors, storages and variables as PyTorch pickled them before 0.4.
 
-#include <brine/detail/fail.hpp>
-#include <brine/detail/inspect.hpp>
-#include <brine/detail/strided.hpp>
+#include <brine/internal/describe.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/strided.hpp>
 #include <brine/pytorch/classes.hpp>
 
 #include <utility>
@@ -41,7 +41,7 @@ void for_each_number(Value numbers, const DimVector& shape, Builder& builder, Ta
     if (!is_sequence(value) || std::cmp_not_equal(value.size(), shape[levels.size()])) {
       fail_wrong_type(fmt::format("a list of {} items", shape[levels.size()]), value);
     }
-    builder.spend((value.size() + 1) * 4 * Budget::node_cost);  // each is visited, checked, converted and stored
+    builder.spend((value.size() + 1) * 4 * price::node);  // each is visited, checked, converted and stored
     levels.push_back({value.as<Items>()});
   };
   enter(numbers);

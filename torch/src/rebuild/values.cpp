@@ -1,8 +1,8 @@
 // PyTorch's values as C++ values, and as text.
 
-#include <brine/detail/fail.hpp>
-#include <brine/detail/inspect.hpp>
-#include <brine/detail/utf8.hpp>
+#include <brine/internal/describe.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/utf8.hpp>
 #include <brine/pytorch/classes.hpp>
 #include <brine/pytorch/save.hpp>
 

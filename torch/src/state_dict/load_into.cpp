@@ -1,6 +1,6 @@
-#include <brine/detail/fail.hpp>
-#include <brine/detail/strided.hpp>
-#include <brine/detail/utf8.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/strided.hpp>
+#include <brine/internal/utf8.hpp>
 #include <brine/pytorch/load_into.hpp>
 
 #include <algorithm>

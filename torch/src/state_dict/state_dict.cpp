@@ -1,5 +1,5 @@
-#include <brine/detail/fail.hpp>
-#include <brine/detail/hash.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/hash.hpp>
 #include <brine/pytorch/state_dict.hpp>
 
 #include <boost/unordered/unordered_flat_map.hpp>

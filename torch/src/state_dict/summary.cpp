@@ -1,5 +1,5 @@
 #include <brine/detail/budget.hpp>
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 #include <brine/pytorch/summary.hpp>
 
 #include <algorithm>
@@ -77,7 +77,7 @@ Summary summarize(const StateDict& tensors) {
 std::vector<std::optional<std::uint32_t>> checksums(const StateDict& tensors, const Limits& limits,
                                                     const ReadOptions& options) {
   // All the cost is counted before any is spent, so that a refusal is quick.
-  detail::Budget work(&Limits::work, limits);
+  detail::Account work(&Limits::work, limits);
   std::unordered_map<const void*, std::optional<std::uint32_t>> by_tensor;
   for (const NamedTensor& entry : tensors) {
     if (entry.tensor.why_unreadable() || !by_tensor.try_emplace(entry.tensor.identity()).second) continue;

@@ -1,6 +1,6 @@
 // A tensor that a distributed checkpoint saved as several boxes.
 
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <algorithm>
 
@@ -31,7 +31,7 @@ void check_tiling(const TensorData& whole, const std::vector<Chunk>& chunks, con
     std::int64_t element;
     std::int64_t sign;
   };
-  Budget memory(&Limits::memory, limits);
+  Account memory(&Limits::memory, limits);
   std::vector<Corner> corners{{0, -1}};
   for (const Chunk& chunk : chunks) {
     const std::size_t first = corners.size();

@@ -1,6 +1,6 @@
 // Plain views, and tensors that are only described.
 
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <algorithm>
 
@@ -65,7 +65,7 @@ std::uint64_t cost_of_rows(const TensorData& tensor) noexcept {
   if (tensor.count == 0 || is_contiguous(tensor.view())) return 0;
   const Dims shape = tensor.shape();
   const auto row = std::find_if(shape.rbegin(), shape.rend(), [](std::int64_t size) { return size > 1; });
-  return row == shape.rend() ? 0 : add_saturating(0, tensor.count / *row, Budget::node_cost);
+  return row == shape.rend() ? 0 : add_saturating(0, tensor.count / *row, price::node);
 }
 
 std::optional<Error> dense_size_error(std::uint64_t bytes, const Limits& limits) {

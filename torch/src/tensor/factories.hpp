@@ -93,7 +93,7 @@ using ShareBytes = std::function<pytorch::Storage(ByteSpan bytes, DType dtype, b
 
 /// A NumPy array of numbers or bools as a tensor; nothing for any other value. A faulty array is an unreadable tensor.
 [[nodiscard]] std::optional<pytorch::Tensor> numpy_tensor(Value value, const ShareBytes& share, const Limits& limits,
-                                                          Budget& work);
+                                                          Account& work);
 
 /// One box of a larger tensor.
 struct Chunk {

@@ -1,6 +1,6 @@
 // Nested tensors. The sizes of their components are tensor data, so they are read on request and not at open.
 
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <algorithm>
 

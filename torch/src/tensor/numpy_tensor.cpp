@@ -1,5 +1,5 @@
-#include <brine/detail/fail.hpp>
-#include <brine/detail/numpy.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/numpy.hpp>
 
 #include "tensor/tensor_data.hpp"
 
@@ -15,7 +15,7 @@ Tensor view_of_array(const numpy::Array& array, DType dtype, const ShareBytes& s
 
 }  // namespace
 
-std::optional<Tensor> numpy_tensor(Value value, const ShareBytes& share, const Limits& limits, Budget& work) {
+std::optional<Tensor> numpy_tensor(Value value, const ShareBytes& share, const Limits& limits, Account& work) {
   if (!numpy::is_array(value) || find_array_objects(value)) return std::nullopt;
   const std::optional<DType> dtype = find_numeric_dtype(value);
   numpy::Shape shape;
@@ -29,7 +29,7 @@ std::optional<Tensor> numpy_tensor(Value value, const ShareBytes& share, const L
         array.dtype().name(), {shape, {}}, limits);
   } catch (const Error& error) {
     if (error.code() == ErrorCode::over_limit) throw;
-    work.visit(exception_cost);
+    work.spend_nodes(exception_cost);
     if (shape.empty()) shape = find_array_shape(value, limits).value_or(shape);
     return unreadable_tensor(error, dtype ? name_of(*dtype) : "unknown", {shape, {}}, limits);
   }

@@ -1,5 +1,5 @@
-#include <brine/detail/endian.hpp>
-#include <brine/detail/fail.hpp>
+#include <brine/internal/endian.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 // The public reads: each checks its request, and chooses a reader for the kind of tensor.
 
-#include <brine/detail/crc32.hpp>
-#include <brine/detail/fail.hpp>
+#include <brine/internal/crc32.hpp>
+#include <brine/internal/fail.hpp>
 
 #include "tensor/readers.hpp"
 #include "tensor/storage_data.hpp"

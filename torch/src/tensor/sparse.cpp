@@ -1,7 +1,7 @@
 // Sparse tensors, and their dense form: zeros, to which each stored value is added in turn, as PyTorch does it.
 
-#include <brine/detail/endian.hpp>
-#include <brine/detail/fail.hpp>
+#include <brine/internal/endian.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <algorithm>
 #include <array>

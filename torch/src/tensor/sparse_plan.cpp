@@ -1,6 +1,6 @@
 #include "tensor/sparse_plan.hpp"
 
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <algorithm>
 

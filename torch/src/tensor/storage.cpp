@@ -1,5 +1,5 @@
-#include <brine/detail/crc32.hpp>
-#include <brine/detail/fail.hpp>
+#include <brine/internal/crc32.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // A tensor's constructors and its description.
 
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 // Reads a strided view: in place if its storage is in memory, else through a window that is fetched as needed.
 
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 
 #include "tensor/readers.hpp"
 #include "tensor/storage_data.hpp"

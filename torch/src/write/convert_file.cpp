@@ -1,6 +1,6 @@
-#include <brine/detail/fail.hpp>
-#include <brine/detail/unwrap.hpp>
 #include <brine/dump.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/unwrap.hpp>
 #include <brine/pytorch/convert_file.hpp>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "write/plain_copy.hpp"
 
-#include <brine/detail/inspect.hpp>
-#include <brine/detail/numpy.hpp>
+#include <brine/internal/numpy.hpp>
+#include <brine/internal/stand_ins.hpp>
 #include <brine/python.hpp>
 #include <brine/pytorch/classes.hpp>
 #include <brine/pytorch/save.hpp>
@@ -193,7 +193,7 @@ class PlainCopier {
     if (python::type_of(object) == python::Type::path) {
       const std::string text = Conversion(object, limits_).read<python::Path>(object).text;
       memory_.spend(text.size());
-      work_.visit(object.args().size());
+      work_.spend_nodes(object.args().size());
       return changed(object, "written as a str", builder_.str(text));
     }
     if (const Value scalar = scalar_behind(object); scalar.kind() != Kind::object && is_plain_scalar(scalar)) {
@@ -297,7 +297,7 @@ class PlainCopier {
 
   bool is_plain_key(Value key) {
     const std::optional<Tuple> tuple = key.get_if<Tuple>();
-    if (tuple) work_.visit(tuple->size());
+    if (tuple) work_.spend_nodes(tuple->size());
     return tuple ? std::ranges::all_of(*tuple, is_plain_scalar) : is_plain_scalar(key);
   }
 
@@ -320,7 +320,7 @@ class PlainCopier {
     std::string text;
     // Paid for piece by piece: a key that doubles through the memo would otherwise be printed up to the output limit.
     const Writer append = [&](ByteSpan piece) {
-      work_.visit(piece.size());
+      work_.spend_nodes(piece.size());
       text += chars_of(piece);
     };
     repr(key, append, limits_);
@@ -337,8 +337,8 @@ class PlainCopier {
 
   const Document& source_;
   const Limits& limits_;
-  Budget memory_;
-  Budget work_;
+  Account memory_;
+  Account work_;
   Builder builder_;
   boost::unordered_flat_map<const void*, Value> copies_;
   std::vector<std::pair<Value, Value>> unfilled_;

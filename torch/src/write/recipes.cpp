@@ -1,9 +1,9 @@
 #include "write/recipes.hpp"
 #include "tensor/storage_classes.hpp"
 
-#include <brine/detail/fail.hpp>
-#include <brine/detail/inspect.hpp>
-#include <brine/detail/strided.hpp>
+#include <brine/internal/describe.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/strided.hpp>
 #include <brine/pytorch/classes.hpp>
 
 #include "tensor/storage_data.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <brine/detail/node_set.hpp>
+#include <brine/internal/node_set.hpp>
 
 #include <map>
 #include <tuple>

@@ -1,7 +1,7 @@
-#include <brine/detail/endian.hpp>
-#include <brine/detail/fail.hpp>
-#include <brine/detail/json_text.hpp>
-#include <brine/detail/utf8.hpp>
+#include <brine/internal/endian.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/json_text.hpp>
+#include <brine/internal/utf8.hpp>
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include "write/save.hpp"
 
-#include <brine/detail/zip_writer.hpp>
 #include <brine/dump.hpp>
+#include <brine/internal/zip_writer.hpp>
 
 #include <fmt/core.h>
 

@@ -2,9 +2,9 @@
 #include "tensor/factories.hpp"
 
 #include <brine/detail/budget.hpp>
-#include <brine/detail/crc32.hpp>
-#include <brine/detail/fail.hpp>
-#include <brine/detail/output_file.hpp>
+#include <brine/internal/crc32.hpp>
+#include <brine/internal/fail.hpp>
+#include <brine/internal/output_file.hpp>
 
 #include <unordered_set>
 
@@ -60,8 +60,8 @@ void fail_to_save(const Error& reason, std::string_view name) {
 
 Transfer::Transfer(const std::vector<Payload>& payloads, const pytorch::SaveOptions& options) : options_(options) {
   const auto input_size = [&] { return size_of_storages(payloads); };
-  Budget output(&Limits::output, options.limits, input_size);
-  Budget work(&Limits::work, options.limits, input_size);
+  Account output(&Limits::output, options.limits, input_size);
+  Account work(&Limits::work, options.limits, input_size);
   for (const Payload& payload : payloads) {
     located([&] { return Location{.tensor = std::string(payload.name)}; },
             [&] {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <brine/detail/prices.hpp>
 #include <brine/limits.hpp>
 
 #include <cstdint>
@@ -27,14 +28,12 @@ inline void check_limit(Limit limit, const Limits& limits, std::uint64_t amount,
 }
 
 /// A running total held against one limit.
-class Budget {
+class Account {
  public:
-  static constexpr std::uint64_t node_cost = 32;
-
-  Budget(Limit limit, const Limits& limits, std::uint64_t input_size = 0) noexcept
+  Account(Limit limit, const Limits& limits, std::uint64_t input_size = 0) noexcept
       : limit_(limit), allowance_(limits.*limit), allowed_(allowance_.for_input(input_size)) {}
-  /// For an input whose size is costly to learn or still growing: it is asked for only when the budget runs out.
-  Budget(Limit limit, const Limits& limits, std::function<std::uint64_t()> input_size) noexcept
+  /// For an input whose size is costly to learn or still growing: it is asked for only when the account runs out.
+  Account(Limit limit, const Limits& limits, std::function<std::uint64_t()> input_size) noexcept
       : limit_(limit), allowance_(limits.*limit), allowed_(allowance_.floor), input_size_(std::move(input_size)) {}
 
   void spend(std::uint64_t amount) {
@@ -43,8 +42,11 @@ class Budget {
     }
     spent_ += amount;
   }
-  void visit(std::uint64_t nodes = 1) { spend(add_saturating(0, nodes, node_cost)); }
+  void spend(std::uint64_t count, std::uint64_t price) { spend(add_saturating(0, count, price)); }
+  /// Pays for looking at this many values.
+  void spend_nodes(std::uint64_t count = 1) { spend(count, price::node); }
   void refund(std::uint64_t amount) noexcept { spent_ -= amount; }
+  [[nodiscard]] std::uint64_t spent() const noexcept { return spent_; }
   [[nodiscard]] std::uint64_t left() const;
 
  private:
@@ -55,6 +57,31 @@ class Budget {
   std::uint64_t allowed_;
   std::uint64_t spent_ = 0;
   std::function<std::uint64_t()> input_size_;
+};
+
+/// All that one operation may spend. A public function makes it, through `EntryPoint`, and everything below borrows it.
+class Budget {
+ public:
+  Budget(const Budget&) = delete;
+  Budget& operator=(const Budget&) = delete;
+
+  [[nodiscard]] const Limits& limits() const noexcept { return limits_; }
+  [[nodiscard]] Account& work() noexcept { return work_; }
+  [[nodiscard]] Account& memory() noexcept { return memory_; }
+  [[nodiscard]] Account& output() noexcept { return output_; }
+  [[nodiscard]] Account& decompressed() noexcept { return decompressed_; }
+
+ private:
+  friend class EntryPoint;
+  Budget(const Limits& limits, std::function<std::uint64_t()> input_size) noexcept;
+  [[nodiscard]] Account open_account(Limit limit) const noexcept;
+
+  Limits limits_;
+  std::function<std::uint64_t()> input_size_;
+  Account work_ = open_account(&Limits::work);
+  Account memory_ = open_account(&Limits::memory);
+  Account output_ = open_account(&Limits::output);
+  Account decompressed_ = open_account(&Limits::decompressed);
 };
 
 }  // namespace brine::detail

@@ -60,14 +60,14 @@ Value make_list(Builder& builder, const Range& range) {
 
 /// Runs `insert`, which must add one key. A file can choose keys that share a bucket, so those count as work.
 template <class Container, class Insert>
-void insert_new_key(Container& container, Value key, Budget& work, Insert insert) {
+void insert_new_key(Container& container, Value key, Account& work, Insert insert) {
   const std::size_t size = container.size();
   [[maybe_unused]] const auto& inserted = insert();
   if (container.size() == size) fail_colliding_key(key);
   if constexpr (requires { container.bucket_size(container.bucket(inserted.first->first)); }) {
-    work.visit(container.bucket_size(container.bucket(inserted.first->first)));
+    work.spend_nodes(container.bucket_size(container.bucket(inserted.first->first)));
   } else if constexpr (requires { container.bucket_size(container.bucket(*inserted.first)); }) {
-    work.visit(container.bucket_size(container.bucket(*inserted.first)));
+    work.spend_nodes(container.bucket_size(container.bucket(*inserted.first)));
   }
 }
 
@@ -81,7 +81,7 @@ struct StandardConverter<T> {
     // NOLINTNEXTLINE(bugprone-sizeof-expression): an item may well be a pointer
     conversion.spend(elements.size(), sizeof(Item) + (is_contiguous ? 0 : allocation_overhead));
     conversion.spend(sizeof(T) + allocation_overhead);
-    conversion.work().visit(elements.size());
+    conversion.work().spend_nodes(elements.size());
     T sequence;
     if constexpr (is_contiguous) sequence.reserve(elements.size());
     for (std::size_t i = 0; i < elements.size(); ++i) sequence.push_back(conversion.read<Item>(elements[i], i));
@@ -95,7 +95,7 @@ struct StandardConverter<std::array<Item, Size>> {
   static std::array<Item, Size> from(Value value, Conversion& conversion) {
     const Elements elements(value, AnyNumber<Item>, conversion);
     elements.require_size(Size);
-    conversion.work().visit(Size);
+    conversion.work().spend_nodes(Size);
     if constexpr (std::default_initializable<Item>) {
       std::array<Item, Size> array{};
       for (std::size_t i = 0; i < Size; ++i) array[i] = conversion.read<Item>(elements[i], i);

@@ -18,14 +18,14 @@ namespace brine::detail {
 /// The entries and attributes of a value that is read as a struct.
 class Fields {
  public:
-  Fields(Value value, Budget& work);
+  Fields(Value value, Account& work);
   [[nodiscard]] std::optional<Value> find(std::string_view name) const;
   [[nodiscard]] Value at(std::string_view name) const;
 
  private:
   Value value_;
   std::optional<Entries> entries_;
-  Budget& work_;
+  Account& work_;
 };
 
 template <class T>

@@ -47,7 +47,7 @@ Fit fit_of(Value value) {
 class Attempts {
  public:
   /// Rethrows an error that another alternative could not avoid, such as a limit.
-  void note(const Error& error, Budget& work);
+  void note(const Error& error, Account& work);
   [[noreturn]] void fail(Value value) const;
 
  private:

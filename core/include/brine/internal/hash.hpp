@@ -1,6 +1,6 @@
 #pragma once
 
-#include <brine/detail/endian.hpp>
+#include <brine/internal/endian.hpp>
 
 #include <array>
 #include <cstdint>

@@ -2,9 +2,9 @@
 
 // The steps of load_file, which the torch layer shares.
 
-#include <brine/detail/tar.hpp>
-#include <brine/detail/zip.hpp>
 #include <brine/format.hpp>
+#include <brine/internal/tar.hpp>
+#include <brine/internal/zip.hpp>
 #include <brine/load.hpp>
 
 #include <memory>

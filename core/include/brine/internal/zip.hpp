@@ -1,7 +1,7 @@
 #pragma once
 
 #include <brine/detail/budget.hpp>
-#include <brine/detail/fail.hpp>
+#include <brine/internal/fail.hpp>
 #include <brine/source.hpp>
 
 #include <cstdint>
@@ -74,7 +74,7 @@ class ZipArchive {
   std::vector<std::uint32_t> slots_;  // a hash table of positions in `members_`, counted from 1
 
   mutable std::mutex budget_mutex_;
-  mutable Budget unpacked_;
+  mutable Account unpacked_;
   mutable std::vector<bool> is_charged_;  // unpacking a member again costs no more
 };
 

@@ -3,7 +3,7 @@
 // What the other parts of brine need of NumPy, beyond the public views.
 
 #include <brine/detail/budget.hpp>
-#include <brine/detail/strided.hpp>
+#include <brine/internal/strided.hpp>
 #include <brine/load.hpp>
 #include <brine/numpy.hpp>
 
@@ -11,9 +11,9 @@ namespace brine::detail {
 
 /// The views, for a walk over many values. One large dtype may be shared by any number of arrays, so each reading of
 /// it is charged to the walk's budget; so are elements that take no bytes.
-[[nodiscard]] numpy::Array read_numpy_array(Value array, const Limits& limits, Budget& work);
-[[nodiscard]] numpy::Scalar read_numpy_scalar(Value scalar, const Limits& limits, Budget& work);
-[[nodiscard]] numpy::Dtype read_numpy_dtype(Value dtype, const Limits& limits, Budget& work);
+[[nodiscard]] numpy::Array read_numpy_array(Value array, const Limits& limits, Account& work);
+[[nodiscard]] numpy::Scalar read_numpy_scalar(Value scalar, const Limits& limits, Account& work);
+[[nodiscard]] numpy::Dtype read_numpy_dtype(Value dtype, const Limits& limits, Account& work);
 
 /// The dtype of an array that claims to hold numbers or bools, at a fixed cost. The rest of it is not checked.
 [[nodiscard]] std::optional<DType> find_numeric_dtype(Value array) noexcept;

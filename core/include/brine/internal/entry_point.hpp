@@ -1,0 +1,27 @@
+#pragma once
+
+#include <brine/detail/budget.hpp>
+#include <brine/value.hpp>
+
+namespace brine::detail {
+
+/// The only maker of budgets. A public function calls it once, and passes the budget down by reference.
+class EntryPoint {
+ public:
+  /// Limits that went through `Limits::for_input` need no input size.
+  [[nodiscard]] static Budget budget(const Limits& limits, std::uint64_t input_size = 0) noexcept {
+    return {limits, [input_size] { return input_size; }};
+  }
+  /// For an input that is still growing. Its size is asked for whenever an account runs out.
+  [[nodiscard]] static Budget budget(const Limits& limits, std::function<std::uint64_t()> input_size) noexcept {
+    return {limits, std::move(input_size)};
+  }
+  /// For an operation that has a value but not the input it came from. The input's size is taken to be that of the
+  /// graph with every shared node counted once, and is measured only if a limit's floor does not suffice.
+  [[nodiscard]] static Budget budget_for(Value root, const Limits& limits);
+};
+
+/// One account of `EntryPoint::budget_for`.
+[[nodiscard]] Account budget_for(Value root, Limit limit, const Limits& limits);
+
+}  // namespace brine::detail
