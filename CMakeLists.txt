@@ -17,6 +17,9 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+# The decompressors that come with BRINE_WITH_LIBARCHIVE and are called directly, by their names in pkg-config.
+set(brine_codec_packages liblz4)
+
 include(cmake/Targets.cmake)
 
 add_subdirectory(core)

@@ -46,8 +46,8 @@ name_unchecked_packages() {
 need_build_tools() {
   local boost=libboost-dev
   if grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then boost=libboost1.81-dev; fi
-  need g++ cmake ninja-build ccache pkg-config "$boost" libfmt-dev libarchive-dev zlib1g-dev libdeflate-dev \
-    libcli11-dev catch2 libdlpack-dev
+  need g++ cmake ninja-build ccache pkg-config "$boost" libfmt-dev libarchive-dev liblz4-dev zlib1g-dev \
+    libdeflate-dev libcli11-dev catch2 libdlpack-dev
 }
 
 need_clang() { need clang-19 libclang-rt-19-dev llvm-19; }
@@ -72,9 +72,29 @@ need_python_packages() {
   shift
   [[ ! -f $environment/installed || $(<"$environment/installed") != "$*" ]] || return 0
   need python3 python3-venv ca-certificates
-  say "installing Python packages into ${environment#"$root/"}: $*"
   python3 -m venv --clear "$environment" >&2
-  "$environment/bin/pip" install --quiet --disable-pip-version-check "$@" </dev/null >&2
+  add_python_packages "${environment##*/}" "$@"
+}
+
+# need_conda_packages NAME PACKAGE...: installs from conda-forge into the environment .cache/NAME.
+need_conda_packages() {
+  local environment=$root/.cache/$1
+  shift
+  [[ ! -f $environment/created || $(<"$environment/created") != "$*" ]] || return 0
+  has micromamba || die "install micromamba, which fetches these from conda-forge: $*"
+  say "installing from conda-forge into ${environment#"$root/"}: $*"
+  rm -rf "$environment"
+  micromamba create --yes --quiet --prefix "$environment" --override-channels --channel conda-forge "$@" </dev/null >&2
+  echo "$*" >"$environment/created"
+}
+
+# add_python_packages NAME REQUIREMENT...: installs from PyPI into the environment .cache/NAME, which exists.
+add_python_packages() {
+  local environment=$root/.cache/$1
+  shift
+  [[ ! -f $environment/installed || $(<"$environment/installed") != "$*" ]] || return 0
+  say "installing Python packages into ${environment#"$root/"}: $*"
+  "$environment/bin/python" -m pip install --quiet --disable-pip-version-check "$@" </dev/null >&2
   echo "$*" >"$environment/installed"
 }
 

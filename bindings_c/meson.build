@@ -1,6 +1,6 @@
 # libbrine, shared and static. Each holds all of brine, so a C program links just one of them.
 brine_c_static = static_library('brine',
-  run_command(list_files, meson.current_source_dir(), 'src/*.cpp', check: true).stdout().split(),
+  run_command(list_files, meson.current_source_dir(), 'src/**/*.cpp', check: true).stdout().split(),
   include_directories: 'include',
   dependencies: brine_torch_dep,
   link_whole: [brine_torch, brine_io, brine_core],

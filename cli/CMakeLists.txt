@@ -3,9 +3,9 @@ find_package(CLI11 2.1 REQUIRED CONFIG)
 # All but the process itself is a library, so that the tests can run commands on any platform.
 add_library(brine_commands STATIC)
 brine_configure(brine_commands)
-brine_sources(brine_commands src/arguments/*.cpp src/commands/*.cpp)
+brine_sources(brine_commands RECURSE src/*.cpp EXCEPT src/main.cpp)
 target_include_directories(brine_commands PUBLIC include PRIVATE src)
-target_link_libraries(brine_commands PUBLIC brine::torch PRIVATE CLI11::CLI11)
+target_link_libraries(brine_commands PUBLIC brine::torch $<TARGET_NAME_IF_EXISTS:brine_tables> PRIVATE CLI11::CLI11)
 # CLI11 takes long to optimise, and reads a few words once.
 set_source_files_properties(src/arguments/parse.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

@@ -1,5 +1,5 @@
 brine_commands = static_library('brine_commands',
-  run_command(list_files, meson.current_source_dir(), 'src/*/*.cpp', check: true).stdout().split(),
+  run_command(list_files, meson.current_source_dir(), 'src/*/**/*.cpp', check: true).stdout().split(),
   include_directories: ['include', 'src'],
   dependencies: [brine_torch_dep, dependency('CLI11', version: '>=2.1', include_type: 'system')],
   kwargs: library_settings)

@@ -12,9 +12,19 @@ function(brine_configure target)
     $<$<BOOL:${MINGW}>:-Wa,-mbig-obj>)  # unoptimised units have more sections than the plain format holds
 endfunction()
 
-# brine_sources(TARGET GLOB...): adds sources, in one unity group for each folder.
+# brine_sources(TARGET GLOB... [EXCEPT GLOB...]): adds sources, in one unity group for each folder.
+# With RECURSE, a pattern also matches in the folders below its own.
 function(brine_sources target)
-  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 1 given RECURSE "" EXCEPT)
+  set(search GLOB)
+  if(given_RECURSE)
+    set(search GLOB_RECURSE)
+  endif()
+  file(${search} sources CONFIGURE_DEPENDS ${given_UNPARSED_ARGUMENTS})
+  if(given_EXCEPT)
+    file(${search} others CONFIGURE_DEPENDS ${given_EXCEPT})
+    list(REMOVE_ITEM sources ${others})
+  endif()
   target_sources(${target} PRIVATE ${sources})
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${BRINE_UNITY} UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS sources)
@@ -24,7 +34,7 @@ function(brine_sources target)
   endforeach()
 endfunction()
 
-# brine_library(NAME GLOB...): the static library brine::NAME, with this folder's include/ and src/.
+# brine_library(NAME GLOB... [EXCEPT GLOB...]): the static library brine::NAME, with this folder's include/ and src/.
 function(brine_library name)
   add_library(brine_${name} STATIC)
   add_library(brine::${name} ALIAS brine_${name})
@@ -34,5 +44,5 @@ function(brine_library name)
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
     PRIVATE src)
   brine_configure(brine_${name})
-  brine_sources(brine_${name} ${ARGN})
+  brine_sources(brine_${name} RECURSE ${ARGN})
 endfunction()

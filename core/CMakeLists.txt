@@ -2,9 +2,8 @@ find_package(Boost 1.81 REQUIRED CONFIG)
 find_package(fmt 9 REQUIRED CONFIG)
 find_package(Threads REQUIRED)
 
-set(subjects array base convert decode encode graph numbers numpy python text)
-list(TRANSFORM subjects REPLACE ".+" "src/\\0/*.cpp")
-brine_library(core ${subjects} src/os/pages_*.cpp)
+set(io_sources src/io/*.cpp src/os/files_*.cpp)
+brine_library(core src/*.cpp EXCEPT ${io_sources} src/tables/*.cpp)
 target_link_libraries(brine_core PUBLIC Boost::headers fmt::fmt PRIVATE Threads::Threads)
 target_compile_definitions(brine_core PRIVATE BRINE_VERSION="${PROJECT_VERSION}")
 
@@ -14,12 +13,14 @@ cmake_dependent_option(BRINE_WITH_LIBDEFLATE "Compute CRCs with libdeflate, if i
 
 if(BRINE_WITH_IO)
   find_package(ZLIB REQUIRED)
-  brine_library(io src/io/*.cpp src/os/files_*.cpp)
+  brine_library(io ${io_sources})
   target_link_libraries(brine_io PUBLIC brine::core PRIVATE ZLIB::ZLIB)
 
   if(BRINE_WITH_LIBARCHIVE)
     find_package(LibArchive REQUIRED)
-    target_link_libraries(brine_io PRIVATE LibArchive::LibArchive)
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(brine_codecs REQUIRED QUIET IMPORTED_TARGET ${brine_codec_packages})
+    target_link_libraries(brine_io PRIVATE LibArchive::LibArchive PkgConfig::brine_codecs)
   endif()
 
   # Optional: its CRC-32 is several times as fast as zlib's. Not every version installs a CMake package.
@@ -32,4 +33,6 @@ if(BRINE_WITH_IO)
   target_compile_definitions(brine_io
     PUBLIC $<BUILD_INTERFACE:BRINE_WITH_LIBARCHIVE=$<BOOL:${BRINE_WITH_LIBARCHIVE}>>
     PRIVATE BRINE_WITH_LIBDEFLATE=$<TARGET_EXISTS:PkgConfig::libdeflate>)
+
+  include(src/tables/tables.cmake OPTIONAL)
 endif()

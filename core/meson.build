@@ -2,8 +2,8 @@ boost = dependency('boost', version: '>=1.81', include_type: 'system')
 fmt = dependency('fmt', version: '>=9', include_type: 'system')
 threads = dependency('threads')
 
-io_patterns = ['src/io/*.cpp', 'src/os/files_*.cpp']
-core_patterns = ['src/*/*.cpp']
+io_patterns = ['src/io/**/*.cpp', 'src/os/files_*.cpp']
+core_patterns = ['src/**/*.cpp', '!src/tables/**/*.cpp']
 foreach pattern : io_patterns
   core_patterns += '!' + pattern
 endforeach
@@ -27,6 +27,12 @@ endif
 
 zlib = dependency('zlib')
 libarchive = get_option('libarchive') ? dependency('libarchive') : dependency('', required: false)
+# The decompressors that come with libarchive and are called directly.
+codec_names = libarchive.found() ? ['liblz4'] : []
+codecs = []
+foreach name : codec_names
+  codecs += dependency(name)
+endforeach
 libdeflate = dependency('libdeflate', required: get_option('libdeflate'))
 libarchive_macro = '-DBRINE_WITH_LIBARCHIVE=@0@'.format(libarchive.found().to_int())
 
@@ -34,7 +40,7 @@ brine_io = static_library('brine_io',
   run_command(list_files, meson.current_source_dir(), io_patterns, check: true).stdout().split(),
   cpp_args: [libarchive_macro, '-DBRINE_WITH_LIBDEFLATE=@0@'.format(libdeflate.found().to_int())],
   include_directories: 'src',
-  dependencies: [brine_core_dep, zlib, libarchive, libdeflate],
+  dependencies: [brine_core_dep, zlib, libarchive, codecs, libdeflate],
   install: true,
   kwargs: library_settings)
 brine_io_dep = declare_dependency(link_with: brine_io, dependencies: brine_core_dep)

@@ -19,11 +19,17 @@ endif
 
 io_packages = 'zlib'
 io_libraries = '-lz'
+codec_packages = ''
 io_targets = 'ZLIB::ZLIB'
 if with_io and libarchive.found()
   io_packages += ' libarchive'
   io_libraries += ' -larchive'
-  io_targets += ';LibArchive::LibArchive'
+  io_targets += ';LibArchive::LibArchive;PkgConfig::brine_codecs'
+  foreach name : codec_names
+    codec_packages += ' ' + name
+    io_libraries += ' -l' + name.substring(3)
+  endforeach
+  io_packages += codec_packages
 endif
 if with_io and libdeflate.found()
   io_packages += ' libdeflate'
@@ -38,6 +44,7 @@ variables = {
   'pc_libdir': '${prefix}' / libdir,
   'pc_includedir': '${prefix}' / get_option('includedir'),
   'io_packages': io_packages,
+  'codec_packages': codec_packages,
   'io_libraries': io_libraries,
   'cxx_runtime': uses_libcxx ? '-lc++' : '-lstdc++',
 }

@@ -1,2 +1,2 @@
-brine_library(torch src/*/*.cpp)
+brine_library(torch src/*.cpp)
 target_link_libraries(brine_torch PUBLIC brine::io)

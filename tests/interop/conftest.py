@@ -7,11 +7,17 @@ from pathlib import Path
 
 import pytest
 
-BUILD = Path(os.environ.get("BRINE_BUILD", Path(__file__).parents[2] / "build"))
+BUILD = Path(__file__).parents[2] / os.environ.get("BRINE_BUILD", "build")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--large", action="store_true", help="also write and read files of more than 4 GiB")
+
+
+@pytest.fixture(scope="session")
+def build() -> Path:
+    """The build folder, for tests that need more of it than the command."""
+    return BUILD
 
 
 @pytest.fixture
