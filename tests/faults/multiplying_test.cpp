@@ -62,7 +62,7 @@ TEST_CASE("an object cannot be given states without end") {
   const auto with_states = [](std::size_t count) { return "cm\nC\n)R" + repeated("}b", count) + "."; };
   const Document few = load(with_states(100));
   CHECK(few.root().earlier_states().size() == 99);
-  CHECK_ERROR(over_limit, "'work'", load(with_states(1000)));
+  CHECK_ERROR(over_limit, "'work'", load(with_states(1000), {.limits = Limits::strict()}));
 }
 
 TEST_CASE("the pickler's plans are held to the memory limit") {

@@ -18,20 +18,48 @@ struct Allowance {
 };
 
 /// What one operation may spend on an input. Passing a limit throws `ErrorCode::over_limit`.
+///
+/// The defaults leave room to unpack any deflate stream, which expands 1,032 times at most, and to read and write all
+/// of it. What a file can multiply further (nodes, paths, sharing, expanded views) gets less.
 struct Limits {
   static constexpr std::uint64_t none = UINT64_MAX;  ///< Lifts the limit it is assigned to.
 
-  Allowance memory{96U << 20U, 96};          ///< Bytes held by a graph and the work of making it.
-  Allowance decompressed{128U << 20U, 128};  ///< Bytes that compressed data may expand to.
-  Allowance work{256U << 20U, 256};          ///< Bytes copied, hashed or checksummed, plus 32 for each node visited.
-  Allowance dense_size{128U << 20U, 128};    ///< Bytes of one expanded or sparse tensor in dense form.
-  Allowance output{64U << 20U, 64};          ///< Bytes of text or of a converted file.
-  Allowance names{1U << 18U, 1};             ///< Number of tensor names.
-  Allowance name_length{4096};               ///< Bytes in one tensor name.
-  Allowance integer_digits{4300};            ///< Digits of an integer in decimal, as in CPython.
-  Allowance rank{64};                        ///< Dimensions of a tensor or array.
-  Allowance nesting{4};                      ///< Pickles or checkpoints inside pickles.
-  Allowance depth{128};                      ///< Levels that a conversion to C++ types may descend.
+  Allowance memory{256U << 20U, 256};         ///< Bytes held by a graph and the work of making it.
+  Allowance decompressed{512U << 20U, 1032};  ///< Bytes that compressed data may expand to.
+  Allowance work{1U << 30U, 1280};            ///< Bytes copied, hashed or checksummed, plus 32 for each node visited.
+  Allowance dense_size{512U << 20U, 256};     ///< Bytes of one expanded or sparse tensor in dense form.
+  Allowance output{1U << 30U, 2064};          ///< Bytes of text or of a converted file.
+  Allowance names{1U << 18U, 1};              ///< Number of tensor names.
+  Allowance name_length{4096};                ///< Bytes in one tensor name.
+  Allowance integer_digits{4300};             ///< Digits of an integer in decimal, as in CPython.
+  Allowance rank{64};                         ///< Dimensions of a tensor or array.
+  Allowance nesting{4};                       ///< Pickles or checkpoints inside pickles.
+  Allowance depth{128};                       ///< Levels that a conversion to C++ types may descend.
+
+  /// For services that take uploads: 2 s and 512 MiB for each MiB of input. Very compressible files are refused.
+  [[nodiscard]] static constexpr Limits strict() noexcept {
+    return {.memory = {96U << 20U, 96},
+            .decompressed = {128U << 20U, 128},
+            .work = {256U << 20U, 256},
+            .dense_size = {128U << 20U, 128},
+            .output = {64U << 20U, 64}};
+  }
+
+  /// For files that you trust. Only `nesting` and `depth` stay, because they protect the stack.
+  [[nodiscard]] static constexpr Limits unlimited() noexcept {
+    return {.memory = none,
+            .decompressed = none,
+            .work = none,
+            .dense_size = none,
+            .output = none,
+            .names = none,
+            .name_length = none,
+            .integer_digits = none,
+            .rank = none};
+  }
+
+  /// "default", "strict" or "none". Any other name is an error that lists these.
+  [[nodiscard]] static Limits preset(std::string_view name);
 
   /// Fixes the limit with this member's name. An unknown name is an error that lists the known ones.
   void set(std::string_view name, std::uint64_t value);

@@ -34,6 +34,14 @@ std::uint64_t Allowance::for_input(std::uint64_t size) const noexcept {
   return detail::add_saturating(floor, size, per_input_byte);
 }
 
+Limits Limits::preset(std::string_view name) {
+  if (name == "default") return {};
+  if (name == "strict") return strict();
+  if (name == "none") return unlimited();
+  detail::fail(ErrorCode::invalid_argument, "there are no limits named '{}'; the presets are default, strict and none",
+               name);
+}
+
 void Limits::set(std::string_view name, std::uint64_t value) {
   std::string known;
   for (const NamedLimit& named : named_limits) {

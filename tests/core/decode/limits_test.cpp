@@ -54,3 +54,25 @@ TEST_CASE("limits are set by name") {
   CHECK_ERROR(invalid_argument, "memory, decompressed", limits.set("ram", 1));
   CHECK(Allowance(1, UINT64_MAX).for_input(2) == Limits::none);
 }
+
+TEST_CASE("presets are found by name") {
+  constexpr std::uint64_t mebibyte = 1 << 20;
+  const Limits strict = Limits::preset("strict").for_input(mebibyte);
+  CHECK(strict.memory.floor == 192 * mebibyte);
+  CHECK(strict.decompressed.floor == 256 * mebibyte);
+  CHECK(strict.work.floor == 512 * mebibyte);
+  CHECK(strict.dense_size.floor == 256 * mebibyte);
+  CHECK(strict.output.floor == 128 * mebibyte);
+  CHECK(Limits::preset("default").output.floor == Limits().output.floor);
+  CHECK_NOTHROW(load("L" + repeated("9", 5000) + "\n.", {.limits = Limits::preset("none")}));
+  CHECK(Limits::preset("none").depth.floor == Limits().depth.floor);
+  CHECK_ERROR(invalid_argument, "default, strict and none", Limits::preset("lax"));
+}
+
+TEST_CASE("the defaults leave room for all that a deflate stream can hold") {
+  constexpr std::uint64_t stored = 1ULL << 34U;
+  const Limits limits = Limits().for_input(stored);
+  for (const Allowance allowance : {limits.decompressed, limits.work, limits.output}) {
+    CHECK(allowance.floor >= 1032 * stored);
+  }
+}

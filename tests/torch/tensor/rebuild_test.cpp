@@ -126,7 +126,8 @@ TEST_CASE("a huge dense form is listed, and reading it is refused") {
   CHECK(sparse.sparse_parts()->indices.to_vector<int>() == std::vector{5});
 
   const std::string many_zeros = view(call("torch", "LongStorage", {ints({0})}), 0, {1, 1 << 23}, {0, 0});
-  CHECK_ERROR(over_limit, "dense_size", tensor_of(coo(many_zeros, view(storage({1}), 0, {1 << 23}, {0}), {1})).crc32());
+  CHECK_ERROR(over_limit, "dense_size",
+              tensor_of(coo(many_zeros, view(storage({1}), 0, {1 << 23}, {0}), {1}), Limits::strict()).crc32());
   CHECK(tensor_of(floats({1, 2}), {.dense_size = 1}).to_vector<int>() == std::vector{1, 2});
 }
 
@@ -163,7 +164,7 @@ TEST_CASE("the components of a nested tensor are checked") {
   CHECK_ERROR(malformed, "length 3 at offset 1", tensors_of(jagged(longs({0, 1, 4}))));
   CHECK_ERROR(malformed, "length -1", tensors_of(jagged(longs({2, 1}))));
   CHECK_ERROR(over_limit, "memory",
-              tensors_of(jagged(view(call("torch", "LongStorage", {ints({0})}), 0, {1 << 23}, {0}))));
+              tensors_of(jagged(view(call("torch", "LongStorage", {ints({0})}), 0, {1 << 23}, {0})), Limits::strict()));
 }
 
 TEST_CASE("a tensor of an unknown kind is listed, and does not block the others") {

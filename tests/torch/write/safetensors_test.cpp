@@ -71,7 +71,8 @@ TEST_CASE("many names for one storage pass the output limit before a byte is wri
   names.reserve(1000);
   for (int i = 0; i < 1000; ++i) names.push_back({std::to_string(i), large});
   std::string file;
-  CHECK_ERROR(over_limit, "'output'", pytorch::save_safetensors(StateDict(names), appending_to(file)));
+  CHECK_ERROR(over_limit, "'output'",
+              pytorch::save_safetensors(StateDict(names), appending_to(file), {.limits = Limits::strict()}));
   CHECK(file.empty());
 }
 
