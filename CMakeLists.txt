@@ -18,7 +18,8 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 # The decompressors that come with BRINE_WITH_LIBARCHIVE and are called directly, by their names in pkg-config.
-set(brine_codec_packages liblz4)
+# libbz2 comes with it too, but has no such name.
+set(brine_codec_packages liblz4 liblzma libzstd)
 
 include(cmake/Targets.cmake)
 

@@ -46,8 +46,8 @@ name_unchecked_packages() {
 need_build_tools() {
   local boost=libboost-dev
   if grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then boost=libboost1.81-dev; fi
-  need g++ cmake ninja-build ccache pkg-config "$boost" libfmt-dev libarchive-dev liblz4-dev zlib1g-dev \
-    libdeflate-dev libcli11-dev catch2 libdlpack-dev
+  need g++ cmake ninja-build ccache pkg-config "$boost" libfmt-dev zlib1g-dev libarchive-dev libbz2-dev \
+    liblz4-dev liblzma-dev libzstd-dev libdeflate-dev libcli11-dev catch2 libdlpack-dev
 }
 
 need_clang() { need clang-19 libclang-rt-19-dev llvm-19; }

@@ -18,9 +18,10 @@ if(BRINE_WITH_IO)
 
   if(BRINE_WITH_LIBARCHIVE)
     find_package(LibArchive REQUIRED)
+    find_package(BZip2 REQUIRED)
     find_package(PkgConfig REQUIRED)
     pkg_check_modules(brine_codecs REQUIRED QUIET IMPORTED_TARGET ${brine_codec_packages})
-    target_link_libraries(brine_io PRIVATE LibArchive::LibArchive PkgConfig::brine_codecs)
+    target_link_libraries(brine_io PRIVATE LibArchive::LibArchive BZip2::BZip2 PkgConfig::brine_codecs)
   endif()
 
   # Optional: its CRC-32 is several times as fast as zlib's. Not every version installs a CMake package.

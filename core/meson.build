@@ -28,8 +28,8 @@ endif
 zlib = dependency('zlib')
 libarchive = get_option('libarchive') ? dependency('libarchive') : dependency('', required: false)
 # The decompressors that come with libarchive and are called directly.
-codec_names = libarchive.found() ? ['liblz4'] : []
-codecs = []
+codec_names = libarchive.found() ? ['liblz4', 'liblzma', 'libzstd'] : []
+codecs = libarchive.found() ? [meson.get_compiler('cpp').find_library('bz2')] : []
 foreach name : codec_names
   codecs += dependency(name)
 endforeach

@@ -20,11 +20,13 @@ endif
 io_packages = 'zlib'
 io_libraries = '-lz'
 codec_packages = ''
+unlisted_libraries = ''
 io_targets = 'ZLIB::ZLIB'
 if with_io and libarchive.found()
   io_packages += ' libarchive'
-  io_libraries += ' -larchive'
-  io_targets += ';LibArchive::LibArchive;PkgConfig::brine_codecs'
+  io_libraries += ' -larchive -lbz2'
+  unlisted_libraries = ' -lbz2'
+  io_targets += ';LibArchive::LibArchive;BZip2::BZip2;PkgConfig::brine_codecs'
   foreach name : codec_names
     codec_packages += ' ' + name
     io_libraries += ' -l' + name.substring(3)
@@ -45,6 +47,7 @@ variables = {
   'pc_includedir': '${prefix}' / get_option('includedir'),
   'io_packages': io_packages,
   'codec_packages': codec_packages,
+  'unlisted_libraries': unlisted_libraries,
   'io_libraries': io_libraries,
   'cxx_runtime': uses_libcxx ? '-lc++' : '-lstdc++',
 }
