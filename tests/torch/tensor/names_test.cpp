@@ -1,4 +1,7 @@
+#include <brine/numpy.hpp>
+
 #include <algorithm>
+#include <filesystem>
 #include <random>
 
 #include "helpers.hpp"
@@ -53,6 +56,21 @@ LinkedDicts sixteen_linked_dicts() {
     for (std::size_t j = 0; j < 16; ++j) links.push_back(j);
   }
   return dicts;
+}
+
+LinkedDicts random_dicts(std::mt19937& random) {
+  LinkedDicts dicts{std::vector<std::vector<std::size_t>>(7), {}};
+  for (auto& links : dicts.links) {
+    for (std::size_t j = 0; j < 7; ++j) {
+      if (random() % 3 == 0) links.push_back(j);
+    }
+    dicts.has_tensor.push_back(random() % 4 == 0);
+  }
+  return dicts;
+}
+
+pytorch::Checkpoint open_pickle(const std::string& pickle, const Limits& limits = {}) {
+  return pytorch::open(Source(Buffer("\x80\x02" + pickle + '.')), {.limits = limits});
 }
 
 std::string doubled(const std::string& innermost, int times) {
@@ -122,13 +140,7 @@ TEST_CASE("a registered class is still named by its record") {
 TEST_CASE("every path that meets no container twice gives a name") {
   std::mt19937 random(7);
   for (int round = 0; round < 200; ++round) {
-    LinkedDicts dicts{std::vector<std::vector<std::size_t>>(7), {}};
-    for (auto& links : dicts.links) {
-      for (std::size_t j = 0; j < 7; ++j) {
-        if (random() % 3 == 0) links.push_back(j);
-      }
-      dicts.has_tensor.push_back(random() % 4 == 0);
-    }
+    const LinkedDicts dicts = random_dicts(random);
     Names expected;
     dicts.add_names({0}, "", expected);
     REQUIRE(names_in(tensors_of(dicts.pickle())) == expected);
@@ -144,25 +156,126 @@ TEST_CASE("branches that lead to no tensor cost little") {
   CHECK(names_in(tensors_of(list({repeated("]", 200000) + repeated("a", 199999), floats({1})}))) == Names{"1"});
 }
 
-TEST_CASE("graphs that multiply names are refused") {
+TEST_CASE("where paths explode, each tensor is named once, by its shortest path") {
+  using namespace spell;
+  LinkedDicts dicts = sixteen_linked_dicts();
+  dicts.has_tensor[9] = dicts.has_tensor[15] = true;
+  for (const Limits& limits : {Limits::strict(), Limits::unlimited(), Limits{.names = 2}}) {
+    const pytorch::StateDict tensors = tensors_of(dicts.pickle(), limits);
+    CHECK(names_in(tensors) == Names{"9.t", "15.t"});
+    REQUIRE(tensors.exclude("9").notes().size() == 1);
+    CHECK(tensors.notes()[0].ends_with("by its shortest path"));
+  }
+  CHECK(names_in(tensors_of(doubled(floats({1}), 60))) == Names{repeated("0.", 59) + "0"});
+}
+
+TEST_CASE("a low limit refuses names, and drops none") {
+  using namespace spell;
+  const pytorch::StateDict tensors = tensors_of(doubled(floats({1}), 10), {.names = 1024});
+  CHECK(tensors.size() == 1024);
+  CHECK(tensors.notes().empty());
+  CHECK_ERROR(over_limit, "names", tensors_of(doubled(floats({1}), 10), {.names = 1023}));
+  CHECK_ERROR(over_limit, "memory", tensors_of(doubled(floats({1}), 15), {.memory = 1 << 20}));
+  CHECK_ERROR(over_limit, "work", tensors_of(doubled(floats({1}), 60), {.work = 1 << 20}));
+}
+
+TEST_CASE("a selection names nothing outside it") {
   using namespace spell;
   LinkedDicts dicts = sixteen_linked_dicts();
   dicts.has_tensor[9] = true;
-  CHECK_ERROR(over_limit, "names", tensors_of(dicts.pickle(), {.names = 1000}));
-  CHECK_ERROR(over_limit, "work", tensors_of(dicts.pickle(), {.work = 1 << 20}));
-  CHECK(tensors_of(doubled(floats({1}), 10), {.names = 1024}).size() == 1024);
-  CHECK_ERROR(over_limit, "names", tensors_of(doubled(floats({1}), 60), {.names = 1024}));
-  CHECK_ERROR(over_limit, "memory", tensors_of(doubled(floats({1}), 60), {.memory = 1 << 20}));
+  const std::string tied = dict({str("a"), floats({1}) + put(99), str("b"), get(99)});
+  const auto checkpoint = open_pickle(dict({str("env"), dicts.pickle(), str("model"), tied}), {.names = 3});
+  const pytorch::StateDict model = checkpoint.state_dict_under("model");
+  CHECK(names_in(model) == Names{"a", "b"});
+  CHECK(model.notes().empty());
+  CHECK(names_in(checkpoint.state_dict_under("env.3")) == Names{"9.t"});
+  CHECK_ERROR(not_found, "model", checkpoint.state_dict_under("mod"));
+  CHECK_ERROR(not_found, "is one tensor", checkpoint.state_dict_under("model.a"));
 }
 
-TEST_CASE("a name's length is limited") {
+TEST_CASE("a selection has the names that it would have as part of the whole") {
+  std::mt19937 random(11);
+  for (int round = 0; round < 60; ++round) {
+    const auto checkpoint = open_pickle(random_dicts(random).pickle());
+    const pytorch::StateDict whole = checkpoint.state_dict();
+    if (whole.empty()) continue;
+    const std::string name = whole.begin()[random() % whole.size()].name;
+    for (std::size_t dot = name.find('.'); dot != std::string::npos; dot = name.find('.', dot + 1)) {
+      const std::string key = name.substr(0, dot);
+      REQUIRE(names_in(checkpoint.state_dict_under(key)) == names_in(whole.under(key)));
+    }
+  }
+  CHECK(names_in(open_fixture("names.pt").state_dict_under("a")) == Names{"b", "b#2", "b#3"});
+  const auto module = open_fixture("module.pt");
+  CHECK(names_in(module.state_dict_under("model", Listing::all)) ==
+        names_in(module.state_dict(Listing::all).under("model")));
+}
+
+TEST_CASE("a name that is too long loses its middle") {
   using namespace spell;
   const std::string entry = dict({str("abcd"), floats({1})});
   CHECK(tensors_of(entry, {.name_length = 4}).contains("abcd"));
   CHECK_ERROR(over_limit, "name_length", tensors_of(entry, {.name_length = 3}));
-  CHECK_ERROR(over_limit, "name_length", tensors_of(repeated("]", 200000) + floats({1}) + repeated("a", 200000)));
-  CHECK_ERROR(over_limit, "name_length", tensors_of(dict({ints(Integers(5000, 1)), floats({1})})));
+
+  const auto checkpoint = open_pickle(repeated("]", 20000) + floats({1}) + repeated("a", 20000));
+  const pytorch::StateDict deep = checkpoint.state_dict();
+  CHECK(names_in(deep) == Names{repeated("0.", 40) + "...39839..." + repeated(".0", 40)});
+  REQUIRE(deep.notes().size() == 1);
+  CHECK(deep.notes()[0].starts_with("1 name is longer than 4096 bytes"));
+  CHECK(pytorch::find_tensor(checkpoint.at(deep.begin()->name).value));
+
+  const std::string euros = repeated("\u20ac", 26);
+  CHECK(names_in(tensors_of(dict({str(repeated("\\u20ac", 2000)), floats({1})}))) ==
+        Names{euros + "...5844..." + euros});
+}
+
+TEST_CASE("a key that is too large for a name is described") {
+  using namespace spell;
+  CHECK(names_in(tensors_of(dict({ints(Integers(5000, 1)), floats({1})}))) == Names{"tuple of 5000 items"});
   CHECK(names_in(tensors_of(dict({call("m", "C", {ints(Integers(5000, 1))}), floats({1})}))) == Names{"m.C object"});
+}
+
+TEST_CASE("a path may lead through a module's names") {
+  const auto checkpoint = open_fixture("modules/compiled.pt");
+  CHECK(checkpoint.at("0._orig_mod.0.in_features").value == 2);
+  CHECK(checkpoint.at("[1].out_features").value == 1);
+  CHECK(checkpoint.at("_modules.1.out_features").value == 1);
+  CHECK(checkpoint.at("").value.identity() == checkpoint.root().identity());
+  CHECK_ERROR(not_found, "height", checkpoint.at("1.height"));
+  CHECK_ERROR(not_found, "10", checkpoint.at("10"));
+}
+
+TEST_CASE("compiled modules, and those saved with dill, have the names of their state_dict()") {
+  for (const std::string name : {"compiled", "dill"}) {
+    const auto expected = open_fixture("modules/" + name + "-state.pt");
+    CHECK(names_in(open_fixture("modules/" + name + ".pt").state_dict()) == names_in(expected.state_dict()));
+  }
+  CHECK(hidden_names(open_fixture("modules/dill.pt")) == Names{"scratch"});
+}
+
+TEST_CASE("every name in every fixture is a path to its tensor") {
+  std::size_t count = 0;
+  for (const auto& file : std::filesystem::recursive_directory_iterator(fixture(""))) {
+    std::optional<pytorch::Checkpoint> checkpoint;
+    pytorch::StateDict tensors;
+    try {
+      tensors = checkpoint.emplace(pytorch::open(file.path())).state_dict(Listing::all);
+    } catch (const Error&) {
+      continue;  // no checkpoint, or one that is broken on purpose
+    }
+    for (const auto& [name, tensor] : tensors) {
+      INFO(file.path().string() << ": " << name);
+      const pytorch::PathTarget target = checkpoint->at(name);
+      if (const std::optional<pytorch::Tensor> found = pytorch::find_tensor(target.value)) {
+        CHECK(std::ranges::equal(found->shape(), tensor.shape()));
+        if (target.value.find_native<pytorch::Tensor>() && !target.made) CHECK(found->identity() == tensor.identity());
+      } else {
+        CHECK((numpy::is_array(target.value) || target.value.resolved().find_native<pytorch::Storage>()));
+      }
+      ++count;
+    }
+  }
+  CHECK(count > 500);
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include <brine/internal/entry_point.hpp>
 #include <brine/pytorch/checkpoint.hpp>
 
 #include "containers/checkpoint_data.hpp"
@@ -25,6 +26,14 @@ std::optional<Position> position_in(const Source& content, ByteSpan bytes) {
   return Position{content.path(), *content.offset() + distance};
 }
 
+detail::NamingOptions naming_options(const detail::CheckpointData& data, Listing listing) {
+  detail::NamingOptions options{.all = listing == Listing::all,
+                                .script_classes = &data.container.script_classes,
+                                .locate = [&data](ByteSpan bytes) { return position_in(data.content, bytes); }};
+  for (const auto& side : data.container.sides) options.side_pickles.push_back({side.name, &side.document});
+  return options;
+}
+
 }  // namespace
 
 Format Checkpoint::format() const noexcept { return data_->container.format; }
@@ -37,16 +46,27 @@ const Limits& Checkpoint::limits() const noexcept { return data_->limits; }
 std::size_t Checkpoint::verify() const { return data_->container.verify ? data_->container.verify() : 0; }
 
 StateDict Checkpoint::state_dict(Listing listing) const {
-  const detail::Container& container = data_->container;
-  std::vector<detail::SidePickle> sides;
-  sides.reserve(container.sides.size());
-  for (const detail::SideDocument& side : container.sides) sides.push_back({side.name, &side.document});
-  return detail::name_tensors(document(), root(),
-                              {.all = listing == Listing::all,
-                               .limits = limits(),
-                               .script_classes = &container.script_classes,
-                               .side_pickles = sides,
-                               .locate = [&](ByteSpan bytes) { return position_in(data_->content, bytes); }});
+  detail::Budget budget = detail::EntryPoint::budget(limits());
+  return detail::name_tensors(document(), root(), naming_options(*data_, listing), budget);
+}
+
+StateDict Checkpoint::state_dict_under(std::string_view key, Listing listing) const {
+  detail::Budget budget = detail::EntryPoint::budget(limits());
+  detail::NamingOptions options = naming_options(*data_, listing);
+  options.under = key;
+  StateDict tensors = detail::name_tensors(document(), root(), options, budget);
+  if (!tensors.empty()) return tensors;
+  options.under.reset();  // The error lists the keys that do hold tensors.
+  return detail::name_tensors(document(), root(), options, budget).under(key);
+}
+
+PathTarget Checkpoint::at(std::string_view path) const& {
+  detail::Budget budget = detail::EntryPoint::budget(limits());
+  const auto target = detail::follow_name(document(), path, naming_options(*data_, Listing::all), budget);
+  if (const Value* value = std::get_if<Value>(&target)) return {*value};
+  Builder builder;
+  const Value made = Converter<Tensor>::make(builder, std::get<Tensor>(target));
+  return {made, std::move(builder).finish(made)};
 }
 
 }  // namespace pytorch

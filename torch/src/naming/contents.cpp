@@ -52,7 +52,7 @@ void link_other_state(Value value, Visibility visibility, TensorGraph& graph) {
 void link_record(Object object, Visibility visibility, TensorGraph& graph) {
   link_entries(object.entries(), nullptr, visibility, graph);
   link_items(object.items(), nullptr, visibility, graph);
-  link_entries(attributes_of(object, graph), nullptr, visibility, graph);
+  link_entries(attributes_of(object, graph.budget().work()), nullptr, visibility, graph);
   link_items(object.args(), "args", visibility, graph);
   link_entries(object.kwargs(), "kwargs", visibility, graph);
   link_other_state(object, visibility, graph);
@@ -70,10 +70,10 @@ std::string index_text(std::uint64_t element, const numpy::Shape& shape) {
 
 std::optional<numpy::Shape> shape_if_sound(Value array, TensorGraph& graph) {
   try {
-    return read_numpy_array(array, graph.options().limits, graph.work()).shape();
+    return read_numpy_array(array, graph.budget().limits(), graph.budget().work()).shape();
   } catch (const Error& error) {
     if (error.code() == ErrorCode::over_limit) throw;
-    graph.work().spend_nodes(exception_cost);
+    graph.budget().work().spend_nodes(exception_cost);
     return std::nullopt;
   }
 }
@@ -84,10 +84,24 @@ void link_object_array(Value array, Items elements, TensorGraph& graph) {
     return link_items(elements, nullptr, listed, graph);
   }
   if (shape->empty()) return graph.link({}, elements[0]);
-  graph.work().spend_nodes(elements.size());
+  graph.budget().work().spend_nodes(elements.size());
   for (std::size_t index = 0; index < elements.size(); ++index) {
     if (may_hold_tensor(elements[index])) graph.link({graph.keep(index_text(index, *shape))}, elements[index]);
   }
+}
+
+/// Returns whether the object is a module.
+bool link_module(Object object, TensorGraph& graph) {
+  const auto entries = module_entries(object, graph.options().script_classes, graph.budget());
+  if (!entries) return false;
+  for (const ModuleEntry& entry : *entries) {
+    if (entry.made) {
+      graph.link(entry.label, *entry.made);
+    } else {
+      graph.link(entry.label, entry.value, entry.role == ModuleEntry::Role::transient ? hidden : listed);
+    }
+  }
+  return true;
 }
 
 void link_object(Object object, TensorGraph& graph) {
@@ -99,12 +113,12 @@ void link_object(Object object, TensorGraph& graph) {
   // Python 2 passes a deque's items as an argument.
   const auto items = object.is_a("collections", "deque") ? find_items(object) : std::nullopt;
   if (items) link_items(*items, nullptr, listed, graph);
-  link_record(object, items || link_state_dict(object, graph) ? hidden : listed, graph);
+  link_record(object, items || link_module(object, graph) ? hidden : listed, graph);
 }
 
 /// Returns whether the components could be read.
 bool link_components(const Tensor& nested, TensorGraph& graph) {
-  graph.memory().spend(components_cost(nested));
+  graph.budget().memory().spend(components_cost(nested));
   std::vector<Tensor> components;
   try {
     components = nested.components();
@@ -137,14 +151,14 @@ void link_tensor_state(Value state, const Tensor& tensor, TensorGraph& graph) {
 
 }  // namespace
 
-std::vector<Entry> attributes_of(Value value, TensorGraph& graph) {
+std::vector<Entry> attributes_of(Value value, Account& work) {
   if (!value.state()) return {};
   for (const Value state : value.earlier_states()) {
     if (!is_attribute_state(state)) continue;
-    for (const Entries attributes : attribute_dicts(state)) graph.work().spend_nodes(attributes.size());
+    for (const Entries attributes : attribute_dicts(state)) work.spend_nodes(attributes.size());
   }
   std::vector<Entry> attributes = value.attrs();
-  graph.work().spend_nodes(attributes.size());
+  work.spend_nodes(attributes.size());
   return attributes;
 }
 
@@ -158,7 +172,7 @@ void link_contents(Value value, TensorGraph& graph) {
   } else {
     return link_items(value.as<Items>(), nullptr, listed, graph);
   }
-  link_entries(attributes_of(value, graph), nullptr, listed, graph);
+  link_entries(attributes_of(value, graph.budget().work()), nullptr, listed, graph);
   link_other_state(value, listed, graph);
 }
 

@@ -1,11 +1,19 @@
 // What `state_dict()` gives for a pickled module, worked out from its attributes alone.
 
+#include "naming/modules.hpp"
+
+#include <brine/internal/hash.hpp>
 #include <brine/internal/stand_ins.hpp>
+
+#include <boost/unordered/unordered_flat_set.hpp>
 
 #include "naming/tensor_graph.hpp"
 
 namespace brine::detail {
 namespace {
+
+using ModuleEntries = std::vector<ModuleEntry>;
+using EntryRole = ModuleEntry::Role;
 
 /// Follows indices through tuples and lists. None if they lead nowhere.
 Value item_at(Value value, std::initializer_list<std::size_t> indices) {
@@ -29,14 +37,14 @@ Value attribute_or_none(Object object, std::string_view name) {
 }
 
 /// Quantized modules keep their output's scale and zero point as numbers, and save them as `torch.tensor(number)`.
-void link_number(const char* name, Value number, TensorGraph& graph) {
+ModuleEntry number_entry(const char* name, Value number) {
+  ModuleEntry entry{{name}, number};
   if (const auto integer = number.get_if<std::int64_t>()) {
-    graph.link({name}, Tensor(std::vector{*integer}, {}));
+    entry.made = Tensor(std::vector{*integer}, {});
   } else if (const auto real = number.get_if<double>()) {
-    graph.link({name}, Tensor(Tensor(std::vector{*real}, {}).to_vector<float>(), {}));
-  } else {
-    graph.link({name}, number);
+    entry.made = Tensor(Tensor(std::vector{*real}, {}).to_vector<float>(), {});
   }
+  return entry;
 }
 
 bool is_quantized_class(Object module, std::string_view name_start) {
@@ -52,83 +60,107 @@ std::optional<Object> packed_attribute(Object module, std::string_view name) {
 }
 
 /// The entries that the quantized modules add to their state dict by code of their own.
-void link_quantized_entries(Object module, Entries children, TensorGraph& graph) {
+void add_quantized_entries(Object module, Entries children, ModuleEntries& entries) {
   if (children.contains("_packed_params") || is_quantized_class(module, "QFunctional")) {
-    link_number("scale", attribute_or_none(module, "scale"), graph);
-    link_number("zero_point", attribute_or_none(module, "zero_point"), graph);
+    entries.push_back(number_entry("scale", attribute_or_none(module, "scale")));
+    entries.push_back(number_entry("zero_point", attribute_or_none(module, "zero_point")));
   }
   if (const auto linear = packed_attribute(module, "_packed_params")) {
-    graph.link({"_packed_params"}, item_at(*linear->state(), {0}));
+    entries.push_back({{"dtype"}, attribute_or_none(module, "dtype")});
+    entries.push_back({{"_packed_params"}, item_at(*linear->state(), {0})});
   }
   if (const auto embedding = packed_attribute(module, "_packed_weight")) {
-    graph.link({"_packed_weight"}, item_at(*embedding->state(), {0, 1, 0}));
+    entries.push_back({{"dtype"}, attribute_or_none(module, "dtype")});
+    entries.push_back({{"_packed_weight"}, item_at(*embedding->state(), {0, 1, 0})});
   }
   for (const char* name : {"param", "_packed_weight_ih", "_packed_weight_hh"}) {
-    if (const auto recurrent = packed_attribute(module, name)) graph.link({name}, *recurrent);
+    if (const auto recurrent = packed_attribute(module, name)) entries.push_back({{name}, *recurrent});
   }
 }
 
-bool link_quantized_convolution(Object module, TensorGraph& graph) {
-  const auto state = module.state()->get_if<Tuple>();
-  if (!state || state->size() != 15 || !is_quantized_class(module, "Conv")) return false;
-  graph.link({"weight"}, (*state)[10]);
-  graph.link({"bias"}, (*state)[11]);
-  link_number("scale", (*state)[12], graph);
-  link_number("zero_point", (*state)[13], graph);
-  return true;
+std::optional<ModuleEntries> quantized_convolution_entries(Object module) {
+  const auto state = module.state().value_or(Value()).get_if<Tuple>();
+  if (!state || state->size() != 15 || !is_quantized_class(module, "Conv")) return std::nullopt;
+  return ModuleEntries{{{"weight"}, (*state)[10]},
+                       {{"bias"}, (*state)[11]},
+                       number_entry("scale", (*state)[12]),
+                       number_entry("zero_point", (*state)[13])};
 }
 
-bool link_python_module(Object module, TensorGraph& graph) {
+/// `torch.compile` wraps a module, and pickles the wrapper as a call.
+std::optional<ModuleEntries> compiled_module_entries(Object module) {
+  if (!module.is_a("torch._dynamo.eval_frame", "OptimizedModule") || module.args().empty()) return std::nullopt;
+  return ModuleEntries{{{"_orig_mod"}, module.args()[0], EntryRole::submodule}};
+}
+
+void add_buffers(Object module, Dict buffers, ModuleEntries& entries, Account& work) {
+  if (buffers.empty()) return;
+  Value names = attribute_or_none(module, "_non_persistent_buffers_set");
+  // dill spells a set as a call of a class that it computes.
+  if (const auto call = names.get_if<Object>(); call && !call->type()) names = item_at(call->args(), {0});
+
+  const auto text_of = [&](Value name) {
+    const std::string_view text = name.kind() == Kind::str ? name.as<Str>().view() : std::string_view();
+    work.spend(price::hashed_node + text.size());
+    return text;
+  };
+  boost::unordered_flat_set<std::string_view, SeededHash> transient;
+  for (const Value name : find_items(names).value_or(Items())) transient.insert(text_of(name));
+  for (const auto [name, buffer] : buffers) {
+    const bool is_transient = name.kind() == Kind::str && transient.contains(text_of(name));
+    entries.push_back({{nullptr, name}, buffer, is_transient ? EntryRole::transient : EntryRole::content});
+  }
+}
+
+std::optional<ModuleEntries> python_module_entries(Object module, Account& work) {
   const auto parameters = attribute_or_none(module, "_parameters").get_if<Dict>();
-  if (!parameters) return false;
+  if (!parameters) return std::nullopt;
   const auto buffers = attribute_or_none(module, "_buffers").get_if<Dict>();
   const auto children = attribute_or_none(module, "_modules").get_if<Dict>();
-  if (!buffers || !children) return false;
+  if (!buffers || !children) return std::nullopt;
 
-  const auto transient = attribute_or_none(module, "_non_persistent_buffers_set").get_if<Set>();
-  for (const auto [name, parameter] : *parameters) graph.link({nullptr, name}, parameter);
-  for (const auto [name, buffer] : *buffers) {
-    const auto text = name.get_if<Str>();
-    if (transient && text) graph.work().spend(text->view().size());
-    const bool is_transient = transient && text && transient->contains(name);
-    graph.link({nullptr, name}, buffer, is_transient ? Visibility::hidden : Visibility::listed);
-  }
-  link_quantized_entries(module, *children, graph);
-  for (const auto [name, child] : *children) graph.link({nullptr, name}, child);
-  return true;
+  work.spend_nodes(parameters->size() + buffers->size() + children->size());
+  ModuleEntries entries;
+  for (const auto [name, parameter] : *parameters) entries.push_back({{nullptr, name}, parameter});
+  add_buffers(module, *buffers, entries, work);
+  add_quantized_entries(module, *children, entries);
+  for (const auto [name, child] : *children) entries.push_back({{nullptr, name}, child, EntryRole::submodule});
+  return entries;
 }
 
-const ScriptClass* script_class_of(Value value, TensorGraph& graph) {
-  const ScriptClasses* classes = graph.options().script_classes;
+const ScriptClass* script_class_of(Value value, const ScriptClasses* classes, Account& work) {
   const auto object = value.get_if<Object>();
-  const std::optional<Global> type = classes && object ? object->type() : std::nullopt;
+  const std::optional<Global> type = classes && !classes->empty() && object ? object->type() : std::nullopt;
   if (!type) return nullptr;
-  graph.work().spend(type->module().size() + type->name().size());
+  work.spend(price::hashed_node + type->module().size() + type->name().size());
   const auto found = classes->find(std::string(type->module()).append(".").append(type->name()));
   return found == classes->end() ? nullptr : &found->second;
 }
 
-bool link_script_module(Object module, TensorGraph& graph) {
-  const ScriptClass* type = script_class_of(module, graph);
-  if (!type) return false;
+std::optional<ModuleEntries> script_module_entries(Object module, const ScriptClasses* classes, Account& work) {
+  const ScriptClass* type = module.state() ? script_class_of(module, classes, work) : nullptr;
+  if (!type) return std::nullopt;
+  ModuleEntries entries;
   for (const std::vector<std::string>* names : {&type->parameters, &type->buffers}) {
     for (const std::string& name : *names) {
-      graph.work().spend(name.size() * (1 + Value(module).earlier_states().size()));
-      graph.link({name.c_str()}, attribute_or_none(module, name));
+      work.spend(1 + Value(module).earlier_states().size(), price::hashed_node + name.size());
+      entries.push_back({{name.c_str()}, attribute_or_none(module, name)});
     }
   }
-  for (const auto [name, attribute] : attributes_of(module, graph)) {
-    if (script_class_of(attribute, graph)) graph.link({nullptr, name}, attribute);
+  for (const auto [name, attribute] : attributes_of(module, work)) {
+    if (script_class_of(attribute, classes, work))
+      entries.push_back({{nullptr, name}, attribute, EntryRole::submodule});
   }
-  return true;
+  return entries;
 }
 
 }  // namespace
 
-bool link_state_dict(Object object, TensorGraph& graph) {
-  if (!object.state()) return traced_attributes(object) && link_python_module(object, graph);
-  return link_script_module(object, graph) || link_python_module(object, graph) ||
-         link_quantized_convolution(object, graph);
+std::optional<ModuleEntries> module_entries(Object object, const ScriptClasses* script_classes, Budget& budget) {
+  if (auto entries = script_module_entries(object, script_classes, budget.work())) return entries;
+  if (auto entries = python_module_entries(object, budget.work())) return entries;
+  if (auto entries = compiled_module_entries(object)) return entries;
+  return quantized_convolution_entries(object);
 }
 
 }  // namespace brine::detail

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <brine/detail/budget.hpp>
 #include <brine/document.hpp>
 #include <brine/pytorch/state_dict.hpp>
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace brine::detail {
@@ -28,15 +31,22 @@ struct SidePickle {
 struct NamingOptions {
   /// Lists the hidden tensors too, after the others.
   bool all = false;
-  /// Fixed for the input.
-  Limits limits{};
+  /// Names only what lies under this key, and relative to it.
+  std::optional<std::string_view> under{};
   const ScriptClasses* script_classes = nullptr;
-  std::span<const SidePickle> side_pickles{};
+  std::vector<SidePickle> side_pickles{};
   /// Where bytes of the document lie in its file, if they do: that gives NumPy arrays their position.
   std::function<std::optional<pytorch::Position>(ByteSpan)> locate{};
 };
 
 /// Names every tensor, storage and numeric NumPy array that can be reached from `root`, a value of `document`.
-[[nodiscard]] pytorch::StateDict name_tensors(const Document& document, Value root, const NamingOptions& options);
+/// The budget's limits are fixed for the input.
+[[nodiscard]] pytorch::StateDict name_tensors(const Document& document, Value root, const NamingOptions& options,
+                                              Budget& budget);
+
+/// The value that a path leads to, where a path may also be or start with a name. The result is a tensor for one that
+/// is no value of the document, such as a component of a nested tensor.
+[[nodiscard]] std::variant<Value, pytorch::Tensor> follow_name(const Document& document, std::string_view path,
+                                                               const NamingOptions& options, Budget& budget);
 
 }  // namespace brine::detail

@@ -32,15 +32,21 @@ bool may_hold_tensor(Value value) {
   }
 }
 
-TensorGraph::TensorGraph(const NamingOptions& options)
-    : options_(options), work_(&Limits::work, options.limits), memory_(&Limits::memory, options.limits) {}
+TensorGraph::TensorGraph(const Document& document, Value root, const NamingOptions& options, Budget& budget)
+    : options_(options), budget_(budget) {
+  add_root(document, root, {}, Visibility::listed);
+  if (!root_links_.empty()) root_link_ = root_links_.front();
+  for (const auto& [name, side] : options.side_pickles) {
+    add_root(*side, side->root(), {keep(std::string(name))}, Visibility::hidden);
+  }
+}
 
-std::optional<TensorGraph::Index> TensorGraph::add_root(const Document& document, Value root, Label label) {
+void TensorGraph::add_root(const Document& document, Value root, Label label, Visibility visibility) {
   const auto root_link = static_cast<Index>(links_.size());
   const auto first_new = static_cast<Index>(nodes_.size());
   expanding_ = nowhere;
-  link(label, root);
-  if (links_.size() == root_link) return std::nullopt;
+  link(label, root, visibility);
+  if (links_.size() > root_link) root_links_.push_back(root_link);
 
   // Expanding a node appends those that it discovers, so this loop is the whole walk.
   for (expanding_ = first_new; expanding_ < nodes_.size(); ++expanding_) {
@@ -56,11 +62,10 @@ std::optional<TensorGraph::Index> TensorGraph::add_root(const Document& document
     }
     nodes_[expanding_].end_link = static_cast<Index>(links_.size());
   }
-  return root_link;
 }
 
 void TensorGraph::link(Label label, Value child, Visibility visibility) {
-  work_.spend_nodes();
+  budget_.work().spend_nodes();
   if (child.kind() == Kind::object || child.kind() == Kind::persistent) child = unwrapped(child);
   if (!may_hold_tensor(child)) return;
   const auto [entry, is_new] = indices_.try_emplace(child.identity(), nowhere);
@@ -69,7 +74,8 @@ void TensorGraph::link(Label label, Value child, Visibility visibility) {
 }
 
 void TensorGraph::link(Label label, Tensor child) {
-  work_.spend_nodes();
+  budget_.work().spend_nodes();
+  ++tensor_count_;
   add_link(label, add_node({Value(), std::move(child)}), Visibility::listed);
 }
 
@@ -81,13 +87,12 @@ void TensorGraph::expect_links(std::size_t count, Value sample) {
 }
 
 const char* TensorGraph::keep(std::string word) {
-  memory_.spend(price::node + word.size());
+  budget_.memory().spend(price::node + word.size());
   return words_.emplace_back(std::move(word)).c_str();
 }
 
 TensorGraph::Index TensorGraph::add_node(Node node) {
-  constexpr std::size_t index_and_walk = 48;  // its entry in `indices_`, and what the walks keep for it
-  memory_.spend(sizeof node + index_and_walk);
+  budget_.memory().spend(sizeof node + price::table_entry);
   nodes_.push_back(std::move(node));
   return static_cast<Index>(nodes_.size() - 1);
 }
@@ -95,9 +100,9 @@ TensorGraph::Index TensorGraph::add_node(Node node) {
 void TensorGraph::add_link(Label label, Index target, Visibility visibility) {
   if (links_.size() == nowhere - 1)
     fail(ErrorCode::unsupported, "the file has too many containers to name its tensors");
-  memory_.spend(sizeof(Link) + sizeof(Index));
+  budget_.memory().spend(sizeof(Link) + sizeof(Index));
   links_.push_back({label, expanding_, target, visibility});
-  has_hidden_links_ |= visibility == Visibility::hidden;
+  may_hide_ |= visibility == Visibility::hidden;
 }
 
 std::optional<Tensor> TensorGraph::tensor_of(Value value, const Document& document) {
@@ -109,8 +114,8 @@ std::optional<Tensor> TensorGraph::tensor_of(Value value, const Document& docume
     return memory_storage({.dtype = dtype, .is_big_endian = is_big_endian}, document.share(bytes),
                           options_.locate ? options_.locate(bytes) : std::nullopt);
   };
-  std::optional<Tensor> array = numpy_tensor(value, std::ref(share), options_.limits, work_);
-  if (array) memory_.spend(512 + 2 * array->shape().size_bytes());  // about what a tensor and its storage take
+  std::optional<Tensor> array = numpy_tensor(value, std::ref(share), budget_.limits(), budget_.work());
+  if (array) budget_.memory().spend(price::array_tensor + 2 * array->shape().size_bytes());
   return array;
 }
 

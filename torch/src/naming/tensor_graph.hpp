@@ -8,16 +8,10 @@
 
 #include <deque>
 
-#include "naming/naming.hpp"
+#include "naming/modules.hpp"
 #include "tensor/access.hpp"
 
 namespace brine::detail {
-
-/// What a link adds to a name: a word, a key or index, both, or nothing.
-struct Label {
-  const char* word = nullptr;
-  std::optional<Value> key{};
-};
 
 enum class Visibility : bool {
   listed,
@@ -43,19 +37,23 @@ class TensorGraph {
     Index end_link = 0;
   };
 
-  explicit TensorGraph(const NamingOptions& options);
+  /// Holds all that can be reached from `root` and from the side pickles.
+  TensorGraph(const Document& document, Value root, const NamingOptions& options, Budget& budget);
 
-  /// Adds all that can be reached from `root`. Returns the link to it, or nothing if it can hold no tensor.
-  std::optional<Index> add_root(const Document& document, Value root, Label label);
-
+  /// The link to the root, unless that can hold no tensor.
+  [[nodiscard]] std::optional<Index> root_link() const noexcept { return root_link_; }
+  /// That link, and those to the side pickles.
+  [[nodiscard]] const std::vector<Index>& root_links() const noexcept { return root_links_; }
   [[nodiscard]] const std::vector<Node>& nodes() const noexcept { return nodes_; }
   [[nodiscard]] const std::vector<Link>& links() const noexcept { return links_; }
   [[nodiscard]] std::size_t tensor_count() const noexcept { return tensor_count_; }
-  [[nodiscard]] bool has_hidden_links() const noexcept { return has_hidden_links_; }
+  /// Whether some link is hidden.
+  [[nodiscard]] bool may_hide() const noexcept { return may_hide_; }
+  /// Whether some node has several links to it.
+  [[nodiscard]] bool has_sharing() const noexcept { return links_.size() > nodes_.size(); }
 
   [[nodiscard]] const NamingOptions& options() const noexcept { return options_; }
-  [[nodiscard]] Account& work() noexcept { return work_; }
-  [[nodiscard]] Account& memory() noexcept { return memory_; }
+  [[nodiscard]] Budget& budget() const noexcept { return budget_; }
 
   // These give the node that is being expanded its links, in order.
 
@@ -68,20 +66,22 @@ class TensorGraph {
   [[nodiscard]] const char* keep(std::string word);
 
  private:
+  void add_root(const Document& document, Value root, Label label, Visibility visibility);
   Index add_node(Node node);
   void add_link(Label label, Index target, Visibility visibility);
   [[nodiscard]] std::optional<Tensor> tensor_of(Value value, const Document& document);
 
   const NamingOptions& options_;
-  Account work_;
-  Account memory_;
+  Budget& budget_;
+  std::optional<Index> root_link_;
+  std::vector<Index> root_links_;
   std::vector<Node> nodes_;
   std::vector<Link> links_;
   boost::unordered_flat_map<const void*, Index> indices_;
   std::deque<std::string> words_;
   Index expanding_ = nowhere;
   std::size_t tensor_count_ = 0;
-  bool has_hidden_links_ = false;
+  bool may_hide_ = false;
 };
 
 /// Whether a value is, or may hold, a tensor. It does not look inside.
@@ -93,10 +93,7 @@ void link_contents(Value value, TensorGraph& graph);
 /// Links a tensor to its components and attributes. Returns whether it is to be listed itself.
 [[nodiscard]] bool link_tensor_parts(Value value, const Tensor& tensor, TensorGraph& graph);
 
-/// If the object is an `nn.Module` or a TorchScript module, links it to what its `state_dict()` gives and says so.
-[[nodiscard]] bool link_state_dict(Object object, TensorGraph& graph);
-
-/// `value.attrs()`, charged to the graph's budget.
-[[nodiscard]] std::vector<Entry> attributes_of(Value value, TensorGraph& graph);
+/// `value.attrs()`, charged.
+[[nodiscard]] std::vector<Entry> attributes_of(Value value, Account& work);
 
 }  // namespace brine::detail

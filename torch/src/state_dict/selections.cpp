@@ -27,7 +27,7 @@ StateDict select_tensors(const StateDict& tensors,
     }
     selected.push_back({*std::move(renamed), tensor});
   }
-  return detail::TensorAccess::wrap(std::move(selected), tensors.hidden());
+  return detail::TensorAccess::selection_of(tensors, std::move(selected));
 }
 
 /// The longest run of whole parts of `path`, each with its dot, that some name starts with.

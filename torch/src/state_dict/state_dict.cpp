@@ -12,12 +12,15 @@ struct StateDict::Table {
   std::vector<NamedTensor> tensors;
   boost::unordered_flat_map<std::string_view, const Tensor*, detail::SeededHash> by_name;
   std::size_t hidden = 0;
+  std::vector<std::string> notes;
 };
 
-StateDict::StateDict(std::vector<NamedTensor> tensors, std::size_t hidden, Repeats repeats) {
+StateDict::StateDict(std::vector<NamedTensor> tensors, std::size_t hidden, Repeats repeats,
+                     std::vector<std::string> notes) {
   auto table = std::make_shared<Table>();
   table->tensors = std::move(tensors);
   table->hidden = hidden;
+  table->notes = std::move(notes);
   table->by_name.reserve(table->tensors.size());
   boost::unordered_flat_map<const Tensor*, std::size_t> last_suffixes;  // by the first tensor of that name
   for (auto& [name, tensor] : table->tensors) {
@@ -37,6 +40,9 @@ StateDict::StateDict(std::vector<NamedTensor> tensors, std::size_t hidden, Repea
 std::size_t StateDict::size() const noexcept { return table_ ? table_->tensors.size() : 0; }
 StateDict::iterator StateDict::begin() const noexcept { return table_ ? table_->tensors.data() : nullptr; }
 std::size_t StateDict::hidden() const noexcept { return table_ ? table_->hidden : 0; }
+std::span<const std::string> StateDict::notes() const noexcept {
+  return table_ ? table_->notes : std::span<const std::string>();
+}
 
 const Tensor* StateDict::look_up(std::string_view name) const noexcept {
   if (!table_) return nullptr;

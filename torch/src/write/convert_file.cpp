@@ -1,4 +1,5 @@
 #include <brine/dump.hpp>
+#include <brine/internal/entry_point.hpp>
 #include <brine/internal/fail.hpp>
 #include <brine/internal/unwrap.hpp>
 #include <brine/pytorch/convert_file.hpp>
@@ -67,7 +68,8 @@ ConvertReport convert_pickle(const Source& input, const fs::path& output, const 
 std::optional<detail::PlainCopy> plain_structure(const Checkpoint& input, const StateDict& tensors) {
   if (input.format() == Format::torchscript || input.format() == Format::torchscript_mobile) return std::nullopt;
   detail::PlainCopy copy = detail::copy_plain_data(input.document(), input.limits());
-  const auto names = detail::name_tensors(copy.document, copy.document.root(), {.limits = input.limits()});
+  detail::Budget budget = detail::EntryPoint::budget(input.limits());
+  const auto names = detail::name_tensors(copy.document, copy.document.root(), {}, budget);
   if (!std::ranges::equal(names, tensors, {}, &NamedTensor::name, &NamedTensor::name)) return std::nullopt;
   return copy;
 }

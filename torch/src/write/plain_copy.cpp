@@ -1,5 +1,6 @@
 #include "write/plain_copy.hpp"
 
+#include <brine/internal/entry_point.hpp>
 #include <brine/internal/numpy.hpp>
 #include <brine/internal/stand_ins.hpp>
 #include <brine/python.hpp>
@@ -249,7 +250,7 @@ class PlainCopier {
   }
 
   pytorch::StateDict tensors_in(Value value) {
-    pytorch::StateDict tensors = name_tensors(source_, value, {.limits = limits_});
+    pytorch::StateDict tensors = name_tensors(source_, value, {}, naming_budget_);
     for (const pytorch::NamedTensor& entry : tensors) memory_.spend(bytes_per_copied_value + entry.name.size());
     return tensors;
   }
@@ -339,6 +340,7 @@ class PlainCopier {
   const Limits& limits_;
   Account memory_;
   Account work_;
+  Budget naming_budget_ = EntryPoint::budget(limits_);
   Builder builder_;
   boost::unordered_flat_map<const void*, Value> copies_;
   std::vector<std::pair<Value, Value>> unfilled_;

@@ -13,9 +13,19 @@ namespace brine::detail::price {
 inline constexpr std::uint64_t node = 32;
 /// Throwing an exception and catching it nearby, as a variant does for each alternative that does not fit.
 inline constexpr std::uint64_t exception = 128 * node;
+/// Looking a value up in a hash table, or adding it to one.
+inline constexpr std::uint64_t hashed_node = 2 * node;
+/// Trying one link on the way to a tensor.
+inline constexpr std::uint64_t naming_step = node / 2;
+/// Making a tensor's name and entering it in a state dict, besides its bytes.
+inline constexpr std::uint64_t tensor_name = 4 * node;
 
 // Memory.
 
+/// An entry of a hash table with its slack, and what a walk keeps beside it.
+inline constexpr std::uint64_t table_entry = 48;
+/// The tensor and the storage that stand for a NumPy array, besides its shape.
+inline constexpr std::uint64_t array_tensor = 512;
 /// One byte of an `.npy` header, once it is values and then a dtype.
 inline constexpr std::uint64_t npy_header_byte = 64;
 

@@ -24,6 +24,13 @@ enum class Listing {
   all,         ///< Also those that it leaves out: plain attributes, packed weights, TorchScript constants.
 };
 
+/// Where a path in a checkpoint leads.
+struct PathTarget {
+  Value value;  ///< It lives as long as both the checkpoint and `made`.
+  /// Holds a tensor that has a name but is no value in the file, such as a component of a nested tensor.
+  std::optional<Document> made{};
+};
+
 /// An opened file. It is immutable and safe to read from many threads; copies share it.
 class Checkpoint {
  public:
@@ -39,6 +46,12 @@ class Checkpoint {
 
   /// Every tensor under its dotted name, in file order. It may outlive the checkpoint.
   [[nodiscard]] StateDict state_dict(Listing listing = Listing::state_dict) const;
+  /// As `state_dict(listing).under(key)`, but what lies outside `key` gets no names, and cannot affect those inside.
+  [[nodiscard]] StateDict state_dict_under(std::string_view key, Listing listing = Listing::state_dict) const;
+
+  /// As `at_path` from the root, but the path may also be, or start with, a name of `Listing::all` or of a submodule.
+  [[nodiscard]] PathTarget at(std::string_view path) const&;
+  PathTarget at(std::string_view path) const&& = delete;
 
   /// Every global in the pickles that opening reads, once each.
   [[nodiscard]] std::span<const Global> globals() const& noexcept;

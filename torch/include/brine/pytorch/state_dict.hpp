@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,6 +33,8 @@ class StateDict {
   [[nodiscard]] iterator end() const noexcept { return begin() + size(); }
   /// How many tensors of the checkpoint are not listed because a module's `state_dict()` leaves them out.
   [[nodiscard]] std::size_t hidden() const noexcept;
+  /// A sentence for each way in which the names are not simply all paths: some were left out, or shortened.
+  [[nodiscard]] std::span<const std::string> notes() const noexcept;
 
   /// Throws `ErrorCode::not_found`, naming tensors that are there.
   [[nodiscard]] const Tensor& at(std::string_view name) const&;
@@ -54,7 +57,7 @@ class StateDict {
  private:
   struct Table;
   enum class Repeats { refuse, number };
-  StateDict(std::vector<NamedTensor> tensors, std::size_t hidden, Repeats repeats);
+  StateDict(std::vector<NamedTensor> tensors, std::size_t hidden, Repeats repeats, std::vector<std::string> notes = {});
   [[nodiscard]] const Tensor* look_up(std::string_view name) const noexcept;
   friend detail::TensorAccess;
 
