@@ -1,5 +1,7 @@
 #pragma once
 
+#include <brine/detail/small_floats.hpp>
+
 #include <complex>
 #include <concepts>
 #include <cstddef>
@@ -61,7 +63,7 @@ enum class DTypeKind {
 
 /// PyTorch's name without "torch.", such as "float32".
 [[nodiscard]] std::string_view name_of(DType dtype) noexcept;
-/// The dtype with this name, or with one of PyTorch's aliases, such as "half" and "long".
+/// The dtype with this name, or with an alias: PyTorch's, such as "half" and "long", or "fp16", "bf16", "fp32", "fp64".
 [[nodiscard]] std::optional<DType> find_dtype(std::string_view name) noexcept;
 /// All but `unknown`.
 [[nodiscard]] std::span<const DType> all_dtypes() noexcept;
@@ -75,16 +77,36 @@ enum class DTypeKind {
 /// For a number of `threads` that may copy and convert elements. 0 and 1 both mean the calling thread alone.
 inline constexpr unsigned all_cores = ~0U;
 
+/// An element of 16 bits. It converts to `float` by itself, and from one when asked, rounding as PyTorch does.
+template <class Codec>
+class SmallFloat {
+ public:
+  SmallFloat() = default;
+  constexpr explicit SmallFloat(float number) noexcept : bits_(Codec::encode(number)) {}
+
+  constexpr operator float() const noexcept { return Codec::decode(bits_); }
+  [[nodiscard]] constexpr std::uint16_t bits() const noexcept { return bits_; }
+
+ private:
+  std::uint16_t bits_;
+};
+
+using Float16 = SmallFloat<detail::Float16Codec>;
+using BFloat16 = SmallFloat<detail::BFloat16Codec>;
+
 /// A C++ type that holds the elements of some dtype.
 template <class T>
 concept Element = (std::integral<T> && sizeof(T) <= 8) || std::same_as<T, float> || std::same_as<T, double> ||
-                  std::same_as<T, std::complex<float>> || std::same_as<T, std::complex<double>>;
+                  std::same_as<T, Float16> || std::same_as<T, BFloat16> || std::same_as<T, std::complex<float>> ||
+                  std::same_as<T, std::complex<double>>;
 
 /// The dtype whose elements are `T`.
 template <Element T>
 inline constexpr DType dtype_of = [] {
   using enum DType;
   if (std::same_as<T, bool>) return boolean;
+  if (std::same_as<T, Float16>) return float16;
+  if (std::same_as<T, BFloat16>) return bfloat16;
   if (std::floating_point<T>) return sizeof(T) == 4 ? float32 : float64;
   if (!std::integral<T>) return sizeof(T) == 8 ? complex64 : complex128;
   if (std::is_signed_v<T>) return sizeof(T) == 1 ? int8 : sizeof(T) == 2 ? int16 : sizeof(T) == 4 ? int32 : int64;

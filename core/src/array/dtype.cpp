@@ -13,6 +13,7 @@ struct DTypeFacts {
   DTypeKind kind;
   std::size_t size;
   std::string_view alias{};
+  std::string_view abbreviation{};
 };
 
 constexpr DTypeFacts dtype_facts[] = {
@@ -21,9 +22,9 @@ constexpr DTypeFacts dtype_facts[] = {
     {DType::int16, "int16", DTypeKind::signed_integer, 2, "short"},
     {DType::int32, "int32", DTypeKind::signed_integer, 4, "int"},
     {DType::int64, "int64", DTypeKind::signed_integer, 8, "long"},
-    {DType::float16, "float16", DTypeKind::floating, 2, "half"},
-    {DType::float32, "float32", DTypeKind::floating, 4, "float"},
-    {DType::float64, "float64", DTypeKind::floating, 8, "double"},
+    {DType::float16, "float16", DTypeKind::floating, 2, "half", "fp16"},
+    {DType::float32, "float32", DTypeKind::floating, 4, "float", "fp32"},
+    {DType::float64, "float64", DTypeKind::floating, 8, "double", "fp64"},
     {DType::complex32, "complex32", DTypeKind::complex, 4, "chalf"},
     {DType::complex64, "complex64", DTypeKind::complex, 8, "cfloat"},
     {DType::complex128, "complex128", DTypeKind::complex, 16, "cdouble"},
@@ -31,7 +32,7 @@ constexpr DTypeFacts dtype_facts[] = {
     {DType::qint8, "qint8", DTypeKind::quantized, 1},
     {DType::quint8, "quint8", DTypeKind::quantized, 1},
     {DType::qint32, "qint32", DTypeKind::quantized, 4},
-    {DType::bfloat16, "bfloat16", DTypeKind::floating, 2},
+    {DType::bfloat16, "bfloat16", DTypeKind::floating, 2, {}, "bf16"},
     {DType::quint4x2, "quint4x2", DTypeKind::quantized, 1},
     {DType::quint2x4, "quint2x4", DTypeKind::quantized, 1},
     {DType::bits1x8, "bits1x8", DTypeKind::opaque, 1},
@@ -72,8 +73,9 @@ DTypeKind kind_of(DType dtype) noexcept { return facts_of(dtype).kind; }
 std::size_t item_size(DType dtype) noexcept { return facts_of(dtype).size; }
 
 std::optional<DType> find_dtype(std::string_view name) noexcept {
+  if (name.empty()) return std::nullopt;
   for (const DTypeFacts& facts : dtype_facts) {
-    if (name == facts.name || (name == facts.alias && !name.empty())) return facts.dtype;
+    if (name == facts.name || name == facts.alias || name == facts.abbreviation) return facts.dtype;
   }
   return std::nullopt;
 }

@@ -6,7 +6,7 @@
 #include <limits>
 #include <utility>
 
-#include "array/small_floats.hpp"
+#include <brine/detail/small_floats.hpp>
 
 namespace brine::detail {
 namespace {
@@ -144,8 +144,8 @@ Step widen_step(DType real) noexcept {
     case DType::uint8: return plain_step<std::uint8_t, std::int32_t>;
     case DType::uint16: return plain_step<std::uint16_t, std::int32_t>;
     case DType::uint32: return plain_step<std::uint32_t, std::int64_t>;
-    case DType::float16: return map_items<std::uint16_t, Float16::decode>;
-    case DType::bfloat16: return map_items<std::uint16_t, BFloat16::decode>;
+    case DType::float16: return map_items<std::uint16_t, Float16Codec::decode>;
+    case DType::bfloat16: return map_items<std::uint16_t, BFloat16Codec::decode>;
     case DType::float8_e5m2: return map_items<std::uint8_t, look_up<Float8E5M2>>;
     case DType::float8_e4m3fn: return map_items<std::uint8_t, look_up<Float8E4M3fn>>;
     case DType::float8_e5m2fnuz: return map_items<std::uint8_t, look_up<Float8E5M2fnuz>>;
@@ -168,8 +168,8 @@ Step cast_step(DType wide, DType target) noexcept {
 
 Step encode_step(DType target) noexcept {
   switch (target) {
-    case DType::float16: return map_items<float, Float16::encode>;
-    case DType::bfloat16: return map_items<float, BFloat16::encode>;
+    case DType::float16: return map_items<float, Float16Codec::encode>;
+    case DType::bfloat16: return map_items<float, BFloat16Codec::encode>;
     case DType::float8_e5m2: return map_items<float, Float8E5M2::encode>;
     case DType::float8_e4m3fn: return map_items<float, Float8E4M3fn::encode>;
     case DType::float8_e5m2fnuz: return map_items<float, Float8E5M2fnuz::encode>;

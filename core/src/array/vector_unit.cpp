@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-#include "array/small_floats.hpp"
+#include <brine/detail/small_floats.hpp>
 
 #define BRINE_AVX2 [[gnu::target("avx2,f16c")]]
 
@@ -29,12 +29,12 @@ BRINE_AVX2 __m256i load_256(const std::byte* from) {
 BRINE_AVX2 void store_128(std::byte* to, __m128i bits) { _mm_storeu_si128(reinterpret_cast<__m128i*>(to), bits); }
 BRINE_AVX2 void store_256(std::byte* to, __m256i bits) { _mm256_storeu_si256(reinterpret_cast<__m256i*>(to), bits); }
 
-BRINE_AVX2 __m256i decode_vector(Float16, __m128i codes) { return _mm256_castps_si256(_mm256_cvtph_ps(codes)); }
-BRINE_AVX2 __m256i decode_vector(BFloat16, __m128i codes) {
+BRINE_AVX2 __m256i decode_vector(Float16Codec, __m128i codes) { return _mm256_castps_si256(_mm256_cvtph_ps(codes)); }
+BRINE_AVX2 __m256i decode_vector(BFloat16Codec, __m128i codes) {
   return _mm256_slli_epi32(_mm256_cvtepu16_epi32(codes), 16);
 }
 
-BRINE_AVX2 __m256i encode_vectors(Float16, __m256i low, __m256i high) {
+BRINE_AVX2 __m256i encode_vectors(Float16Codec, __m256i low, __m256i high) {
   return _mm256_set_m128i(_mm256_cvtps_ph(_mm256_castsi256_ps(high), _MM_FROUND_TO_NEAREST_INT),
                           _mm256_cvtps_ph(_mm256_castsi256_ps(low), _MM_FROUND_TO_NEAREST_INT));
 }
@@ -44,10 +44,10 @@ BRINE_AVX2 __m256i round_to_bfloat16(__m256i bits) {
   const __m256i rounded = _mm256_add_epi32(_mm256_add_epi32(bits, _mm256_set1_epi32(0x7FFF)), odd);
   const __m256 numbers = _mm256_castsi256_ps(bits);
   const __m256i is_nan = _mm256_castps_si256(_mm256_cmp_ps(numbers, numbers, _CMP_UNORD_Q));
-  return _mm256_blendv_epi8(_mm256_srli_epi32(rounded, 16), _mm256_set1_epi32(BFloat16::nan), is_nan);
+  return _mm256_blendv_epi8(_mm256_srli_epi32(rounded, 16), _mm256_set1_epi32(BFloat16Codec::nan), is_nan);
 }
 
-BRINE_AVX2 __m256i encode_vectors(BFloat16, __m256i low, __m256i high) {
+BRINE_AVX2 __m256i encode_vectors(BFloat16Codec, __m256i low, __m256i high) {
   const __m256i interleaved = _mm256_packus_epi32(round_to_bfloat16(low), round_to_bfloat16(high));
   return _mm256_permute4x64_epi64(interleaved, _MM_SHUFFLE(3, 1, 2, 0));
 }
@@ -169,14 +169,14 @@ void gather_four_bytes(const Tile& tile, std::byte* output, std::size_t pitch) {
 }  // namespace
 
 Step vector_widen_step(DType real) noexcept {
-  if (real == DType::float16 && has_avx2()) return decode_by_vectors<Float16>;
-  if (real == DType::bfloat16 && has_avx2()) return decode_by_vectors<BFloat16>;
+  if (real == DType::float16 && has_avx2()) return decode_by_vectors<Float16Codec>;
+  if (real == DType::bfloat16 && has_avx2()) return decode_by_vectors<BFloat16Codec>;
   return nullptr;
 }
 
 Step vector_encode_step(DType target) noexcept {
-  if (target == DType::float16 && has_avx2()) return encode_by_vectors<Float16>;
-  if (target == DType::bfloat16 && has_avx2()) return encode_by_vectors<BFloat16>;
+  if (target == DType::float16 && has_avx2()) return encode_by_vectors<Float16Codec>;
+  if (target == DType::bfloat16 && has_avx2()) return encode_by_vectors<BFloat16Codec>;
   return nullptr;
 }
 

@@ -1,6 +1,6 @@
 #include "numpy/number_text.hpp"
 
-#include "array/small_floats.hpp"
+#include <brine/detail/small_floats.hpp>
 
 #include <brine/internal/number_text.hpp>
 
@@ -20,13 +20,13 @@ double number_in(const std::string& text) {
 
 /// The decimal with the fewest digits that rounds to this positive float16.
 double shortest_float16(double number) {
-  const auto code = Float16::encode(static_cast<float>(number));
+  const auto code = Float16Codec::encode(static_cast<float>(number));
   // Below a power of two the floats lie closer, so the nearest decimal may miss where the next one up does not.
   const double middle = (code & 0x3FF) == 0 ? number * (1 + 0x1p-13) : number;
   for (int decimals = 0; decimals < 5; ++decimals) {
     for (const double aim : {number, middle}) {
       const double candidate = number_in(fmt::format("{:.{}e}", aim, decimals));
-      if (Float16::encode(static_cast<float>(candidate)) == code) return candidate;
+      if (Float16Codec::encode(static_cast<float>(candidate)) == code) return candidate;
     }
   }
   return number;

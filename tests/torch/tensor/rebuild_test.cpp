@@ -109,8 +109,6 @@ TEST_CASE("a view that does not fit its storage is refused at open") {
   CHECK_ERROR(malformed, "_rebuild_tensor", tensors_of(view(four, 0, {INT64_MAX, 4}, {0, 0})));
   CHECK_ERROR(malformed, "overflows", tensors_of(view(four, 0, {INT64_MAX / 2}, {0})));
   CHECK_ERROR(malformed, "strides", tensors_of(view(four, 0, {2}, {})));
-  CHECK_ERROR(malformed, "expected 4 values, found 1", tensors_of(rebuild("tensor", {four})));
-  CHECK_ERROR(malformed, "expected a storage", tensors_of(view(str("x"), 0, {1}, {1})));
   CHECK_ERROR(over_limit, "rank", tensors_of(view(four, 0, Integers(65, 1), Integers(65, 1))));
 }
 
@@ -207,6 +205,38 @@ TEST_CASE("a tensor of an unknown kind is listed, and does not block the others"
   CHECK(tensors.at("fine").to_vector<int>() == std::vector{5});
 }
 
+TEST_CASE("a further argument makes one tensor unreadable, and leaves its description") {
+  using namespace spell;
+  const std::string odd =
+      rebuild("tensor_v2", {storage({1, 2}), number(0), ints({2}), ints({1}), number(0), dict({}), dict({}), str("x")});
+  const auto tensors = tensors_of(dict({str("odd"), odd, str("fine"), floats({5})}));
+  CHECK_ERROR(unsupported, "found 8, in a call of _rebuild_tensor_v2", tensors.at("odd").bytes());
+  CHECK(tensors.at("odd").dtype() == DType::float32);
+  CHECK(integers(tensors.at("odd").shape()) == Integers{2});
+  CHECK(tensors.at("fine").item<int>() == 5);
+}
+
+TEST_CASE("no rebuild function closes the file over arguments that it does not understand") {
+  using namespace spell;
+  std::vector<std::string> functions{global("torch._tensor", "_rebuild_from_type_v2"),
+                                     global("torch.nested._internal.nested_tensor", "_rebuild_njt")};
+  for (const char* name : {"tensor", "tensor_v2", "tensor_v3", "parameter", "qtensor", "sparse_tensor", "nested_tensor",
+                           "meta_tensor_no_storage", "wrapper_subclass", "device_tensor_from_numpy"}) {
+    functions.push_back(global("torch._utils", std::string("_rebuild_") + name));
+  }
+  for (const std::string& function : functions) {
+    for (std::size_t count = 0; count < 10; ++count) {
+      INFO(function << count);
+      const std::string odd = function + tuple({repeated(str("x"), count)}) + 'R';
+      const auto tensors = tensors_of(dict({str("odd"), odd, str("fine"), floats({5})}));
+      CHECK(tensors.at("fine").item<int>() == 5);
+      if (const auto listed = tensors.find("odd")) CHECK_ERROR(unsupported, "in a call of", listed->bytes());
+    }
+  }
+  const std::string odd_storage = call("torch", "FloatStorage", {list({str("x")})});
+  CHECK_ERROR(unsupported, "storage", tensor_of(view(odd_storage, 0, {1}, {1})).bytes());
+}
+
 TEST_CASE("a NumPy array of an unknown dtype is listed") {
   using namespace spell;
   const std::string dtype = call("numpy", "dtype", {global("ml_dtypes", "bfloat16"), "\x89", "\x88"});
@@ -219,8 +249,8 @@ TEST_CASE("a NumPy array of an unknown dtype is listed") {
 
 TEST_CASE("lists of numbers are held to their shape and to the work limit") {
   using namespace spell;
-  CHECK_ERROR(malformed, "a list of 2 items",
-              tensors_of(call("torch", "FloatTensor", {list({ints({1, 2}), ints({3})})})));
+  CHECK_ERROR(unsupported, "a list of 2 items",
+              tensor_of(call("torch", "FloatTensor", {list({ints({1, 2}), ints({3})})})).bytes());
   std::string doubling = "]" + put(0) + '0';
   for (int i = 0; i < 60; ++i) doubling += list({get(0), get(0)}) + put(0) + '0';
   CHECK_ERROR(over_limit, "work", tensors_of(doubling + call("torch", "FloatTensor", {get(0)}), {.work = 1 << 20}));

@@ -182,6 +182,7 @@ TEST_CASE("DLPack gets a writable copy, or the input's own bytes") {
   CHECK(exported.dtype.code == kDLInt);
   CHECK(exported.dtype.bits == 64);
   CHECK(Integers(exported.shape, exported.shape + exported.ndim) == Integers{2, 2, 2, 3});
+  CHECK(Integers(exported.strides, exported.strides + exported.ndim) == Integers{12, 6, 3, 1});
   CHECK(reinterpret_cast<std::uintptr_t>(exported.data) % 256 == 0);
   CHECK(static_cast<const std::int64_t*>(exported.data)[23] == 114);
 
@@ -189,6 +190,16 @@ TEST_CASE("DLPack gets a writable copy, or the input's own bytes") {
   CHECK(pytorch::to_dlpack(row, {.share = true})->dl_tensor.data == row.view<float>().data());
   CHECK(pytorch::to_dlpack(row)->dl_tensor.data != row.view<float>().data());
   CHECK_ERROR(unsupported, "qint8", pytorch::to_dlpack(tensors_in("quantized.pt").at("qint8")));
+}
+
+TEST_CASE("float16 and bfloat16 have element types") {
+  const Tensor halves(std::vector{Float16(1.5F), Float16(-65504.0F)}, {2});
+  CHECK(halves.dtype() == DType::float16);
+  CHECK(halves.view<Float16>()[0].bits() == 0x3E00);
+  CHECK(static_cast<float>(halves.view<Float16>()[1]) == -65504.0F);
+  CHECK(halves.to_vector<BFloat16>()[1].bits() == 0xC780);
+  CHECK_ERROR(wrong_type, "bfloat16", halves.view<BFloat16>());
+  CHECK(find_dtype("bf16") == dtype_of<BFloat16>);
 }
 
 TEST_CASE("a tensor of one element gives that as a number") {

@@ -6,7 +6,8 @@
 #include <fmt/core.h>
 
 #include "naming/tensor_graph.hpp"
-#include "rebuild/functions.hpp"
+#include "tensor/calls.hpp"
+#include "tensor/factories.hpp"
 
 namespace brine::detail {
 namespace {
@@ -140,7 +141,8 @@ bool is_part_of_jagged(Value key) {
 void link_tensor_state(Value state, const Tensor& tensor, TensorGraph& graph) {
   const bool is_nested = tensor.layout() == pytorch::Layout::nested;
   // The attributes of a wrapper subclass are all the data that it has.
-  const Visibility visibility = storages_of(tensor).empty() && !is_nested ? listed : hidden;
+  const Visibility visibility =
+      is_wrapper_subclass(tensor) || (storages_of(tensor).empty() && !is_nested) ? listed : hidden;
   if (!is_attribute_state(state)) return graph.link({"state"}, state, visibility);
   for (const Entries attributes : attribute_dicts(state)) {
     for (const auto [key, value] : attributes) {

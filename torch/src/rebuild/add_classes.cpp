@@ -3,6 +3,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 #include "rebuild/functions.hpp"
 #include "rebuild/load_from_bytes.hpp"
 #include "tensor/storage_classes.hpp"
@@ -14,15 +17,32 @@ void add_unless_known(Registry& registry, std::string_view module, std::string_v
   if (!registry.find(module, name)) registry.add(module, name, std::move(make));
 }
 
-/// An argument of the wrong kind is a fault in the file, and the message says in which call.
-[[noreturn]] void fail_in_call(Object call, const Error& error) {
-  const ErrorCode code = error.code();
-  if (code != ErrorCode::wrong_type && code != ErrorCode::not_found && code != ErrorCode::out_of_range &&
-      code != ErrorCode::malformed) {
-    throw Error(error);
+/// Whether an error is about arguments of a number or kind that brine does not expect, as a later PyTorch may write
+/// them. Those leave the rest of the file readable. Arguments that contradict each other or the storage are damage.
+bool is_misunderstanding(const Error& error) {
+  return error.code() == ErrorCode::wrong_type || error.code() == ErrorCode::not_found ||
+         error.code() == ErrorCode::out_of_range;
+}
+
+Error in_call(ErrorCode code, const Error& error, Object call) {
+  return {code, fmt::format("{}, in a call of {}", error.message(), call.type()->name()), error.location()};
+}
+
+/// An unreadable tensor, with the dtype and shape that the call's first arguments give if they are the usual ones.
+Tensor odd_tensor(Object call, const Error& error, Builder& builder) {
+  const Error reason = in_call(ErrorCode::unsupported, error, call);
+  try {
+    const Items arguments = call.args();
+    const std::optional<Tensor> wrapped = pytorch::find_tensor(arguments[0]);
+    const Tensor like = wrapped ? *wrapped : rebuild_view(arguments, builder.limits());
+    // The bytes of an untyped storage say nothing of the dtype.
+    const bool is_typed = wrapped || like.dtype() != DType::uint8;
+    return unreadable_tensor(reason, is_typed ? like.dtype_name() : "", {like.shape(), {}}, builder.limits());
+  } catch (const Error& other) {
+    if (other.code() == ErrorCode::over_limit) throw;
+    builder.spend(price::exception);
+    return unreadable_tensor(reason, "", {std::array<std::int64_t, 1>{0}, {}}, builder.limits());
   }
-  throw Error(ErrorCode::malformed, fmt::format("{}, in a call of {}", error.message(), call.type()->name()),
-              error.location());
 }
 
 /// A call with memoized arguments takes five bytes, whatever its tensor then holds: many dimensions, or an error.
@@ -34,15 +54,20 @@ std::uint64_t making_cost(const Tensor& tensor) {
 template <class Make>
 Reconstructor reconstructor_of(Make make) {
   return [make](Object call, Builder& builder) {
+    decltype(make(call, builder)) made;
+    constexpr bool makes_tensors = std::same_as<decltype(made), std::optional<Tensor>>;
     try {
-      auto made = make(call, builder);
-      if constexpr (std::same_as<decltype(made), std::optional<Tensor>>) {
-        if (made) builder.spend(making_cost(*made));
-      }
-      return made ? Native(std::move(*made)) : Native();
+      made = make(call, builder);
     } catch (const Error& error) {
-      fail_in_call(call, error);
+      if (error.code() == ErrorCode::malformed) throw in_call(ErrorCode::malformed, error, call);
+      if (!is_misunderstanding(error)) throw;
+      builder.spend(2 * price::exception);
+      if constexpr (makes_tensors) made = odd_tensor(call, error, builder);
     }
+    if constexpr (makes_tensors) {
+      if (made) builder.spend(making_cost(*made));
+    }
+    return made ? Native(std::move(*made)) : Native();
   };
 }
 
@@ -67,12 +92,17 @@ void add_tensors(Registry& registry) {
   }
 }
 
+/// The later dtypes have storage classes that persistent ids name, but that were never called.
+bool had_tensor_class(DType dtype) {
+  using enum DType;
+  constexpr std::array old{uint8, int8, int16, int32, int64, float16, float32, float64, boolean, bfloat16};
+  return std::ranges::count(old, dtype) != 0;
+}
+
 void add_old_classes(Registry& registry) {
   for (const auto [stem, dtype] : type_names()) {
-    // The later types are named in persistent ids, but were never called.
-    const bool is_old = dtype <= DType::float64 || dtype == DType::boolean || dtype == DType::bfloat16;
     const std::string storage = std::string(stem) + "Storage";
-    if (!is_old) {
+    if (!had_tensor_class(dtype)) {
       add_unless_known(registry, "torch", storage);
       continue;
     }

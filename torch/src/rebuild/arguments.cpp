@@ -45,7 +45,7 @@ bool read_flag(Value flag) {
 void check_count(Items arguments, std::size_t least, std::size_t most) {
   if (arguments.size() >= least && arguments.size() <= most) return;
   const std::string wanted = least == most ? std::to_string(least) : fmt::format("{} to {}", least, most);
-  fail(ErrorCode::malformed, "expected {} values, found {}", wanted, arguments.size());
+  fail(ErrorCode::wrong_type, "expected {} values, found {}", wanted, arguments.size());
 }
 
 std::string_view clipped(std::string_view name) noexcept { return name.substr(0, 64); }

@@ -190,16 +190,9 @@ std::optional<Tensor> rebuild_from_type(Items arguments, Builder& builder) {
   check_count(arguments, 4, 4);
   const auto function = arguments[0].get_if<Global>();
   for (const auto& [module, name, rebuild] : known_functions) {
-    if (function && function->is(module, name)) return rebuild(arguments[2].as<Items>(), builder);
-  }
-  return std::nullopt;
-}
-
-std::optional<Value> tensor_state(Object tensor) {
-  const Tuple arguments = tensor.args();
-  const std::optional<Global> type = arguments.size() == 4 ? tensor.type() : std::nullopt;
-  if (type && (type->name().starts_with("_rebuild_from_type") || type->name() == "_rebuild_parameter_with_state")) {
-    return arguments[3];
+    if (!function || !function->is(module, name)) continue;
+    std::optional<Tensor> tensor = rebuild(arguments[2].as<Items>(), builder);
+    return rebuild == rebuild_wrapper ? rebuild_subclass(*tensor, arguments, builder) : tensor;
   }
   return std::nullopt;
 }

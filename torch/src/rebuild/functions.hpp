@@ -22,8 +22,8 @@ struct RebuildFunction {
 /// `_rebuild_from_type`, which calls one of those.
 [[nodiscard]] std::optional<Tensor> rebuild_from_type(Items arguments, Builder& builder);
 
-/// The attributes that were saved with a tensor, as an object's state.
-[[nodiscard]] std::optional<Value> tensor_state(Object tensor);
+/// A wrapper subclass, given what `_rebuild_wrapper_subclass` says of it and the arguments of `_rebuild_from_type`.
+[[nodiscard]] Tensor rebuild_subclass(const Tensor& description, Items arguments, Builder& builder);
 
 /// The view that the first four arguments describe: storage, offset, shape and strides.
 [[nodiscard]] Tensor rebuild_view(Items arguments, const Limits& limits, TensorFlags flags = {},
@@ -42,9 +42,6 @@ struct RebuildFunction {
 [[nodiscard]] std::optional<Storage> rebuild_typed_storage(Object object, Builder& builder);
 /// `Variable`, `Parameter` and `Tensor`.
 [[nodiscard]] std::optional<Tensor> rebuild_variable(Object object, Builder& builder);
-
-/// The gradient that an old `Variable` or `Parameter` was saved with, and that PyTorch now drops.
-[[nodiscard]] std::optional<Value> saved_gradient(Object tensor);
 
 /// A tensor of the numbers in a list, or in lists of lists.
 [[nodiscard]] Tensor tensor_of_numbers(Value numbers, DType dtype, Builder& builder);

@@ -109,11 +109,6 @@ std::optional<Storage> rebuild_typed_storage(Object object, Builder& builder) {
   return tensor_of_numbers(arguments[0], dtype, builder).storage();
 }
 
-std::optional<Value> saved_gradient(Object tensor) {
-  const Items state = tuple_state(tensor);
-  return state.size() == 5 && pytorch::find_tensor(state[0]) ? std::optional(state[1]) : std::nullopt;
-}
-
 std::optional<Tensor> rebuild_variable(Object object, Builder& builder) {
   const bool is_parameter = object.type()->name() == "Parameter";
   const Tuple arguments = object.args();

@@ -38,12 +38,6 @@ Tuple make_dims(Builder& builder, std::span<const std::int64_t> dims) {
 
 }  // namespace
 
-std::optional<Tensor> find_tensor(Value value) noexcept {
-  const Tensor* tensor = value.find_native<Tensor>();
-  if (!tensor) tensor = value.resolved().find_native<Tensor>();
-  return tensor ? std::optional(*tensor) : std::nullopt;
-}
-
 std::optional<std::string> describe_tensor(Value value) {
   if (const Storage* storage = value.find_native<Storage>()) {
     return fmt::format("storage({}, {} bytes)", name_of(storage->dtype()), storage->size_bytes());

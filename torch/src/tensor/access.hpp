@@ -24,6 +24,7 @@ struct TensorAccess {
     return {std::move(tensors), hidden, pytorch::StateDict::Repeats::number, std::move(notes)};
   }
   static const StorageData& data(const Storage& storage) noexcept { return *storage.data_; }
+  static std::weak_ptr<const TensorData> weak(const Tensor& tensor) noexcept { return tensor.data_; }
   static const TensorData& data(const Tensor& tensor) noexcept { return *tensor.data_; }
 };
 

@@ -1,5 +1,6 @@
 // A tensor that a distributed checkpoint saved as several boxes.
 
+#include <brine/internal/entry_point.hpp>
 #include <brine/internal/fail.hpp>
 
 #include <algorithm>
@@ -26,12 +27,12 @@ void check_chunk(const TensorData& whole, const Chunk& chunk) {
 
 /// How often a box covers an element is the sum of the signs of its corners that lie at or before that element in
 /// every dimension. So the chunks tile the tensor exactly if all their corners cancel, except for the origin.
-void check_tiling(const TensorData& whole, const std::vector<Chunk>& chunks, const Limits& limits) {
+void check_tiling(const TensorData& whole, const std::vector<Chunk>& chunks, Budget& budget) {
   struct Corner {
     std::int64_t element;
     std::int64_t sign;
   };
-  Account memory(&Limits::memory, limits);
+  const std::uint64_t memory_before = budget.memory().spent();
   std::vector<Corner> corners{{0, -1}};
   for (const Chunk& chunk : chunks) {
     const std::size_t first = corners.size();
@@ -42,7 +43,8 @@ void check_tiling(const TensorData& whole, const std::vector<Chunk>& chunks, con
       const std::int64_t size = chunk.tensor.shape()[dim];
       if (chunk.offsets[dim] + size == whole.shape()[dim]) continue;
       const std::size_t end = corners.size();
-      memory.spend((end - first) * sizeof(Corner) * 4);  // the vector's slack, and the sort
+      budget.memory().spend(end - first, sizeof(Corner) * 3);  // with the vector's growth
+      budget.work().spend(end - first, price::sorted_item);
       for (std::size_t i = first; i < end; ++i) {
         corners.push_back({corners[i].element + size * whole.strides()[dim], -corners[i].sign});
       }
@@ -57,6 +59,7 @@ void check_tiling(const TensorData& whole, const std::vector<Chunk>& chunks, con
            excess < 0 ? "leave a gap" : "overlap", corners[i].element);
     }
   }
+  budget.memory().refund(budget.memory().spent() - memory_before);
 }
 
 /// Maps between the row-major orders of a chunk and of the whole, which agree on what comes first.
@@ -146,11 +149,12 @@ class ChunkReader {
 
 }  // namespace
 
-Tensor chunked_tensor(DType dtype, Dims shape, std::vector<Chunk> chunks, const Limits& limits) {
+Tensor chunked_tensor(DType dtype, Dims shape, std::vector<Chunk> chunks, Budget& budget) {
+  const Limits& limits = budget.limits();
   TensorData whole(dtype, {shape, {}}, limits);
   for (const Chunk& chunk : chunks) check_chunk(whole, chunk);
   std::erase_if(chunks, [](const Chunk& chunk) { return chunk.tensor.element_count() == 0; });
-  if (whole.count > 0) check_tiling(whole, chunks, limits);
+  if (whole.count > 0) check_tiling(whole, chunks, budget);
   if (chunks.size() == 1) return chunks[0].tensor;
 
   Specials& specials = whole.edit_specials();
@@ -164,6 +168,11 @@ Tensor chunked_tensor(DType dtype, Dims shape, std::vector<Chunk> chunks, const 
   }
   if (!specials.unreadable) specials.parts = std::move(chunks);
   return finish(std::move(whole));
+}
+
+Tensor chunked_tensor(DType dtype, Dims shape, std::vector<Chunk> chunks, const Limits& limits) {
+  Budget budget = EntryPoint::budget(limits);
+  return chunked_tensor(dtype, shape, std::move(chunks), budget);
 }
 
 RangeReader chunk_reader(const TensorData& tensor, const ReadRequest& request) { return ChunkReader(tensor, request); }

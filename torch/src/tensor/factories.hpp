@@ -3,9 +3,9 @@
 // How the rest of the torch layer makes tensors from what a file says. Each function checks what it is given, and
 // reports a fault as `ErrorCode::malformed`. The limits must be fixed for the input already.
 
+#include <brine/builder.hpp>
 #include <brine/detail/budget.hpp>
 #include <brine/pytorch/tensor.hpp>
-#include <brine/value.hpp>
 
 #include <functional>
 #include <string>
@@ -73,6 +73,27 @@ struct JaggedParts {
 };
 [[nodiscard]] pytorch::Tensor jagged_tensor(const JaggedParts& parts, const Limits& limits);
 
+/// Checks every index of a sparse tensor without making its dense form. Any other tensor passes.
+void check_sparse_indices(const pytorch::Tensor& tensor, Budget& budget);
+
+/// An element is (code - zero point) * scale, with one scale and zero point for each block, in row-major order.
+struct ScaledParts {
+  pytorch::Tensor codes;
+  pytorch::Tensor scales;
+  std::optional<pytorch::Tensor> zero_points;
+  std::vector<std::int64_t> block;
+};
+/// A tensor like `description` that is computed from the parts. Nothing if they do not fit it.
+[[nodiscard]] std::optional<pytorch::Tensor> scaled_tensor(const pytorch::Tensor& description, ScaledParts parts,
+                                                           const Limits& limits);
+
+/// `description` as a tensor subclass that is stored as the tensors among its attributes, as torchao's weights are.
+[[nodiscard]] pytorch::Tensor wrapper_subclass(const pytorch::Tensor& description,
+                                               std::span<const pytorch::Tensor> inner, Builder& builder);
+[[nodiscard]] bool is_wrapper_subclass(const pytorch::Tensor& tensor) noexcept;
+/// The identities of the tensors that a wrapper subclass is stored as, at any depth. None for any other tensor.
+[[nodiscard]] std::vector<const void*> inner_tensors(const pytorch::Tensor& tensor);
+
 /// The bytes that one whole read goes through: more than `size_bytes` for a sparse tensor with many entries.
 [[nodiscard]] std::uint64_t read_cost(const pytorch::Tensor& tensor) noexcept;
 
@@ -102,6 +123,8 @@ struct Chunk {
 };
 
 /// The tensor that the chunks make up. They must have its dtype, and cover each element exactly once.
+[[nodiscard]] pytorch::Tensor chunked_tensor(DType dtype, std::span<const std::int64_t> shape,
+                                             std::vector<Chunk> chunks, Budget& budget);
 [[nodiscard]] pytorch::Tensor chunked_tensor(DType dtype, std::span<const std::int64_t> shape,
                                              std::vector<Chunk> chunks, const Limits& limits);
 

@@ -32,15 +32,21 @@ float to_float32(double number) {
   return static_cast<float>(number);
 }
 
+/// PyTorch subtracts a single zero point in int32 and multiplies in float32. It subtracts a channel's zero point in
+/// float32, and multiplies in float64.
 class Dequantizer {
  public:
   Dequantizer(const TensorData& tensor, const QuantizedParts& parts, const ReadRequest& request)
-      : read_integers_(view_reader(tensor, {DType::float32, request.first, request.count, request.threads})),
+      : read_integers_(view_reader(tensor, {DType::int32, request.first, request.count, request.threads})),
         scales_(plain_elements<double>(parts.scales)),
-        zero_points_(plain_elements<float>(parts.zero_points)),
         run_(parts.axis ? element_count(tensor.shape().subspan(*parts.axis + 1)) : tensor.count) {
-    // PyTorch multiplies by a single scale in float32, and by a channel's in float64.
-    if (!parts.axis) scales_[0] = to_float32(scales_[0]);
+    if (parts.axis) {
+      zero_points_ = plain_elements<float>(parts.zero_points);
+    } else {
+      scales_[0] = to_float32(scales_[0]);
+      zero_points_ = {0};
+      whole_zero_point_ = static_cast<std::uint32_t>(plain_elements<std::int64_t>(parts.zero_points)[0]);
+    }
   }
 
   void operator()(std::uint64_t first, std::uint64_t count, std::span<std::byte> out) const {
@@ -52,7 +58,8 @@ class Dequantizer {
       const float zero_point = zero_points_[channel];
       for (; done < end; ++done) {
         std::byte* element = out.data() + done * sizeof(float);
-        store_little(element, to_float32(static_cast<double>(load_little<float>(element) - zero_point) * scale));
+        const auto integer = static_cast<std::int32_t>(load_little<std::uint32_t>(element) - whole_zero_point_);
+        store_little(element, to_float32(static_cast<double>(static_cast<float>(integer) - zero_point) * scale));
       }
     }
   }
@@ -61,7 +68,8 @@ class Dequantizer {
   RangeReader read_integers_;
   std::vector<double> scales_;
   std::vector<float> zero_points_;
-  std::uint64_t run_;  // how many consecutive elements belong to one channel
+  std::uint32_t whole_zero_point_ = 0;  // unsigned, so that the difference wraps around
+  std::uint64_t run_;                   // how many consecutive elements belong to one channel
 };
 
 Tensor integers_of(const TensorData& tensor) {

@@ -23,12 +23,17 @@ struct ReadRequest {
 /// the next call can use again, and borrows its tensor.
 using RangeReader = std::function<void(std::uint64_t first, std::uint64_t count, std::span<std::byte> out)>;
 
+/// The reader for any tensor. It throws if the tensor cannot be read in that dtype.
+[[nodiscard]] RangeReader open_reader(const TensorData& tensor, const ReadRequest& request);
+
 /// The stored elements of a tensor that has a storage.
 [[nodiscard]] RangeReader view_reader(const TensorData& tensor, const ReadRequest& request);
 /// The dense form, in the tensor's own dtype.
 [[nodiscard]] RangeReader sparse_reader(const TensorData& tensor, const ReadRequest& request);
 /// The values that the integers stand for, as float32.
 [[nodiscard]] RangeReader dequantizing_reader(const TensorData& tensor, const ReadRequest& request);
+/// The values of `ScaledParts`, in the tensor's own dtype.
+[[nodiscard]] RangeReader scaling_reader(const TensorData& tensor, const ReadRequest& request);
 [[nodiscard]] RangeReader chunk_reader(const TensorData& tensor, const ReadRequest& request);
 
 /// Calls `action(first, count, part of out)` for consecutive parts of at most `piece` elements of `dtype`.

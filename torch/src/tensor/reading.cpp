@@ -38,21 +38,6 @@ RangeReader converting(RangeReader read, DType from, DType to) {
   };
 }
 
-RangeReader open_reader(const TensorData& tensor, const ReadRequest& request) {
-  if (wants_real_values(tensor, request.dtype)) {
-    return converting(dequantizing_reader(tensor, request), DType::float32, request.dtype);
-  }
-  if (tensor.storage) return view_reader(tensor, request);
-  if (const auto* cast = tensor.parts<Cast>()) {
-    const ReadRequest inner{tensor.dtype, request.first, request.count, request.threads};
-    return converting(view_reader(data_of(cast->source), inner), tensor.dtype, request.dtype);
-  }
-  if (tensor.parts<pytorch::SparseParts>()) {
-    return converting(sparse_reader(tensor, request), tensor.dtype, request.dtype);
-  }
-  return chunk_reader(tensor, request);
-}
-
 ByteSpan view_in_place(const TensorData& tensor, DType target) {
   if (tensor.specials && tensor.specials->unreadable) throw Error(*tensor.specials->unreadable);
   if (!tensor.storage) {
@@ -68,6 +53,24 @@ ByteSpan view_in_place(const TensorData& tensor, DType target) {
 }
 
 }  // namespace
+
+RangeReader open_reader(const TensorData& tensor, const ReadRequest& request) {
+  check_readable(tensor, request.dtype);
+  if (wants_real_values(tensor, request.dtype)) {
+    return converting(dequantizing_reader(tensor, request), DType::float32, request.dtype);
+  }
+  if (tensor.storage) return view_reader(tensor, request);
+  if (const auto* cast = tensor.parts<Cast>()) {
+    const ReadRequest inner{tensor.dtype, request.first, request.count, request.threads};
+    return converting(view_reader(data_of(cast->source), inner), tensor.dtype, request.dtype);
+  }
+  if (tensor.parts<pytorch::SparseParts>()) {
+    return converting(sparse_reader(tensor, request), tensor.dtype, request.dtype);
+  }
+  if (tensor.parts<ScaledParts>()) return converting(scaling_reader(tensor, request), tensor.dtype, request.dtype);
+  return chunk_reader(tensor, request);
+}
+
 }  // namespace brine::detail
 
 namespace brine::pytorch {

@@ -23,6 +23,8 @@ inline constexpr auto safetensors_dtypes = std::to_array<std::pair<DType, std::s
     {DType::float4_e2m1fn_x2, "F4"},
     {DType::float8_e4m3fn, "F8_E4M3"},
     {DType::float8_e5m2, "F8_E5M2"},
+    {DType::float8_e4m3fnuz, "F8_E4M3FNUZ"},
+    {DType::float8_e5m2fnuz, "F8_E5M2FNUZ"},
     {DType::float8_e8m0fnu, "F8_E8M0"},
     {DType::float16, "F16"},
     {DType::bfloat16, "BF16"},

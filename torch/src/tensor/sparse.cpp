@@ -132,6 +132,17 @@ Tensor sparse_tensor(pytorch::Layout layout, Dims shape, pytorch::SparseParts pa
   return finish(std::move(tensor));
 }
 
+void check_sparse_indices(const Tensor& tensor, Budget& budget) {
+  const TensorData& data = data_of(tensor);
+  const auto* parts = data.parts<pytorch::SparseParts>();
+  if (!parts) return;
+  budget.work().spend(data.specials->extra_read_cost);
+  const std::uint64_t starts = parts->compressed_indices ? parts->compressed_indices->element_count() : 0;
+  const std::uint64_t indices = add_saturating(starts, parts->indices.element_count());
+  check_limit(&Limits::dense_size, budget.limits(), add_saturating(0, indices, sizeof(std::int64_t)));
+  static_cast<void>(plan_sparse(data, sparse_shape(data.layout, data.shape(), *parts), 0, 0));
+}
+
 RangeReader sparse_reader(const TensorData& tensor, const ReadRequest& request) {
   return Densifier(tensor, *tensor.parts<pytorch::SparseParts>(), request);
 }

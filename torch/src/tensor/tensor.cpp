@@ -42,6 +42,7 @@ struct PartLister {
   List operator()(std::monostate) const { return {}; }
   List operator()(const detail::QuantizedParts& parts) const { return {parts.scales, parts.zero_points}; }
   List operator()(const SparseParts& parts) const { return {parts.compressed_indices, parts.indices, parts.values}; }
+  List operator()(const detail::ScaledParts& parts) const { return {parts.codes, parts.scales, parts.zero_points}; }
   List operator()(const detail::Cast& cast) const { return {cast.source}; }
   List operator()(const detail::Components& components) const {
     if (const auto* jagged = std::get_if<detail::JaggedParts>(&components.parts)) {

@@ -30,8 +30,11 @@ struct Cast {
   Tensor source;
 };
 
-using TensorParts =
-    std::variant<std::monostate, QuantizedParts, pytorch::SparseParts, Components, std::vector<Chunk>, Cast>;
+using TensorParts = std::variant<std::monostate, QuantizedParts, pytorch::SparseParts, Components, std::vector<Chunk>,
+                                 Cast, ScaledParts>;
+
+/// Weak, because wrappers may nest to any depth.
+using InnerTensors = std::vector<std::weak_ptr<const TensorData>>;
 
 /// What few tensors have, kept apart so that the others stay small.
 struct Specials {
@@ -40,6 +43,7 @@ struct Specials {
   std::string device{};         ///< If it is not that of the storage.
   std::string unknown_dtype{};  ///< The file's name for it.
   std::uint64_t extra_read_cost = 0;
+  std::shared_ptr<const InnerTensors> inner{};  ///< Set for a wrapper subclass.
 };
 
 struct TensorData {

@@ -15,8 +15,8 @@
 #include <set>
 
 #include "naming/naming.hpp"
-#include "rebuild/functions.hpp"
 #include "state_dict/name_list.hpp"
+#include "tensor/calls.hpp"
 #include "tensor/factories.hpp"
 #include "tensor/storage_data.hpp"
 

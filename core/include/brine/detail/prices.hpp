@@ -19,6 +19,10 @@ inline constexpr std::uint64_t hashed_node = 2 * node;
 inline constexpr std::uint64_t naming_step = node / 2;
 /// Making a tensor's name and entering it in a state dict, besides its bytes.
 inline constexpr std::uint64_t tensor_name = 4 * node;
+/// Sorting one item among millions.
+inline constexpr std::uint64_t sorted_item = 4 * node;
+/// Finding a value in the memo of a copy, and making its counterpart.
+inline constexpr std::uint64_t copied_node = 8 * node;
 
 // Memory.
 
@@ -28,5 +32,9 @@ inline constexpr std::uint64_t table_entry = 48;
 inline constexpr std::uint64_t array_tensor = 512;
 /// One byte of an `.npy` header, once it is values and then a dtype.
 inline constexpr std::uint64_t npy_header_byte = 64;
+/// A value with an identity in a copy, its memo and the pickler's; its items or text come on top.
+inline constexpr std::uint64_t copied_value = 128;
+/// One item of a copied container, with room to grow.
+inline constexpr std::uint64_t copied_item = 16;
 
 }  // namespace brine::detail::price

@@ -42,7 +42,7 @@ struct Magnitude {
 };
 
 /// NaNs keep their payload and become quiet, as with the F16C instructions.
-struct Float16 {
+struct Float16Codec {
   using Code = std::uint16_t;
   using Finite = Magnitude<10, 15>;
   static constexpr std::uint32_t infinity = 0x7C00;
@@ -63,7 +63,7 @@ struct Float16 {
   }
 };
 
-struct BFloat16 {
+struct BFloat16Codec {
   using Code = std::uint16_t;
   static constexpr Code nan = 0x7FC0;
 
