@@ -67,11 +67,11 @@ def test_another_dtype(convert, extension):
 
 
 def test_safetensors_and_back(convert):
-    path = convert(DATA / "dtypes.pt", ".safetensors", "--exclude", "fnuz|bits|complex(32|128)")
+    path = convert(DATA / "dtypes.pt", ".safetensors", "--exclude", "bits|complex(32|128)")
     with safetensors.safe_open(path, "pt") as file:
         assert file.metadata() == {"format": "pt"}
     actual, original = safetensors.torch.load_file(path), torch.load(DATA / "dtypes.pt")
-    assert len(actual) == 18
+    assert len(actual) == 20
     assert_same(actual, {name: original[name] for name in actual})
     assert_same(torch.load(convert(path, ".pt"), weights_only=True), actual)
 

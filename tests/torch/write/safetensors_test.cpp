@@ -49,12 +49,17 @@ TEST_CASE("safetensors output holds views, tied and sparse tensors as dense ones
         expected_listing("special-dense"));
 }
 
+TEST_CASE("safetensors holds the float8 types that have no negative zero") {
+  const StateDict tensors = tensors_of("dtypes.pt").include("fnuz");
+  CHECK(as_safetensors(tensors).find(R"("dtype":"F8_E5M2FNUZ")") != std::string::npos);
+  CHECK(listing(through_safetensors(tensors)) == listing(tensors));
+}
+
 TEST_CASE("what safetensors cannot hold is an error that names the tensor and the way out") {
   const StateDict dtypes = tensors_of("dtypes.pt");
   const StateDict special = tensors_of("special.pt");
   CHECK_ERROR(no_data, "--exclude (StateDict::exclude) (tensor 'meta'", as_safetensors(special.include("meta")));
   CHECK_ERROR(unsupported, "--dtype float32 (SaveOptions::dtype) (tensor 'per_tensor'", as_safetensors(special));
-  CHECK_ERROR(unsupported, "--dtype", as_safetensors(dtypes.include("fnuz")));
   CHECK_ERROR(unsupported, "--exclude", as_safetensors(dtypes.include("complex128")));
   CHECK_ERROR(unsupported, "--rename", as_safetensors(dtypes.rename("^bool$", "__metadata__")));
   CHECK_ERROR(unsupported, "--rename", as_safetensors(dtypes.rename("^bool$", "\xED\xA0\x80")));

@@ -180,6 +180,11 @@ Tensor rebuild_view(Items arguments, const Limits& limits, TensorFlags flags,
   const Storage* storage = source.find_native<Storage>();
   if (!storage) return view_without_storage(source, geometry, dtype_name, limits);
 
+  // TorchScript gives a meta tensor a storage with no bytes.
+  if (storage->device() == "meta" && storage->size_bytes() == 0) {
+    return with_autograd(meta_tensor(dtype_name.value_or(name_of(storage->dtype())), geometry, limits),
+                         flags.requires_grad, false);
+  }
   const std::optional<DType> dtype = dtype_name ? find_dtype(*dtype_name) : storage->dtype();
   if (dtype) return strided_tensor(*storage, *dtype, geometry, limits, flags);
   return unreadable_tensor(unknown_dtype(*dtype_name), *dtype_name, geometry, limits,
