@@ -74,10 +74,13 @@ class Builder {
   void add(Value target, Value item);
   /// `target[key] = value`, on a dict, list, bytearray or object.
   void set_item(Value target, Key key, Value value);
-  /// `del target[key]`, on a dict or list; in linear time. Returns whether the key was there.
+  /// `del target[key]`, on a dict, a list or an object with entries or items; in linear time. Returns whether the key
+  /// was there.
   bool erase(Value target, Key key);
   /// BUILD: gives an object or OrderedDict its state, usually a dict of attributes.
   void set_state(Value target, Value state);
+  /// Adds `callee(*args)` to the `calls` of an object: Python makes it once the object has its state.
+  void add_call(Object target, Value callee, detail::Values args);
   /// Hangs a C++ object on an object or persistent id.
   void attach(Value target, Native native);
 

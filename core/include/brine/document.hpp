@@ -27,6 +27,11 @@ class Document {
   [[nodiscard]] std::span<const Global> globals() const& noexcept;
   std::span<const Global> globals() const&& = delete;
 
+  /// The calls whose results the pickle drops, in order, other than those in some `Object::calls`. No pickler writes
+  /// many of these: they are mostly code that was added to a file afterwards.
+  [[nodiscard]] Items calls() const& noexcept;
+  Items calls() const&& = delete;
+
   /// The highest protocol that the pickle declares. Protocols 0 and 1 declare none, and read as 0.
   [[nodiscard]] int protocol() const noexcept { return protocol_; }
   /// How much input the load consumed: the next pickle, if there is one, starts there.

@@ -21,6 +21,18 @@ struct DumpOptions {
   std::function<bool(Value)> in_band{};
   /// Only `output`, `memory` and `integer_digits` apply.
   Limits limits{};
+  /// A document whose `calls` are written too, before and after the root as they were made.
+  const Document* document = nullptr;
+  /// Spells what an old protocol has no opcode for as CPython does: below 4, a nested class by `getattr` and keyword
+  /// arguments by `functools.partial`; below 3, an `array.array` as a list, for Python 2. Python then makes the same
+  /// objects, but by other calls, so the graph is not the same.
+  bool respell = false;
+  /// Never writes POP, which `torch.load(weights_only=True)` lacks. A list or dict that leads back to a tuple around it
+  /// is then filled last, and stays on Python's stack under the result.
+  bool without_pop = false;
+  /// Told in a sentence of each class that is written as another. Below protocol 3, as in CPython, an exception class
+  /// that Python 2 lacks becomes its base: `FileNotFoundError` is written as `OSError`.
+  std::function<void(std::string_view)> note{};
 };
 
 /// Writes a pickle that gives an equal graph, with the same sharing. The same graph always gives the same bytes.

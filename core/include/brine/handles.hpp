@@ -190,6 +190,11 @@ class Object : public detail::Handle {
   /// What was assigned by key, as to a subclass of dict. Keys may repeat.
   [[nodiscard]] Entries entries() const noexcept;
 
+  /// The calls that the pickle then made for their effect alone, dropping their results, in order. Each is an `Object`.
+  /// A six-item `__reduce__` gives one, `setter(object, state)`; cloudpickle and dill complete functions and classes
+  /// so.
+  [[nodiscard]] Items calls() const noexcept;
+
   /// As the members of `Value` with these names.
   [[nodiscard]] std::optional<Value> state() const noexcept;
   [[nodiscard]] Value attr(std::string_view name) const;

@@ -18,6 +18,14 @@ enum class Python2Strings {
   ascii,  ///< A str, or an error: CPython's default.
 };
 
+/// Who wrote a pickle.
+enum class Dialect {
+  python,
+  /// TorchScript, which also calls a class with one argument that is no tuple, and writes any bytes as a str. Those
+  /// that are not UTF-8 read as bytes.
+  torchscript,
+};
+
 /// Hooks run on the loading thread. An `Error` that one throws ends the load; so does any other exception, as
 /// `ErrorCode::hook_failed`.
 struct LoadOptions {
@@ -34,6 +42,7 @@ struct LoadOptions {
   std::span<const Buffer> buffers{};
   Python2Strings python2_strings = Python2Strings::utf8_or_bytes;
   Limits limits{};
+  Dialect dialect = Dialect::python;
 };
 
 /// Reads the pickle at the start of `input`, which the document keeps alive and points into.

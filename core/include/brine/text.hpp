@@ -49,6 +49,9 @@ void to_json(Value value, const Writer& output, const JsonOptions& options = {})
 /// The lossless graph, `{"root": ..., "nodes": [...]}`, with sharing and cycles; see docs/json.md. No final newline.
 [[nodiscard]] std::string to_graph_json(Value root, const Limits& limits = {});
 void to_graph_json(Value root, const Writer& output, const Limits& limits = {});
+/// The graph of the root, and `Document::calls` as `"calls"` if there are any.
+[[nodiscard]] std::string to_graph_json(const Document& document, const Limits& limits = {});
+void to_graph_json(const Document& document, const Writer& output, const Limits& limits = {});
 
 /// The value that a path such as `config.layers[2].width` or `state['fc.bias']` leads to; an empty one gives `root`.
 /// A name is a key, an index or an attribute, and may itself contain dots; see docs/json.md.

@@ -197,6 +197,7 @@ struct Recipe {
   std::optional<Value> base;
   std::size_t from_base;
   bool items_were_added;  ///< They came by ADDITEMS, not by APPENDS.
+  bool is_old_style{};    ///< It was created by INST or OBJ, as an instance of a Python 2 class that has no `__new__`.
 };
 
 template <class T>

@@ -166,9 +166,12 @@ void Hooks::run_reconstructors() {
         todo.push(Cell::absent());
       }
       const std::size_t first_child = todo.size();
+      const Cells calls = cell.is(Tag::object) ? sequel_of(cell.node<ObjectNode>()).calls.cells() : Cells();
       for_each_run(cell, [&](Cells children) {
+        // A call that acts on an object comes after it, as in Python. Its arguments are like a state.
+        const bool are_calls = children.data() == calls.data();
         for (const Cell child : children) {
-          if (!is_flat(child)) todo.push(child);
+          if (!is_flat(child)) todo.push(are_calls ? child.node<ObjectNode>().args : child);
         }
       });
       std::ranges::reverse(todo.from(first_child));

@@ -11,7 +11,8 @@ namespace brine::detail {
 /// What takes the cursor is inlined, to keep that in registers.
 class Literals {
  public:
-  Literals(Graph& graph, Python2Strings python2_strings) noexcept : graph_(graph), python2_strings_(python2_strings) {}
+  Literals(Graph& graph, Python2Strings python2_strings, Dialect dialect = Dialect::python) noexcept
+      : graph_(graph), python2_strings_(python2_strings), dialect_(dialect) {}
 
   [[gnu::always_inline]] Cell float8(Cursor& input) {
     return graph_.floating(std::bit_cast<double>(__builtin_bswap64(input.number<std::uint64_t>())));
@@ -25,23 +26,23 @@ class Literals {
   template <class Length>
   [[gnu::always_inline]] Cell unicode(Cursor& input) {
     const std::string_view text = input.counted<Length>();
-    if (!input.is_short_ascii(text)) require_utf8(text);
-    return graph_.string(Tag::str, text);
+    return graph_.string(short_text::is_ascii(text, input.readable_from(text)) ? Tag::str : tag_for(text), text);
   }
   Cell bytes(std::string_view content) { return graph_.string(Tag::bytes, content); }
   Cell python2_string(std::string_view bytes);
 
   [[gnu::always_inline]] Cell int_line(Cursor& input) {
-    const std::optional<std::uint32_t> number = input.short_decimal_line();
+    const std::optional<std::uint32_t> number = short_decimal_line(input);
     return number ? Cell::small_int(*number) : any_int_line(input.line());
   }
   [[gnu::always_inline]] std::uint64_t index_line(Cursor& input) {
-    const std::optional<std::uint32_t> index = input.short_decimal_line();
+    const std::optional<std::uint32_t> index = short_decimal_line(input);
     return index ? *index : any_index_line(input.line());
   }
   [[gnu::always_inline]] Cell unicode_line(Cursor& input) {
     const std::string_view text = input.line();  // Python 2 leaves a carriage return as it is
-    return input.is_short_verbatim(text) ? graph_.string(Tag::str, text) : any_unicode_line(text);
+    return short_text::is_verbatim(text, input.readable_from(text)) ? graph_.string(Tag::str, text)
+                                                                    : any_unicode_line(text);
   }
   Cell long_line(std::string_view text);
   Cell float_line(std::string_view text);
@@ -51,7 +52,15 @@ class Literals {
   Cell name_line(std::string_view text);
 
  private:
+  [[gnu::always_inline]] static std::optional<std::uint32_t> short_decimal_line(Cursor& input) noexcept {
+    const std::optional<short_text::Decimal> decimal = short_text::decimal_line(input.window());
+    if (!decimal) return std::nullopt;
+    input.skip_in_window(decimal->line_size);
+    return decimal->number;
+  }
   static void require_utf8(std::string_view text);
+  /// What a counted str is read as.
+  [[nodiscard]] Tag tag_for(std::string_view text) const;
   [[noreturn]] static void fail_crlf();
   static void refuse_cr(std::string_view line) {
     if (line.ends_with('\r')) fail_crlf();
@@ -64,6 +73,7 @@ class Literals {
 
   Graph& graph_;
   Python2Strings python2_strings_;
+  Dialect dialect_;
 };
 
 }  // namespace brine::detail

@@ -1,40 +1,31 @@
-#include "decode/unpickler.hpp"
+#include "decode/loading.hpp"
+
+#include <brine/internal/load.hpp>
 
 #include <istream>
 
 namespace brine {
 namespace {
 
-/// The parts of one load, wired together.
-struct Load {
-  template <class Bytes>
-  Load(const Bytes& bytes, const LoadOptions& options)
-      : graph(options.limits, ErrorCode::malformed),
-        input(bytes, graph),
-        hooks(graph, options),
-        unpickler(input, graph, hooks, options) {}
-
-  Document finish(detail::Cell root) {
-    hooks.reconstruct();
-    return graph.finish(root, input.offset(), unpickler.protocol());
-  }
-
-  detail::Graph graph;
-  detail::Input input;
-  detail::Hooks hooks;
-  detail::Unpickler unpickler;
-};
-
-}  // namespace
-
-Document load(Buffer input, const LoadOptions& options) {
-  Load loading(chars_of(input.bytes()), options);
+template <class Allowed>
+Document load_buffer(Buffer input, const LoadOptions& options, Allowed& allowed) {
+  detail::Loading loading(chars_of(input.bytes()), options, allowed);
   loading.graph.memory()->input = std::move(input);
   return loading.finish(loading.unpickler.run());
 }
 
+}  // namespace
+
+Document detail::load(Buffer input, const LoadOptions& options, Budget& budget) {
+  return load_buffer(std::move(input), options, budget);
+}
+
+Document load(Buffer input, const LoadOptions& options) {
+  return load_buffer(std::move(input), options, options.limits);
+}
+
 Document load(const Reader& input, const LoadOptions& options) {
-  Load loading(input, options);
+  detail::Loading loading(input, options, options.limits);
   return loading.finish(loading.unpickler.run());
 }
 
@@ -50,7 +41,7 @@ Document load(std::istream& input, const LoadOptions& options) {
 
 Document load_all(Buffer input, Memo memo, const LoadOptions& options) {
   const std::size_t size = input.size();
-  Load loading(chars_of(input.bytes()), options);
+  detail::Loading loading(chars_of(input.bytes()), options, options.limits);
   loading.graph.memory()->input = std::move(input);
   const detail::Cell pickles = loading.graph.list();
   while (loading.input.offset() < size) {

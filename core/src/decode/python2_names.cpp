@@ -129,6 +129,12 @@ constexpr std::string_view exceptions =
     "UnicodeEncodeError UnicodeError UnicodeTranslateError UnicodeWarning UserWarning ValueError Warning "
     "ZeroDivisionError";
 
+/// Python 3 split these off `OSError`.
+constexpr std::string_view os_errors =
+    "BrokenPipeError ChildProcessError ConnectionAbortedError ConnectionError ConnectionRefusedError "
+    "ConnectionResetError FileExistsError FileNotFoundError InterruptedError IsADirectoryError NotADirectoryError "
+    "PermissionError ProcessLookupError TimeoutError";
+
 template <class Name, std::size_t size>
 const Name* translate(const Renaming<Name> (&table)[size], const Name& name, bool to_python3) {
   for (const auto& [python2, python3] : table) {
@@ -146,6 +152,17 @@ GlobalName python3_name(GlobalName python2) noexcept {
   if (const auto* module = translate(renamed_modules, python2.module, true)) return {*module, python2.name};
   if (const auto* module = translate(merged_modules, python2.module, true)) return {*module, python2.name};
   return python2;
+}
+
+bool is_merged(GlobalName python2) noexcept {
+  return translate(merged_globals, python2, true) != nullptr ||
+         translate(merged_modules, python2.module, true) != nullptr;
+}
+
+std::optional<GlobalName> python2_base(GlobalName python3) noexcept {
+  if (python3.module != "builtins") return std::nullopt;
+  if (python3.name == "ModuleNotFoundError") return GlobalName{"builtins", "ImportError"};
+  return is_one_of(python3.name, os_errors) ? std::optional(GlobalName{"builtins", "OSError"}) : std::nullopt;
 }
 
 GlobalName python2_name(GlobalName python3) noexcept {

@@ -43,14 +43,13 @@ class Stack {
     return pairs;
   }
 
-  /// POP, which takes a mark if that is on top.
-  void discard() {
-    if (cells_.size() == floor_ && !outer_floors_.empty()) {
-      pop_to_mark();
-    } else {
-      pop();
-    }
-  }
+  [[nodiscard]] std::size_t size() const noexcept { return cells_.size(); }
+  [[nodiscard]] bool is_empty() const noexcept { return cells_.empty() && outer_floors_.empty(); }
+  [[nodiscard]] bool has_mark_on_top() const noexcept { return cells_.size() == floor_ && !outer_floors_.empty(); }
+  /// Absent if a mark or nothing is there.
+  [[nodiscard]] Cell peek() noexcept { return cells_.size() > floor_ ? cells_.top() : Cell::absent(); }
+  /// From the bottom, through all marks.
+  [[nodiscard]] Cells all() noexcept { return cells_.from(0); }
 
   void clear() noexcept {
     cells_.truncate(0);

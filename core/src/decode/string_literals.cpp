@@ -84,6 +84,12 @@ void Literals::require_utf8(std::string_view text) {
   if (!is_utf8(text, Surrogates::allow)) fail(ErrorCode::malformed, "a str is not valid UTF-8");
 }
 
+Tag Literals::tag_for(std::string_view text) const {
+  if (dialect_ == Dialect::torchscript) return is_utf8(text, Surrogates::allow) ? Tag::str : Tag::bytes;
+  require_utf8(text);
+  return Tag::str;
+}
+
 void Literals::fail_crlf() {
   // CPython would go on in some cases, and then give every str a carriage return that was never in it.
   fail(ErrorCode::malformed,

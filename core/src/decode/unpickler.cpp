@@ -23,9 +23,11 @@ std::array<void*, 256> by_opcode(std::span<void* const> labels) {
 
 Cell Unpickler::run() {
   stack_.clear();
+  fetched_.truncate(0);
   start_ = input_.offset();
   has_python2_names_ = true;
   const Cell result = located([this] { return location(); }, [this] { return run_opcodes(); });
+  discard(stack_.all(), true);
   input_.close_frame();
   return result;
 }
@@ -99,13 +101,13 @@ Cell Unpickler::run_opcodes() {
   on_additems:         fill<&Graph::add>(stack_.pop_to_mark()); BRINE_NEXT;
 
   on_mark:             stack_.mark(); BRINE_NEXT;
-  on_pop:              stack_.discard(); BRINE_NEXT;
-  on_pop_mark:         stack_.pop_to_mark(); BRINE_NEXT;
+  on_pop:              discard_top(); BRINE_NEXT;
+  on_pop_mark:         discard_to_mark(); BRINE_NEXT;
   on_dup:              push(stack_.top()); BRINE_NEXT;
 
-  on_get:              push(memo_.get(literals_.index_line(input))); BRINE_NEXT;
-  on_binget:           push(memo_.get(input.number<uint8_t>())); BRINE_NEXT;
-  on_long_binget:      push(memo_.get(input.number<uint32_t>())); BRINE_NEXT;
+  on_get:              get(literals_.index_line(input)); BRINE_NEXT;
+  on_binget:           get(input.number<uint8_t>()); BRINE_NEXT;
+  on_long_binget:      get(input.number<uint32_t>()); BRINE_NEXT;
   on_put:              put(literals_.index_line(input)); BRINE_NEXT;
   on_binput:           put(input.number<uint8_t>()); BRINE_NEXT;
   on_long_binput:      put(input.number<uint32_t>()); BRINE_NEXT;
@@ -137,6 +139,35 @@ Cell Unpickler::run_opcodes() {
 #undef BRINE_LABEL
 #pragma GCC diagnostic pop
 
+void Unpickler::note_fetched(Cell dict) {
+  while (!fetched_.empty() && fetched_.top().depth >= stack_.size()) fetched_.pop();
+  fetched_.push({dict, stack_.size(), dict.node<TableNode>().size});
+}
+
+/// POP, which takes a mark if that is on top.
+void Unpickler::discard_top() {
+  if (stack_.has_mark_on_top()) return discard_to_mark();
+  Discards::Discard top{.value = stack_.pop()};
+  top.below = stack_.peek();
+  top.is_before_root = stack_.is_empty();
+  while (!fetched_.empty() && fetched_.top().depth >= stack_.size()) {
+    const FetchedDict fetched = fetched_.pop();
+    if (fetched.dict != top.value) continue;
+    top.late_begin = fetched.size;
+    top.late_end = fetched.dict.node<TableNode>().size;
+  }
+  discards_.note(top);
+}
+
+void Unpickler::discard_to_mark() {
+  const Cells values = stack_.pop_to_mark();
+  discard(values, stack_.is_empty());
+}
+
+void Unpickler::discard(Cells values, bool is_before_root) {
+  for (const Cell value : values) discards_.note({.value = value, .is_before_root = is_before_root});
+}
+
 void Unpickler::declare_protocol(int protocol) {
   if (protocol > highest_protocol) {
     fail(ErrorCode::unsupported, "pickle protocol {} is unknown; the highest is {}", protocol, highest_protocol);
@@ -146,13 +177,14 @@ void Unpickler::declare_protocol(int protocol) {
 }
 
 Cell Unpickler::find_class(Cell module, Cell name) {
-  if (has_python2_names_) {
-    const GlobalName written{text_of(module), text_of(name)};
-    const GlobalName meant = python3_name(written);
-    if (meant.module.data() != written.module.data()) module = graph_.string(Tag::str, meant.module);
-    if (meant.name.data() != written.name.data()) name = graph_.string(Tag::str, meant.name);
-  }
-  return hooks_.find_class(module, name);
+  if (!has_python2_names_) return hooks_.find_class(module, name);
+  const GlobalName written{text_of(module), text_of(name)};
+  const GlobalName meant = python3_name(written);
+  if (meant == written) return hooks_.find_class(module, name);
+
+  const Cell global = hooks_.find_class(graph_.string(Tag::str, meant.module), graph_.string(Tag::str, meant.name));
+  if (is_merged(written)) global.node<GlobalNode>().python2_spelling = graph_.tuple(std::array{module, name});
+  return global;
 }
 
 Cell Unpickler::global_from_text(Cell module, Cell name) {
@@ -186,7 +218,10 @@ Cell Unpickler::readonly(Cell buffer) {
 /// As in CPython, an old-style class is called only if there are arguments.
 Cell Unpickler::instantiate(Cell type, Cells args) {
   const Cell tuple = graph_.tuple(args);
-  return args.empty() && type.is(Tag::global) ? graph_.create(type, tuple) : graph_.call(type, tuple);
+  if (!args.empty() || !type.is(Tag::global)) return graph_.call(type, tuple);
+  const Cell made = graph_.create(type, tuple);
+  made.node<ObjectNode>().is_old_style = true;
+  return made;
 }
 
 Cell Unpickler::obj(Cells class_and_args) {
@@ -203,7 +238,7 @@ ByteSpan Unpickler::read(std::uint64_t size) {
 
 Value Unpickler::load() {
   check_limit(&Limits::nesting, graph_.limits(), nesting_ + 1, graph_.input_size);
-  return value_of(Unpickler(input_, graph_, hooks_, options_, nesting_ + 1).run());
+  return value_of(Unpickler(input_, graph_, hooks_, discards_, options_, nesting_ + 1).run());
 }
 
 }  // namespace brine::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "decode/discards.hpp"
 #include "decode/hooks.hpp"
 #include "decode/literals.hpp"
 #include "decode/memo.hpp"
@@ -11,14 +12,17 @@ namespace brine::detail {
 /// The pickle machine. It follows CPython's C unpickler, except that calls are recorded instead of made.
 class Unpickler final : RawInput {
  public:
-  Unpickler(Input& input, Graph& graph, Hooks& hooks, const LoadOptions& options, std::uint64_t nesting = 0) noexcept
+  Unpickler(Input& input, Graph& graph, Hooks& hooks, Discards& discards, const LoadOptions& options,
+            std::uint64_t nesting = 0) noexcept
       : input_(input),
         graph_(graph),
         hooks_(hooks),
+        discards_(discards),
         options_(options),
-        literals_(graph, options.python2_strings),
+        literals_(graph, options.python2_strings, options.dialect),
         stack_(graph.memory_account()),
         memo_(graph.memory_account()),
+        fetched_(graph.memory_account()),
         nesting_(nesting) {}
 
   /// Runs one pickle. The memo carries over to the next unless it is forgotten.
@@ -28,6 +32,13 @@ class Unpickler final : RawInput {
   [[nodiscard]] int protocol() const noexcept { return protocol_; }
 
  private:
+  /// A dict on the stack that came from the memo.
+  struct FetchedDict {
+    Cell dict;
+    std::size_t depth;
+    std::uint32_t size;  ///< When it came.
+  };
+
   Cell run_opcodes();
   [[nodiscard]] Location location() const;
 
@@ -59,7 +70,18 @@ class Unpickler final : RawInput {
   [[gnu::always_inline]] void push(Cell cell) { stack_.push(cell); }
   void push_object(Cell made) { stack_.push(hooks_.note(made, op_offset_)); }
   void put(std::uint64_t index) { memo_.put(index, stack_.top()); }
+  [[gnu::always_inline]] void get(std::uint64_t index) {
+    const Cell fetched = memo_.get(index);
+    if (fetched.is(Tag::dict)) [[unlikely]] {
+      note_fetched(fetched);
+    }
+    push(fetched);
+  }
 
+  void note_fetched(Cell dict);
+  void discard_top();
+  void discard(Cells values, bool is_before_root);
+  void discard_to_mark();
   void declare_protocol(int protocol);
   Cell find_class(Cell module, Cell name);
   Cell global_from_text(Cell module, Cell name);
@@ -67,7 +89,10 @@ class Unpickler final : RawInput {
   Cell dict_from(Cells pairs);
   Cell readonly(Cell buffer);
   Cell instantiate(Cell type, Cells args);
-  Cell reduce(Cells parts) { return graph_.call(parts[0], parts[1]); }
+  Cell reduce(Cells parts) {
+    const bool is_bare = !parts[1].is(Tag::tuple) && options_.dialect == Dialect::torchscript;
+    return graph_.call(parts[0], is_bare ? graph_.tuple(parts.last(1)) : parts[1]);
+  }
   Cell newobj(Cells parts) { return graph_.create(parts[0], parts[1], parts.size() == 3 ? parts[2] : Cell::absent()); }
   Cell obj(Cells class_and_args);
 
@@ -77,10 +102,12 @@ class Unpickler final : RawInput {
   Input& input_;
   Graph& graph_;
   Hooks& hooks_;
+  Discards& discards_;
   const LoadOptions& options_;
   Literals literals_;
   Stack stack_;
   MemoTable memo_;
+  Scratch<FetchedDict, 8> fetched_;
   std::uint64_t nesting_;
   std::uint64_t start_ = 0;
   std::uint64_t op_offset_ = 0;

@@ -1,6 +1,5 @@
 #include "encode/atoms.hpp"
 
-#include "decode/python2_names.hpp"
 #include "graph/access.hpp"
 #include "graph/describe.hpp"
 
@@ -32,6 +31,13 @@ bool fits_on_a_line(std::string_view text) {
 
 void Atoms::fail_needs_protocol(int needed, std::string_view what) const {
   fail(ErrorCode::unsupported, "protocol {} cannot express {}; use protocol {} or higher", protocol_, what, needed);
+}
+
+void Atoms::fail_needs_respelling(std::string_view what) const {
+  fail(ErrorCode::unsupported,
+       "protocol {} has no opcode for {}; use protocol 4 or higher, or the option respell (--respell) to write it by "
+       "other calls, as CPython does",
+       protocol_, what);
 }
 
 void Atoms::decimal_line(Op code, std::int64_t number) { number_line(output_, code, number, "\n"); }
@@ -110,22 +116,37 @@ void Atoms::bytes(std::string_view content) {
 }
 
 void Atoms::global(std::string_view module, std::string_view name) {
-  if (protocol_ >= 4) {
-    str(module);
-    str(name);
-    return output_.op(Op::stack_global);
-  }
-  const auto refuse = [&](int needed, std::string_view why) {
-    fail_needs_protocol(needed, fmt::format("the global {}.{}, {}", abridged(module, 80), abridged(name, 80), why));
+  if (protocol_ < 4) return name_lines(Op::global, {module, name}, Cell::absent());
+  str(module);
+  str(name);
+  output_.op(Op::stack_global);
+}
+
+void Atoms::global(const GlobalNode& named) {
+  const GlobalName meant{text_of(named.module), text_of(named.name)};
+  protocol_ < 4 ? name_lines(Op::global, meant, named.python2_spelling) : global(meant.module, meant.name);
+}
+
+void Atoms::instance_lines(const GlobalNode& type) {
+  name_lines(Op::inst, {text_of(type.module), text_of(type.name)}, type.python2_spelling);
+}
+
+void Atoms::name_lines(Op code, GlobalName meant, Cell python2_spelling) {
+  const auto which = [&](std::string_view why) {
+    return fmt::format("the global {}.{}, {}", abridged(meant.module, 80), abridged(meant.name, 80), why);
   };
-  if (name.find('.') != std::string_view::npos) refuse(4, "which is nested in a class");
-  if (module.empty() || name.empty() || !fits_on_a_line(module) || !fits_on_a_line(name)) {
-    refuse(4, "whose name is not a line of ASCII");
+  if (meant.name.find('.') != std::string_view::npos) fail_needs_respelling(which("which is nested in a class"));
+  if (meant.module.empty() || meant.name.empty() || !fits_on_a_line(meant.module) || !fits_on_a_line(meant.name)) {
+    fail_needs_protocol(4, which("whose name is not a line of ASCII"));
   }
-  const GlobalName meant{module, name};
-  const GlobalName written = protocol_ < 3 ? python2_name(meant) : meant;
-  if (protocol_ < 3 && python3_name(written) != meant) refuse(3, "which Python would read as another one");
-  output_.line(Op::global, written.module);
+  GlobalName written = meant;
+  if (protocol_ < 3) {
+    written = python2_spelling.is(Tag::absent)
+                  ? python2_name(meant)
+                  : GlobalName{text_of(items_of(python2_spelling)[0]), text_of(items_of(python2_spelling)[1])};
+    if (python3_name(written) != meant) fail_needs_protocol(3, which("which Python would read as another one"));
+  }
+  output_.line(code, written.module);
   output_.text(written.name);
   output_.text("\n");
 }

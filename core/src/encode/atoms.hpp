@@ -1,5 +1,6 @@
 #pragma once
 
+#include "decode/python2_names.hpp"
 #include "encode/output.hpp"
 #include "graph/nodes.hpp"
 
@@ -38,6 +39,9 @@ class Atoms {
   /// From protocol 3 on.
   void bytes(std::string_view content);
   void global(std::string_view module, std::string_view name);
+  void global(const GlobalNode& named);
+  /// INST, protocol 0's way to make an old-style instance.
+  void instance_lines(const GlobalNode& type);
   /// PERSID, protocol 0's only way to write a persistent id.
   void persistent_line(Cell id);
 
@@ -47,6 +51,8 @@ class Atoms {
   void get(std::uint64_t index) { memo_op(Op::get, Op::binget, Op::long_binget, index); }
 
   [[noreturn]] void fail_needs_protocol(int needed, std::string_view what) const;
+  /// For what `DumpOptions::respell` would serve too.
+  [[noreturn]] void fail_needs_respelling(std::string_view what) const;
 
  private:
   void memo_op(Op text, Op one_byte, Op four_bytes, std::uint64_t index) {
@@ -55,6 +61,7 @@ class Atoms {
                        : output_.op(four_bytes, static_cast<std::uint32_t>(index));
   }
 
+  void name_lines(Op code, GlobalName meant, Cell python2_spelling);
   void rare_integer(std::int64_t number);
   void decimal_line(Op code, std::int64_t number);
   void float_line(double number);

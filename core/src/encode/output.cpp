@@ -4,8 +4,8 @@
 
 namespace brine::detail {
 
-PickleOutput::PickleOutput(const Writer& writer, int protocol, Account budget)
-    : writer_(writer), budget_(std::move(budget)), has_frames_(protocol >= 4) {
+PickleOutput::PickleOutput(const Writer& writer, int protocol, Account& account)
+    : writer_(writer), account_(account), has_frames_(protocol >= 4) {
   if (protocol >= 2) op(Op::proto, static_cast<std::uint8_t>(protocol));
   if (has_frames_) flush_unframed();
 }
@@ -24,7 +24,7 @@ void PickleOutput::flush_unframed() { send({start_, std::exchange(next_, start_)
 
 void PickleOutput::send(ByteSpan bytes) {
   if (bytes.empty()) return;
-  budget_.spend(bytes.size());
+  account_.spend(bytes.size());
   guarded(ErrorCode::io, "the writer", [&] { writer_(bytes); });
 }
 

@@ -13,7 +13,7 @@ namespace brine::detail {
 class PickleOutput {
  public:
   /// Starts with PROTO where the protocol has it.
-  PickleOutput(const Writer& writer, int protocol, Account budget);
+  PickleOutput(const Writer& writer, int protocol, Account& account);
 
   void op(Op code) {
     if (next_ >= full_) [[unlikely]] {
@@ -68,7 +68,7 @@ class PickleOutput {
   void send(ByteSpan bytes);
 
   const Writer& writer_;
-  Account budget_;
+  Account& account_;
   bool has_frames_;
   Block buffer_{frame_header + frame_target + frame_header + spare_room};
   std::byte* start_ = buffer_.data() + frame_header;

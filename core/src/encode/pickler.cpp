@@ -3,7 +3,6 @@
 #include "base/guard.hpp"
 
 #include <brine/internal/describe.hpp>
-#include <brine/internal/entry_point.hpp>
 #include <brine/internal/utf8.hpp>
 
 #include <algorithm>
@@ -16,28 +15,44 @@ Cell root_in(Graph& scratch, Value root) {
   return scratch.cell(root);
 }
 
+Cells calls_of(const Document* document) {
+  return document != nullptr && Access::memory(*document) ? Access::memory(*document)->calls.cells() : Cells();
+}
+
 constexpr Op tuple_op(std::size_t size) { return size == 1 ? Op::tuple1 : size == 2 ? Op::tuple2 : Op::tuple3; }
 
 }  // namespace
 
-Pickler::Pickler(Value root, const Writer& writer, const DumpOptions& options)
+Pickler::Pickler(Value root, const Writer& writer, const DumpOptions& options, Budget& budget)
     : options_(options),
       protocol_(options.protocol),
       root_(root_in(scratch_, root)),
-      survey_(root_, options, scratch_),
-      output_(writer, protocol_, budget_for(value_of(survey_.replaced(root_)), &Limits::output, options.limits)),
-      atoms_(output_, protocol_, options.limits.integer_digits.floor) {}
+      survey_(root_, calls_of(options.document), options, scratch_, budget.memory()),
+      output_(writer, protocol_, budget.output()),
+      atoms_(output_, protocol_, budget.limits().integer_digits.floor),
+      steps_(budget.memory()) {}
 
 void Pickler::run() {
-  write(root_);
-  while (!steps_.empty()) take(steps_.pop());
+  const Cells calls = calls_of(options_.document);
+  const std::size_t before_root = calls.empty() ? 0 : Access::memory(*options_.document)->calls_before_root;
+  plan(Action::sequel, calls.subspan(before_root));
+  plan(root_);
+  plan(Action::sequel, calls.first(before_root));
+  take_steps();
+  finish_containers();
   output_.op(Op::stop);
   output_.flush();
 }
 
+void Pickler::take_steps() {
+  while (!steps_.empty()) take(steps_.pop());
+}
+
 void Pickler::take(const Step& step) {
   switch (step.action) {
-    case Action::emit: return output_.op(step.op);
+    case Action::emit:
+      if (step.op == Op::build) --open_readers_;
+      return step.op == Op::pop ? write_pop() : output_.op(step.op);
     case Action::value: return write(step.cell);
     case Action::values: return write_values(step);
     case Action::batches: return write_batch(step);
@@ -45,7 +60,10 @@ void Pickler::take(const Step& step) {
     case Action::build:
       plan(Action::build, {step.items + 1, step.count - 1});
       plan(Op::build);
+      ++open_readers_;
       return write(step.items[0]);
+    case Action::sequel: return write_sequel(step);
+    case Action::filled: unfinished_[places_in_unfinished_.at(step.cell.address())].is_being_filled = false; return;
   }
 }
 
@@ -86,7 +104,7 @@ void Pickler::write_node(Cell node, bool is_tracked) {
       break;
     case Tag::big_int: atoms_.big_integer(node); break;
     case Tag::bytearray: write_bytearray(node); break;
-    case Tag::global: atoms_.global(handle_to<Global>(node).module(), handle_to<Global>(node).name()); break;
+    case Tag::global: atoms_.global(node.node<GlobalNode>()); break;
     case Tag::complex:
       write_call("builtins", "complex", 2, [&] {
         atoms_.floating(node.node<ComplexNode>().real);
@@ -103,9 +121,10 @@ void Pickler::write_values(Step step) {
     const Cell item = *step.items++;
     const Cell* value = step.values != nullptr ? step.values++ : nullptr;
     --step.count;
-    const bool is_nested = item.is_compound() || (value != nullptr && value->is_compound());
+    const bool is_item_nested = survey_.replaced(item).is_compound();
+    const bool is_nested = is_item_nested || (value != nullptr && survey_.replaced(*value).is_compound());
     if (is_nested && step.count > 0) steps_.push(step);
-    if (value != nullptr && item.is_compound()) plan(*std::exchange(value, nullptr));
+    if (value != nullptr && is_item_nested) plan(*std::exchange(value, nullptr));
     write(item);
     if (value != nullptr) write(*value);
     if (is_nested) return;
@@ -192,6 +211,49 @@ void Pickler::write_call(std::string_view module, std::string_view name, std::si
   output_.op(Op::reduce);
 }
 
+// What is written for its effect alone, and then dropped.
+
+void Pickler::write_sequel(const Step& step) {
+  plan(Action::sequel, {step.items + 1, step.count - 1});
+  if (step.items[0].is(Tag::tuple)) {
+    const LateEntries late(step.items[0]);
+    return write_late(late.dict, late.end);
+  }
+  plan(Op::pop);
+  write(step.items[0]);
+}
+
+/// Fills a container up to `end`, if it can be now. What is left goes in at the very end.
+void Pickler::write_late(Cell container, std::uint32_t end) {
+  const auto place = places_in_unfinished_.find(container.address());
+  if (place == places_in_unfinished_.end()) return;
+  Unfinished& unfinished = unfinished_[place->second];
+  end = std::min(end, container.node<SequenceNode>().size);
+  if (unfinished.is_being_filled || unfinished.written >= end) return;
+
+  unfinished.is_being_filled = true;
+  atoms_.get(memo_.at(container.address()).index);
+  if (!options_.without_pop) plan(Op::pop);
+  steps_.push({.action = Action::filled, .cell = container});
+  plan_part(container, std::exchange(unfinished.written, end), end);
+}
+
+void Pickler::write_pop() {
+  if (options_.without_pop) {
+    fail(ErrorCode::unsupported, "a cycle through an object, or a call whose result is dropped, needs POP");
+  }
+  output_.op(Op::pop);
+}
+
+void Pickler::finish_containers() {
+  // NOLINTNEXTLINE(modernize-loop-convert): filling one container can add others
+  for (std::size_t i = 0; i < unfinished_.size(); ++i) {
+    write_late(unfinished_[i].container, UINT32_MAX);
+    take_steps();
+  }
+  if (options_.without_pop && !unfinished_.empty()) write(root_);
+}
+
 // Containers and objects. Steps are planned last one first.
 
 void Pickler::write_empty(Cell container) {
@@ -209,16 +271,17 @@ void Pickler::plan_content(Cell container) {
     if (!last.is(Tag::absent)) plan(Action::build, {&last, 1});
     plan(Action::build, earlier.cells());
   };
-  if (container.is(Tag::list)) return plan(Action::batches, items_of(container), nullptr, Op::appends);
+  if (container.is(Tag::list)) return plan_early_part(container);
   if (container.is(Tag::set)) return plan(Action::batches, items_of(container), nullptr, Op::additems);
   if (container.is(Tag::dict)) {
     const auto& dict = container.node<TableNode>();
     if (dict.is_ordered()) plan_states(dict.extra->state, dict.extra->earlier_states);
-    return plan(Action::batches, dict.cells(), dict.values, Op::setitems);
+    return plan_early_part(container);
   }
 
   const auto& object = container.node<ObjectNode>();
   const ObjectExtra& extra = extra_of(object);
+  plan(Action::sequel, sequel_of(object).steps.cells());
   plan_states(object.state, extra.earlier_states);
   if (object.extra == nullptr) return;
   if (extra.items_were_added && protocol_ < 4) {
@@ -232,6 +295,27 @@ void Pickler::plan_content(Cell container) {
        extra.items_were_added ? Op::additems : Op::appends);
 }
 
+/// As much of a list or dict as goes in right after it is made.
+void Pickler::plan_early_part(Cell container) {
+  // Left empty for now, it cannot lead back to a tuple that is still open, whose first attempt would need POP.
+  const bool waits =
+      options_.without_pop && open_constructions_ > 0 && open_readers_ == 0 && survey_.leads_to_cycle(container);
+  const std::uint32_t size = waits ? 0 : survey_.early_size(container);
+  if (size < container.node<SequenceNode>().size) {
+    places_in_unfinished_.emplace(container.address(), unfinished_.size());
+    unfinished_.push_back({container, size, true});
+    steps_.push({.action = Action::filled, .cell = container});
+  }
+  plan_part(container, 0, size);
+}
+
+void Pickler::plan_part(Cell container, std::uint32_t begin, std::uint32_t end) {
+  if (begin == end) return;
+  const Cells items = items_of(container).subspan(begin, end - begin);
+  if (container.is(Tag::list)) return plan(Action::batches, items, nullptr, Op::appends);
+  plan(Action::batches, items, container.node<TableNode>().values + begin, Op::setitems);
+}
+
 /// A list or dict that is no node of the graph, but an argument in the spelling of one.
 void Pickler::plan_literal(Op code, Cells items, const Cell* values) {
   plan(code);
@@ -241,10 +325,14 @@ void Pickler::plan_literal(Op code, Cells items, const Cell* values) {
 
 void Pickler::plan_construction(Step step) {
   step.action = Action::construct;
+  if (!step.cell.is(Tag::tuple)) ++open_readers_;
   if (step.is_tracked) {
     ++open_constructions_;
-    // A second attempt can only end if something on the way round has come to exist since the first.
-    if (std::exchange(memo_[step.cell.address()].memo_size_at_attempt, memo_size_) == memo_size_) {
+    const std::uint64_t earlier = std::exchange(memo_[step.cell.address()].memo_size_at_attempt, memo_size_);
+    // A second attempt can only end if something on the way round has come to exist since the first. It would find
+    // a `partial` that has no arguments yet.
+    if (earlier == memo_size_ ||
+        (earlier != MemoEntry::unwritten && Respelling::is_made_by_partial(step.cell, scratch_))) {
       const std::string what = describe(value_of(step.cell)) + " that is needed for its own construction";
       if (protocol_ < 4) atoms_.fail_needs_protocol(4, "a " + what);
       fail(ErrorCode::unsupported, "no protocol can express a {}", what);
@@ -255,12 +343,13 @@ void Pickler::plan_construction(Step step) {
 }
 
 void Pickler::construct(const Step& step) {
+  if (!step.cell.is(Tag::tuple)) --open_readers_;
   if (step.is_tracked) {
     --open_constructions_;
     if (const std::uint64_t index = memo_.at(step.cell.address()).index; index != MemoEntry::unwritten) {
-      const bool pops_at_once = step.has_mark && protocol_ >= 1;
+      const bool pops_at_once = step.has_mark && protocol_ >= 1 && !options_.without_pop;
       if (pops_at_once) output_.op(Op::pop_mark);
-      for (std::size_t i = 0; !pops_at_once && i < step.count + (step.has_mark ? 1 : 0); ++i) output_.op(Op::pop);
+      for (std::size_t i = 0; !pops_at_once && i < step.count + (step.has_mark ? 1 : 0); ++i) write_pop();
       return atoms_.get(index);
     }
   }
@@ -314,13 +403,17 @@ void Pickler::plan_persistent(Cell persistent, bool is_tracked) {
 
 void Pickler::plan_object(Cell object, bool is_tracked) {
   const auto& node = object.node<ObjectNode>();
+  if (node.is_old_style && (protocol_ >= 1 || survey_.replaced(node.callee).is(Tag::global))) {
+    return plan_old_style(object, is_tracked);
+  }
   const ObjectExtra& extra = extra_of(node);
   const bool has_kwargs = !extra.kwargs.is(Tag::absent);
   if (has_kwargs && protocol_ < 4) {
-    atoms_.fail_needs_protocol(4, "the keyword arguments of a " + describe(value_of(object)));
+    atoms_.fail_needs_respelling("the keyword arguments of a " + describe(value_of(object)));
   }
   const bool has_base = !extra.base.is(Tag::absent);
-  const bool is_newobj = node.via == Via::create && !has_base && protocol_ >= 2 && node.callee.is(Tag::global);
+  const bool is_newobj =
+      node.via == Via::create && !has_base && protocol_ >= 2 && node.callee.is_any<Tag::global, Tag::object>();
   const bool is_direct = node.via == Via::call || is_newobj || has_kwargs;
   if (!is_direct) write_helper("copyreg", has_base ? "_reconstructor" : "__newobj__");
 
@@ -341,6 +434,24 @@ void Pickler::plan_object(Cell object, bool is_tracked) {
     has_base ? plan_from_base(node) : plan(Action::values, items_of(node.args));
   }
   plan(node.callee);
+}
+
+/// Python 2 can make an instance of an old-style class without calling it only by these opcodes.
+void Pickler::plan_old_style(Cell object, bool is_tracked) {
+  const Cell type = object.node<ObjectNode>().callee;
+  if (protocol_ >= 1) {
+    plan_construction({.action = Action::construct,
+                       .op = Op::obj,
+                       .has_mark = true,
+                       .is_tracked = is_tracked,
+                       .count = 1,
+                       .cell = object});
+    return plan(type);
+  }
+  output_.op(Op::mark);
+  atoms_.instance_lines(survey_.replaced(type).node<GlobalNode>());
+  if (is_tracked) memoize(object);
+  plan_content(object);
 }
 
 /// The last two arguments of `copyreg._reconstructor`.

@@ -7,7 +7,6 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include <brine/detail/budget.hpp>
-#include <brine/internal/entry_point.hpp>
 
 namespace brine::detail {
 
@@ -18,8 +17,9 @@ namespace brine::detail {
 /// its own operands, and the outer attempt is dropped in favour of that one, as CPython does.
 class Pickler {
  public:
-  Pickler(Value root, const Writer& writer, const DumpOptions& options);
+  Pickler(Value root, const Writer& writer, const DumpOptions& options, Budget& budget);
 
+  [[nodiscard]] Value written_root() const { return value_of(survey_.replaced(root_)); }
   void run();
 
  private:
@@ -30,6 +30,8 @@ class Pickler {
     batches,    ///< The same, in batches that `op` closes.
     construct,  ///< `cell`, by `op` from `count` operands or from all since the mark.
     build,      ///< Each of `count` items as a state.
+    sequel,     ///< Each of `count` items as a call to drop, or as `LateEntries`.
+    filled,     ///< Nothing more is on its way into the container `cell`.
   };
 
   struct Step {
@@ -50,6 +52,14 @@ class Pickler {
     std::uint64_t memo_size_at_attempt = unwritten;
   };
 
+  /// A list or dict that is written in more than one go.
+  struct Unfinished {
+    Cell container;
+    std::uint32_t written;
+    bool is_being_filled;
+  };
+
+  void take_steps();
   void take(const Step& step);
   void write(Cell cell);
   void write_node(Cell node, bool is_tracked);
@@ -65,12 +75,20 @@ class Pickler {
   template <class WriteArguments>
   void write_call(std::string_view module, std::string_view name, std::size_t count, WriteArguments write_arguments);
 
+  void write_sequel(const Step& step);
+  void write_late(Cell container, std::uint32_t end);
+  void write_pop();
+  void finish_containers();
+
   void plan_tuple(Cell tuple, bool is_tracked);
   void plan_set(Cell set, bool is_tracked);
   void plan_persistent(Cell persistent, bool is_tracked);
   void plan_object(Cell object, bool is_tracked);
+  void plan_old_style(Cell object, bool is_tracked);
   void plan_from_base(const ObjectNode& object);
   void plan_content(Cell container);
+  void plan_early_part(Cell container);
+  void plan_part(Cell container, std::uint32_t begin, std::uint32_t end);
   void plan_literal(Op code, Cells items, const Cell* values = nullptr);
   void plan_construction(Step step);
   void construct(const Step& step);
@@ -92,11 +110,13 @@ class Pickler {
   PickleOutput output_;
   Atoms atoms_;
   // Tuples in cycles are planned again for each way into them, so the steps can outgrow the graph.
-  Account memory_ = budget_for(value_of(survey_.replaced(root_)), &Limits::memory, options_.limits);
-  Scratch<Step> steps_{memory_};
+  Scratch<Step> steps_;
   boost::unordered_flat_map<const void*, MemoEntry> memo_;
   std::uint64_t memo_size_ = 0;
   std::size_t open_constructions_ = 0;
+  std::size_t open_readers_ = 0;  // calls and BUILDs, which may read the containers that they are given
+  std::vector<Unfinished> unfinished_;
+  boost::unordered_flat_map<const void*, std::size_t> places_in_unfinished_;
   std::vector<std::pair<std::string_view, std::uint64_t>> helpers_;
 };
 

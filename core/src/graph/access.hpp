@@ -24,6 +24,8 @@ struct Access {
 
   static Builder builder(Graph& graph) noexcept { return Builder(graph); }
 
+  static Graph& graph(const Builder& builder) { return builder.graph(); }
+
   static Document document(std::shared_ptr<const Memory> memory, std::shared_ptr<const Natives> natives, Value root,
                            std::uint64_t bytes_read, int protocol) noexcept {
     Document made;

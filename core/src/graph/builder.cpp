@@ -1,6 +1,8 @@
 #include "graph/builtins.hpp"
 #include "graph/import.hpp"
 
+#include <brine/internal/load.hpp>
+
 namespace brine {
 
 using detail::handle_to;
@@ -120,6 +122,10 @@ void Builder::set_state(Value target, Value state) {
   graph().set_state(target_in(graph(), target), graph().cell(state));
 }
 
+void Builder::add_call(Object target, Value callee, detail::Values args) {
+  graph().add_call(target_in(graph(), target), graph().cell(call(callee, args)));
+}
+
 void Builder::attach(Value target, Native native) { graph().attach(target_in(graph(), target), std::move(native)); }
 
 Value Builder::import(const Document& source, Value part) {
@@ -141,6 +147,8 @@ Limits Builder::nested_limits() const {
   nested.work = graph().work().left();
   return nested;
 }
+
+detail::Budget& detail::budget_of(Builder& builder) { return Access::graph(builder).budget(); }
 
 Document Builder::finish(Value root) && {
   const detail::Cell cell = graph().cell(root);

@@ -3,6 +3,7 @@
 #include "graph/builtins.hpp"
 
 #include <brine/internal/describe.hpp>
+#include <brine/internal/entry_point.hpp>
 #include <brine/internal/stand_ins.hpp>
 #include <brine/internal/utf8.hpp>
 
@@ -16,6 +17,15 @@ bool is_empty_state(Cell state) {
   if (!state.is(Tag::tuple)) return state.is(Tag::none);
   const Cells parts = items_of(state);
   return parts.size() == 2 && parts[0].is(Tag::none) && parts[1].is(Tag::dict) && items_of(parts[1]).empty();
+}
+
+/// Returns the position that was erased.
+std::optional<std::size_t> erase_item(SequenceNode& sequence, Cell index) {
+  const std::optional<std::size_t> position = position_of(index, sequence.size);
+  if (!position) return std::nullopt;
+  std::shift_left(sequence.items + *position, sequence.items + sequence.size, 1);
+  --sequence.size;
+  return position;
 }
 
 }  // namespace
@@ -38,14 +48,19 @@ std::optional<std::size_t> position_of(Cell index, std::size_t size) noexcept {
   return position < size ? std::optional(position) : std::nullopt;
 }
 
-Graph::Graph(const Limits& limits, ErrorCode misuse)
-    : limits_(limits),
+Graph::OwnBudget::OwnBudget(const Limits& limits, const Graph& graph) noexcept
+    : budget(EntryPoint::budget(limits, [&graph] { return graph.input_size; })) {}
+
+Graph::Graph(const Limits& limits, ErrorCode misuse) : Graph(&limits, nullptr, misuse) {}
+
+Graph::Graph(Budget& budget, ErrorCode misuse) : Graph(nullptr, &budget, misuse) {}
+
+Graph::Graph(const Limits* limits, Budget* borrowed, ErrorCode misuse)
+    : budget_(borrowed != nullptr ? *borrowed : own_budget_.emplace(*limits, *this).budget),
       misuse_(misuse),
-      memory_account_(&Limits::memory, limits, [this] { return input_size; }),
-      work_(&Limits::work, limits, [this] { return input_size; }),
       memory_(std::make_shared<Memory>()),
-      arena_(*memory_, memory_account_),
-      tables_(arena_, work_, misuse),
+      arena_(*memory_, budget_.memory()),
+      tables_(arena_, budget_.work(), misuse),
       empty_tuple_(Cell::of(Tag::tuple, arena_.make<SequenceNode>())) {}
 
 Cell Graph::cell(Key key) {
@@ -192,13 +207,28 @@ void Graph::add(Cell target, Cells members) {
 
 bool Graph::erase(Cell target, Cell key) {
   if (target.is(Tag::dict)) return tables_.erase(target.node<TableNode>(), key);
+  if (target.is(Tag::object)) return erase_from_object(extra(target.node<ObjectNode>()), key);
   if (!target.is(Tag::list)) refuse("cannot erase from {}", describe(value_of(target)));
-  auto& list = target.node<SequenceNode>();
-  const std::optional<std::size_t> position = position_of(key, list.size);
-  if (!position) return false;
-  std::shift_left(list.items + *position, list.items + list.size, 1);
-  --list.size;
-  return true;
+  return erase_item(target.node<SequenceNode>(), key).has_value();
+}
+
+bool Graph::erase_from_object(ObjectExtra& object, Cell key) {
+  const auto count_off = [&](Builtin base, std::size_t position) {
+    if (builtin_of(object.base) == base && position < object.from_base) --object.from_base;
+  };
+  if (object.entries.size == 0) {
+    const std::optional<std::size_t> position = erase_item(object.items, key);
+    if (position) count_off(Builtin::list, *position);
+    return position.has_value();
+  }
+  const std::uint32_t size = object.entries.size;
+  Keys lookup;
+  while (const std::optional<std::size_t> position = find_key(object.entries, key, lookup)) {  // keys may repeat
+    work().spend_nodes(size);
+    tables_.erase(object.entries, key);
+    count_off(Builtin::dict, *position);
+  }
+  return object.entries.size != size;
 }
 
 void Graph::set_state(Cell target, Cell state) {
@@ -218,6 +248,22 @@ void Graph::set_state(Cell target, Cell state) {
   } else if (target.is(Tag::global) || !is_empty_state(state)) {
     refuse("{} cannot take {} as its state", describe(value_of(target)), describe(value_of(state)));
   }
+}
+
+Sequel& Graph::sequel(Cell object) {
+  Sequel*& sequel = extra(object.node<ObjectNode>()).sequel;
+  if (sequel == nullptr) sequel = arena_.make<Sequel>();
+  return *sequel;
+}
+
+void Graph::add_call(Cell object, Cell call) {
+  if (!call.is(Tag::object)) refuse("a call that only makes {} has no effect", describe(value_of(call)));
+  extend(sequel(object).calls, {&call, 1});
+  extend(sequel(object).steps, {&call, 1});
+}
+
+void Graph::add_late_entries(Cell object, Cell dict, std::uint32_t begin, std::uint32_t end) {
+  extend(sequel(object).steps, std::array{tuple(std::array{dict, Cell::small_int(begin), Cell::small_int(end)})});
 }
 
 void Graph::attach(Cell target, Native native) {

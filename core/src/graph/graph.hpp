@@ -6,6 +6,7 @@
 #include <brine/internal/fail.hpp>
 
 #include <cmath>
+#include <optional>
 
 namespace brine::detail {
 
@@ -15,6 +16,8 @@ class Graph {
  public:
   /// `misuse` is the code for an operation that Python would refuse, such as appending to a str.
   Graph(const Limits& limits, ErrorCode misuse);
+  /// For a graph that is one part of a larger operation.
+  Graph(Budget& budget, ErrorCode misuse);
   Graph(const Graph&) = delete;
   Graph& operator=(const Graph&) = delete;
 
@@ -64,6 +67,8 @@ class Graph {
   void add(Cell target, Cells members);
   bool erase(Cell target, Cell key);
   void set_state(Cell target, Cell state);
+  void add_call(Cell object, Cell call);
+  void add_late_entries(Cell object, Cell dict, std::uint32_t begin, std::uint32_t end);
   void attach(Cell target, Native native);
 
   /// Adds a global to `Document::globals`. Returns false if it is there already.
@@ -90,9 +95,10 @@ class Graph {
   [[nodiscard]] Arena& arena() noexcept { return arena_; }
   [[nodiscard]] Tables& tables() noexcept { return tables_; }
   [[nodiscard]] const std::shared_ptr<Memory>& memory() const noexcept { return memory_; }
-  [[nodiscard]] Account& memory_account() noexcept { return memory_account_; }
-  [[nodiscard]] Account& work() noexcept { return work_; }
-  [[nodiscard]] const Limits& limits() const noexcept { return limits_; }
+  [[nodiscard]] Budget& budget() noexcept { return budget_; }
+  [[nodiscard]] Account& memory_account() noexcept { return budget_.memory(); }
+  [[nodiscard]] Account& work() noexcept { return budget_.work(); }
+  [[nodiscard]] const Limits& limits() const noexcept { return budget_.limits(); }
 
   /// What the limits scale with. It grows while a stream is read.
   std::uint64_t input_size = 0;
@@ -102,6 +108,15 @@ class Graph {
   std::unique_ptr<std::unordered_map<const void*, Cell>> imports;
 
  private:
+  /// The budget of a graph that is an operation by itself.
+  struct OwnBudget {
+    OwnBudget(const Limits& limits, const Graph& graph) noexcept;
+
+    Budget budget;
+  };
+
+  Graph(const Limits* limits, Budget* borrowed, ErrorCode misuse);
+
   static void copy_cells(Cells cells, Cell* to) noexcept {
     if (cells.size() > 8) {
       std::memcpy(to, cells.data(), cells.size_bytes());
@@ -128,12 +143,13 @@ class Graph {
   void append_to_other(Cell target, Cells items);
   void set_items_of_other(Cell target, Cells pairs);
   char* writable(ByteArrayNode& array, std::size_t size);
+  bool erase_from_object(ObjectExtra& object, Cell key);
+  Sequel& sequel(Cell object);
   Natives& natives();
 
-  const Limits& limits_;
+  std::optional<OwnBudget> own_budget_;
+  Budget& budget_;
   ErrorCode misuse_;
-  Account memory_account_;
-  Account work_;
   std::shared_ptr<Memory> memory_;
   std::shared_ptr<Natives> natives_;
   Arena arena_;

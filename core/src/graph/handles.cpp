@@ -111,6 +111,10 @@ Entries Object::entries() const noexcept {
   return Access::handle<Entries>(&extra_of(node_of<detail::ObjectNode>(*this)).entries);
 }
 
+Items Object::calls() const noexcept {
+  return Access::handle<Items>(&sequel_of(node_of<detail::ObjectNode>(*this)).calls);
+}
+
 std::optional<Value> Object::state() const noexcept { return Value(*this).state(); }
 Value Object::attr(std::string_view name) const { return Value(*this).attr(name); }
 std::optional<Value> Object::find_attr(std::string_view name) const { return Value(*this).find_attr(name); }
@@ -124,7 +128,8 @@ Recipe Object::recipe() const noexcept {
           .kwargs = entries_in(extra.kwargs),
           .base = value_if_present(extra.base),
           .from_base = extra.from_base,
-          .items_were_added = extra.items_were_added};
+          .items_were_added = extra.items_were_added,
+          .is_old_style = object.is_old_style};
 }
 
 Value Persistent::id() const noexcept { return value_of(node_of<detail::ObjectNode>(*this).callee); }
@@ -132,6 +137,8 @@ Value Persistent::id() const noexcept { return value_of(node_of<detail::ObjectNo
 std::span<const Global> Document::globals() const& noexcept {
   return memory_ ? std::span<const Global>(memory_->globals) : std::span<const Global>();
 }
+
+Items Document::calls() const& noexcept { return memory_ ? Access::handle<Items>(&memory_->calls) : Items(); }
 
 Buffer Document::share(ByteSpan bytes) const noexcept { return {bytes, memory_}; }
 

@@ -66,16 +66,22 @@ class Importer {
       case Tag::dict: return original.node<TableNode>().is_ordered() ? graph_.ordered_dict() : graph_.dict();
       case Tag::object: return graph_.object(Cell::none(), original.node<ObjectNode>().via, Cell::none());
       case Tag::persistent: return graph_.persistent(Cell::none());
-      case Tag::global: {
-        const auto& global = original.node<GlobalNode>();
-        return graph_.global(graph_.string(Tag::str, text_of(global.module)),
-                             graph_.string(Tag::str, text_of(global.name)));
-      }
+      case Tag::global: return copy_global(original.node<GlobalNode>());
       default: break;
     }
     const auto& string = original.node<StringNode>();
     if (string.origin() != Origin::python2_transcoded) return Cell::of(original.tag(), arena.make<StringNode>(string));
     return Cell::of(original.tag(), arena.make<TranscodedNode>(original.node<TranscodedNode>()));
+  }
+
+  Cell copy_global(const GlobalNode& original) {
+    const auto str = [&](Cell text) { return graph_.string(Tag::str, text_of(text)); };
+    const Cell made = graph_.global(str(original.module), str(original.name));
+    if (!original.python2_spelling.is(Tag::absent)) {
+      const Cells parts = items_of(original.python2_spelling);
+      made.node<GlobalNode>().python2_spelling = graph_.tuple(std::array{str(parts[0]), str(parts[1])});
+    }
+    return made;
   }
 
   std::vector<Cell> copy_all(Cells originals) {
@@ -104,6 +110,7 @@ class Importer {
     object.callee = copy(original.callee);
     object.args = copy(original.args);
     object.state = copy(original.state);
+    object.is_old_style = original.is_old_style;
     object.native = original.native;
     if (original.extra == nullptr) return;
 
@@ -117,6 +124,14 @@ class Importer {
     graph_.extend(extra.items, copy_all(from.items.cells()));
     graph_.extend(extra.earlier_states, copy_all(from.earlier_states.cells()));
     graph_.set_items(shell, copy_all(pairs_of(graph_, from.entries)));
+    for (const Cell step : sequel_of(original).steps.cells()) {
+      if (step.is(Tag::object)) {
+        graph_.add_call(shell, copy(step));
+      } else {
+        const LateEntries late(step);
+        graph_.add_late_entries(shell, copy(late.dict), late.begin, late.end);
+      }
+    }
   }
 
   Graph& graph_;

@@ -1,12 +1,12 @@
+#include "graph/measure.hpp"
+
 #include "graph/access.hpp"
 
 #include <brine/internal/entry_point.hpp>
 #include <brine/internal/node_set.hpp>
 
 namespace brine::detail {
-namespace {
 
-/// About the size of the smallest pickle for this graph.
 std::uint64_t pickled_size(Value root) {
   constexpr std::uint64_t bytes_per_reference = 2;
   const LooseCell start(root);
@@ -35,8 +35,6 @@ std::uint64_t pickled_size(Value root) {
   }
   return size;
 }
-
-}  // namespace
 
 Budget EntryPoint::budget_for(Value root, const Limits& limits) {
   return {limits, [root, size = std::optional<std::uint64_t>()]() mutable {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "graph/block.hpp"
+#include "graph/nodes.hpp"
 
 #include <brine/buffer.hpp>
 #include <brine/native.hpp>
@@ -22,6 +23,8 @@ struct Memory {
   std::vector<Buffer> kept;  ///< Other bytes that nodes point into.
   std::vector<Block> blocks;
   std::vector<Global> globals;
+  SequenceNode calls;                      ///< `Document::calls`.
+  std::uint32_t calls_before_root = 0;     ///< How many of them the pickle made first.
   alignas(8) std::byte first_block[1536];  ///< Enough for a small message.
 };
 

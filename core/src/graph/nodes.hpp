@@ -104,6 +104,15 @@ struct GlobalNode {
   Builtin builtin;
   bool is_listed = false;
   const Reconstructor* reconstructor = nullptr;  ///< Valid during the load only.
+  /// The module and name as a tuple, if the pickle had one of several Python 2 names that Python 3 merged into this.
+  Cell python2_spelling = Cell::absent();
+};
+
+/// What a pickle did for the effect alone, while an object that it had just made was on top of the stack.
+struct Sequel {
+  SequenceNode calls{};
+  /// The same calls, and among them the `LateEntries` that went into dicts which existed already.
+  SequenceNode steps{};
 };
 
 struct ObjectExtra {
@@ -115,6 +124,7 @@ struct ObjectExtra {
   /// For a roundabout spelling, the plain one: the global that a `getattr` names, or a created object's class, args and
   /// kwargs as a tuple of three.
   Cell plain = Cell::absent();
+  Sequel* sequel = nullptr;
   std::uint32_t from_base = 0;
   bool items_were_added = false;
 };
@@ -123,7 +133,8 @@ struct ObjectExtra {
 struct ObjectNode {
   Cell callee;
   Cell args;
-  Via via;
+  Via via : 8;
+  bool is_old_style = false;  ///< See `Recipe`.
   std::uint32_t pending = 0;  ///< While it waits for its reconstructor, its place in that queue plus one.
   Cell state = Cell::absent();
   const Native* native = nullptr;
@@ -140,6 +151,24 @@ inline const ObjectExtra& extra_of(const ObjectNode& object) noexcept {
   static constexpr ObjectExtra nothing{};
   return object.extra != nullptr ? *object.extra : nothing;
 }
+
+inline const Sequel& sequel_of(const ObjectNode& object) noexcept {
+  static constexpr Sequel nothing{};
+  return extra_of(object).sequel != nullptr ? *object.extra->sequel : nothing;
+}
+
+/// A step of a `Sequel`, which stores it as a tuple. dill fills a function's globals so, after it has made the
+/// function.
+struct LateEntries {
+  explicit LateEntries(Cell tuple) noexcept
+      : dict(items_of(tuple)[0]),
+        begin(static_cast<std::uint32_t>(items_of(tuple)[1].number())),
+        end(static_cast<std::uint32_t>(items_of(tuple)[2].number())) {}
+
+  Cell dict;
+  std::uint32_t begin;
+  std::uint32_t end;
+};
 
 /// The global that a cell is or that a `getattr` call spells, else absent.
 inline Cell global_named_by(Cell cell) noexcept {
@@ -167,6 +196,7 @@ void for_each_run(Cell cell, Visit&& visit) {
       }
     }
     visit(Cells(&object.state, 1));
+    if (extra_of(object).sequel != nullptr) visit(object.extra->sequel->calls.cells());
     return;
   }
   visit(items_of(cell));

@@ -21,33 +21,54 @@ bool is_implied_base(Value base) {
          (global->name() == "object" || global->name() == "list" || global->name() == "dict");
 }
 
+/// The last place up to `limit` that parts neither a character nor a high surrogate from what follows it.
+std::size_t cut_before(std::string_view text, std::size_t limit) {
+  const auto byte = [&](std::size_t place) { return static_cast<unsigned char>(text[place]); };
+  while ((byte(limit) & 0xC0U) == 0x80) --limit;
+  return byte(limit - 3) == 0xED && (byte(limit - 2) & 0xF0U) == 0xA0 ? limit - 3 : limit;
+}
+
 /// Numbers each node when it is first referred to, and writes the nodes in that order.
 class GraphWriter {
  public:
-  GraphWriter(Value root, const Writer* writer, const Limits& limits)
-      : limits_(limits),
-        work_(detail::budget_for(root, &Limits::work, limits)),
-        output_budget_(detail::budget_for(root, &Limits::output, limits)),
-        out_(output_budget_, writer) {}
+  GraphWriter(const Writer& writer, detail::Budget& budget)
+      : limits_(budget.limits()), work_(budget.work()), out_(budget.output(), &writer) {}
 
-  std::string write(Value root) {
+  void write(Value root, Items calls) {
     out_ << R"({"root": )";
     value(root);
+    list("calls", calls);
     out_ << R"(, "nodes": [)";
     for (std::string_view separator = "\n"; !unwritten_.empty(); unwritten_.pop_front(), separator = ",\n") {
       out_ << separator;
       node(unwritten_.front());
     }
     out_ << "]}";
-    return out_.finish();
+    out_.finish();
   }
 
  private:
   void string(std::string_view text) {
+    constexpr std::size_t block = 64U << 10U;
     work_.spend(text.size());
+    if (text.size() <= block) {
+      out_ << quoted(text);
+      return;
+    }
+    out_ << "\"";
+    while (!text.empty()) {
+      const std::size_t size = text.size() <= block ? text.size() : cut_before(text, block);
+      const std::string_view part = quoted(text.substr(0, size));
+      out_ << part.substr(1, part.size() - 2);
+      text.remove_prefix(size);
+    }
+    out_ << "\"";
+  }
+
+  std::string_view quoted(std::string_view text) {
     quoted_.clear();
     detail::append_json_string(quoted_, text, detail::JsonSurrogates::keep);
-    out_ << quoted_;
+    return quoted_;
   }
 
   void binary(ByteSpan bytes) {
@@ -156,25 +177,53 @@ class GraphWriter {
     }
     list("earlier_states", v.earlier_states());
     if (const std::optional<Value> state = v.state()) field("state", *state);
+    if (const auto made = v.get_if<Object>()) list("calls", made->calls());
     out_ << "}";
   }
 
   const Limits& limits_;
-  detail::Account work_;
-  detail::Account output_budget_;
+  detail::Account& work_;
   Output out_;
   boost::unordered_flat_map<const void*, std::size_t> numbers_;
   std::deque<Value> unwritten_;
   std::string quoted_;
 };
 
+std::string graph_text(Value root, Items calls, detail::Budget& budget) {
+  std::string json;
+  const Writer keep = [&](ByteSpan bytes) {
+    budget.memory().spend(bytes.size());
+    json += chars_of(bytes);
+  };
+  GraphWriter(keep, budget).write(root, calls);
+  return json;
+}
+
+/// The root alone may be a small part of what is printed.
+detail::Budget budget_for_graph(const Document& document, const Limits& limits) {
+  if (document.calls().empty()) return detail::EntryPoint::budget_for(document.root(), limits);
+  return detail::EntryPoint::budget(limits, document.bytes_read());
+}
+
 }  // namespace
 }  // namespace brine::text
 
 std::string brine::to_graph_json(Value root, const Limits& limits) {
-  return text::GraphWriter(root, nullptr, limits).write(root);
+  detail::Budget budget = detail::EntryPoint::budget_for(root, limits);
+  return text::graph_text(root, {}, budget);
 }
 
 void brine::to_graph_json(Value root, const Writer& output, const Limits& limits) {
-  text::GraphWriter(root, &output, limits).write(root);
+  detail::Budget budget = detail::EntryPoint::budget_for(root, limits);
+  text::GraphWriter(output, budget).write(root, {});
+}
+
+std::string brine::to_graph_json(const Document& document, const Limits& limits) {
+  detail::Budget budget = text::budget_for_graph(document, limits);
+  return text::graph_text(document.root(), document.calls(), budget);
+}
+
+void brine::to_graph_json(const Document& document, const Writer& output, const Limits& limits) {
+  detail::Budget budget = text::budget_for_graph(document, limits);
+  text::GraphWriter(output, budget).write(document.root(), document.calls());
 }

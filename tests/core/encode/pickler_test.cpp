@@ -107,6 +107,83 @@ TEST_CASE("what a protocol cannot express is refused") {
   CHECK(graph_after_trip(knot, {}) == to_graph_json(knot));
 }
 
+TEST_CASE("an old-style instance is made as Python 2 makes it, under its own name") {
+  const Document document = load("(iStringIO\nStringIO\n."s);
+  CHECK(document.root().as<Object>().recipe().is_old_style);
+  CHECK(dump(document.root(), {.protocol = 0}) == "(iStringIO\nStringIO\n.");
+  CHECK(dump(document.root(), {.protocol = 2}) == "\x80\2(cStringIO\nStringIO\no.");
+  CHECK(dump(document.root(), {.protocol = 3}) == "\x80\3(cio\nStringIO\no.");
+}
+
+TEST_CASE("an exception that Python 2 lacks becomes its base, with a note") {
+  Builder builder;
+  const Value error = builder.call(builder.global("builtins", "FileNotFoundError"), {2});
+  std::string notes;
+  const auto note = [&](std::string_view text) { notes += text; };
+  CHECK(dump(error, {.protocol = 3, .note = note}).find("FileNotFoundError") != std::string::npos);
+  CHECK(notes.empty());
+  CHECK(dump(error, {.protocol = 2, .note = note}) == "\x80\2cexceptions\nOSError\nK\2\x85R.");
+  CHECK(notes.starts_with("FileNotFoundError was written as OSError"));
+}
+
+TEST_CASE("respelled nested classes, keyword arguments and arrays read as the originals") {
+  Builder builder;
+  const Dict keywords = builder.dict();
+  builder.set_item(keywords, "k", 2);
+  const Object made = builder.create(builder.global("m", "A.B.C"), {1}, keywords);
+  builder.append(made, made);
+  const Value array =
+      builder.call(builder.global("array", "_array_reconstructor"),
+                   {builder.global("array", "array"), builder.str("h"), 4, builder.bytes(bytes_of("\1\1"))});
+  const int protocol = GENERATE(range(0, 4));
+  const Document again = load(dump(builder.list({made, array}), {.protocol = protocol, .respell = true}));
+  const auto copy = again.root()[0].as<Object>();
+  CHECK(copy.is_a("m", "A.B.C"));
+  CHECK(repr(copy.args()) == "(1,)");
+  CHECK(copy.kwargs()["k"] == 2);
+  CHECK(copy.items()[0].is(copy));
+  CHECK(repr(again.root()[1]) == "array('h', [257])");
+  CHECK(again.root()[1].as<Object>().is_a("array", "array") == (protocol < 3));
+
+  const List inner = builder.list();
+  const Object knot = builder.create(builder.global("m", "C"), {inner}, keywords);
+  builder.append(inner, knot);
+  CHECK_ERROR(unsupported, "use protocol 4", dump(knot, {.protocol = protocol, .respell = true}));
+}
+
+TEST_CASE("a cycle through a tuple can be written without POP") {
+  Builder builder;
+  const List list = builder.list();
+  const Dict dict = builder.dict();
+  const Tuple tuple = builder.tuple({list, 1, 2, dict});
+  const Tuple around = builder.tuple({tuple});
+  builder.append(list, around);
+  builder.set_item(dict, "around", around);
+  for (const Value root : {Value(tuple), Value(around), Value(builder.list({tuple})), Value(list)}) {
+    const std::string pickle = dump(root, {.protocol = 2, .without_pop = true});
+    const Document again = load(pickle);
+    CHECK(opcodes_of(pickle).find("POP") == std::string::npos);
+    CHECK(to_graph_json(again) == to_graph_json(root));
+  }
+  CHECK(opcodes_of(dump(tuple, {.protocol = 2})).find("POP") != std::string::npos);
+
+  // The call may read the list, so that cannot wait.
+  const List argument = builder.list();
+  const Value call = builder.call(builder.global("m", "f"), {argument});
+  builder.append(argument, call);
+  CHECK_ERROR(unsupported, "needs POP", dump(call, {.without_pop = true}));
+}
+
+TEST_CASE("the graph escapes a long str in parts that join up") {
+  Builder builder;
+  const std::string_view pair = "\xed\xa0\x80\xed\xb0\x80é";
+  const std::string one = to_graph_json(builder.str(pair));
+  const std::string escaped = one.substr(10, one.find('"', 10) - 10);
+  const std::string start(GENERATE(range<std::size_t>(0, 8)), 'x');
+  const std::string json = to_graph_json(builder.str(start + repeated(pair, 20'000)));
+  CHECK((json == R"({"root": ")" + start + repeated(escaped, 20'000) + R"(", "nodes": []})"));
+}
+
 TEST_CASE("replace turns objects into persistent ids or other values, once each") {
   const Document document = load_pickle_fixture("objects", 4);
   int points = 0;

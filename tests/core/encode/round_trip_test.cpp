@@ -94,6 +94,8 @@ class RandomGraph {
   void fill(Value target) {
     const bool is_object = target.kind() == Kind::object;
     const bool has_state = is_object || (target.kind() == Kind::dict && target.as<Dict>().is_ordered());
+    if (is_object && below(6) == 0)
+      return builder_.add_call(target.as<Object>(), builder_.global("m", "f"), some(all_));
     if (has_state && below(3) == 0) return builder_.set_state(target, any());
     if (target.kind() == Kind::list || (is_object && below(2) == 0)) return builder_.append(target, any());
     if (target.kind() == Kind::dict || is_object) return builder_.set_item(target, key(), any());
@@ -116,7 +118,7 @@ TEST_CASE("decoding an encoded random graph gives that graph") {
     const Document graph = RandomGraph(seed, protocol).make();
     const std::string pickle = dump(graph.root(), {.protocol = protocol});
     const Document again = load(pickle);
-    REQUIRE(to_graph_json(again.root()) == to_graph_json(graph.root()));
+    REQUIRE(to_graph_json(again) == to_graph_json(graph.root()));
     REQUIRE(dump(graph.root(), {.protocol = protocol}) == pickle);
   }
 }

@@ -101,3 +101,21 @@ TEST_CASE("an object's entries keep every assignment, and the last one is found"
   CHECK(object.entries().size() == static_cast<std::size_t>(count) + 1);
   CHECK(object.entries()["even"] == count - 2);
 }
+
+TEST_CASE("erase takes entries and items from an object") {
+  Builder builder;
+  const Object table = builder.create(builder.global("m", "Table"));
+  for (const char* key : {"a", "b", "a"}) builder.set_item(table, key, 1);
+  CHECK(builder.erase(table, "a"));
+  CHECK_FALSE(builder.erase(table, "a"));
+  REQUIRE(table.entries().size() == 1);
+  CHECK(table.entries().contains("b"));
+
+  const auto words = builder
+                         .call(builder.global("copyreg", "_reconstructor"),
+                               {builder.global("m", "Words"), builder.global("builtins", "list"), builder.list({1, 2})})
+                         .as<Object>();
+  CHECK(builder.erase(words, 0));
+  CHECK(words.items()[0] == 2);
+  CHECK(words.recipe().from_base == 1);
+}

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <brine/detail/budget.hpp>
+#include <brine/load.hpp>
+
+namespace brine::detail {
+
+/// `brine::load` as one part of a larger operation, whose limits take the place of those in `options`. The graph's
+/// memory stays charged.
+[[nodiscard]] Document load(Buffer input, const LoadOptions& options, Budget& budget);
+
+/// The budget of the load, or other operation, that a builder works for.
+[[nodiscard]] Budget& budget_of(Builder& builder);
+
+}  // namespace brine::detail
