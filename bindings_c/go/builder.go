@@ -25,7 +25,23 @@ import (
 type node = C.brine_value
 
 // A builder makes a graph in the library.
-type builder struct{ c *C.brine_builder }
+type builder struct {
+	c    *C.brine_builder
+	lent *graph // In a hook, the graph whose values it takes as they are.
+}
+
+// A fieldsForm is how a class takes the fields of a struct.
+type fieldsForm int32
+
+const (
+	formArgs  fieldsForm = -1 // The class is called with them.
+	formState fieldsForm = C.BRINE_FIELDS_STATE
+)
+
+var fieldsForms = map[string]fieldsForm{
+	"": C.BRINE_FIELDS_DICT, "dict": C.BRINE_FIELDS_DICT, "slots": C.BRINE_FIELDS_SLOTS, "state": formState,
+	"args": formArgs, "pydantic": C.BRINE_FIELDS_PYDANTIC, "pydantic1": C.BRINE_FIELDS_PYDANTIC1,
+}
 
 // withGraph gives a function the graph of a Go value.
 func withGraph(value any, role role, limits *Limits, use func(root node) error) error {
@@ -37,7 +53,7 @@ func withGraph(value any, role role, limits *Limits, use func(root node) error) 
 		return err
 	}
 	defer C.brine_builder_free(made)
-	root, err := newEncoder(builder{made}, limits).encodeAny(value, role)
+	root, err := newEncoder(builder{c: made}, limits).encodeAny(value, role)
 	if err != nil {
 		return err
 	}
@@ -146,12 +162,21 @@ func (b builder) setState(target, state node) error {
 	return check(func(e errorSlot) status { return C.brine_set_state(b.c, target, state, e) })
 }
 
+// setFields takes names and values in turn.
+func (b builder) setFields(target node, form fieldsForm, pairs []node) error {
+	fields := (*C.brine_entry)(unsafe.Pointer(unsafe.SliceData(pairs)))
+	return check(func(e errorSlot) status {
+		return C.brine_set_fields(b.c, target, C.brine_fields_form(form), fields, C.size_t(len(pairs)/2), e)
+	})
+}
+
 func (b builder) importValue(value Value) (made node, err error) {
 	err = value.use(func(e errorSlot) status {
-		if value.graph == nil {
+		if value.graph == nil || value.graph == b.lent {
+			made = value.c
 			return C.BRINE_OK
 		} else if value.life != value.graph.life {
-			return C.brine_fail(e, C.BRINE_UNSUPPORTED, cString("a Value that a hook is given can only be written alone"))
+			return C.brine_fail(e, C.BRINE_UNSUPPORTED, cString("a Value that a hook is given can only be written alone, or returned"))
 		}
 		return C.brine_import(b.c, value.graph.document, value.c, &made, e)
 	})

@@ -196,7 +196,7 @@ func (d *decoder) intoMap(c cell, target reflect.Value) error {
 		}
 		items, step = sequence{entries, entries.size / 2}, 2
 	}
-	if err := d.allocate(items.length, t.Key().Size()+t.Elem().Size()+interfaceSize); err != nil {
+	if err := d.allocate(mapRoom(items.length), t.Key().Size()+t.Elem().Size()+interfaceSize); err != nil {
 		return err
 	}
 	target.Set(reflect.MakeMapWithSize(t, int(items.length)))
@@ -301,7 +301,7 @@ func (d *decoder) intoStruct(c cell, target reflect.Value) error {
 	if !ok {
 		return d.expected(target.Type(), c)
 	}
-	if c.kind == KindObject && layout.hasNameTags {
+	if c.kind == KindObject && layout.hasNameTags && !layout.isPositional() {
 		return fail(ErrWrongType, "the pickle has no names for the fields of %s: take the names out of the tags of %v, "+
 			"and its fields are filled in order", d.describe(c), target.Type())
 	}

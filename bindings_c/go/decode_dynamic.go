@@ -11,7 +11,11 @@ import (
 const (
 	interfaceSize = unsafe.Sizeof(any(nil))
 	mapEntrySize  = 48 // with the room that a map leaves free
+	mapGroup      = 8  // the entries that the smallest map has room for
 )
+
+// mapRoom gives the entries that a map with so many is charged for.
+func mapRoom(count uint64) uint64 { return max(count, min(count*mapGroup, mapGroup), 1) }
 
 // dynamic gives the Go value that stands for a cell in an interface.
 func (d *decoder) dynamic(c cell) (any, error) {
@@ -197,7 +201,7 @@ func (d *decoder) dynamicDict(owner, content cell) (any, error) {
 
 // textMap remembers the map as the value of owner.
 func (d *decoder) textMap(owner, content cell) (map[string]any, error) {
-	if err := d.allocate(content.size/2+1, mapEntrySize); err != nil {
+	if err := d.allocate(mapRoom(content.size/2), mapEntrySize); err != nil {
 		return nil, err
 	}
 	made := make(map[string]any, content.size/2)

@@ -1,6 +1,7 @@
 package brine
 
 import (
+	"cmp"
 	"math"
 	"strings"
 	"time"
@@ -103,12 +104,31 @@ func (d *decoder) time(c cell) (time.Time, error) {
 			return time.Time{}, err
 		}
 		return d.instant(t)
+	case KindStr:
+		return d.parseInstant(c)
 	}
 	seconds, nanoseconds, err := d.numpyTime(c, "datetime64", "time.Time")
 	if err != nil {
 		return time.Time{}, err
 	}
 	return d.naive(time.Unix(seconds, nanoseconds).UTC(), false)
+}
+
+// parseInstant reads a date or a datetime in ISO 8601.
+func (d *decoder) parseInstant(c cell) (time.Time, error) {
+	text, err := d.text(c)
+	if err = cmp.Or(err, d.spend(c.size)); err != nil {
+		return time.Time{}, err
+	}
+	if len(text) == len(time.DateOnly) {
+		text += "T00:00"
+	}
+	t, nanoseconds, ok := parseDateTime(text)
+	if !ok {
+		return time.Time{}, d.expected("a time in ISO 8601", c)
+	}
+	instant, err := d.instant(t)
+	return instant.Add(nanoseconds), err
 }
 
 func (d *decoder) duration(c cell) (time.Duration, error) {

@@ -102,7 +102,7 @@ func (d *decoder) native(c cell) (any, bool) {
 	if c.kind != KindObject && c.kind != KindPersistent || d.number(c, slotNativeType) != nativeType {
 		return nil, false
 	}
-	return d.root.graph.natives[d.number(c, slotNative)-1], true
+	return d.root.graph.native(uintptr(d.number(c, slotNative)))
 }
 
 func (d *decoder) expected(wanted any, found cell) error {

@@ -2,6 +2,7 @@ package brine
 
 // #include <brine.h>
 // extern brine_status brineGoInBand(void*, brine_value, bool*, brine_error**);
+// extern brine_status brineGoReplace(void*, brine_value, brine_builder*, bool*, brine_value*, brine_error**);
 import "C"
 
 import (
@@ -31,6 +32,9 @@ type DumpOptions struct {
 	// InBand is protocol 5's buffer_callback. It is asked about each bytes or bytearray, which it may not keep, and
 	// returns false to carry that out of band.
 	InBand func(data []byte) (bool, error)
+	// Replace is asked once about each object and persistent id. What it returns is written in its place, such as a
+	// [Persistent] for Python's persistent_id; nil keeps the value. The Value is valid until it returns.
+	Replace func(value Value) (any, error)
 }
 
 // Marshal returns the pickle of a Go value. It is the reverse of [Unmarshal]: every type that decodes there is written
@@ -38,12 +42,20 @@ type DumpOptions struct {
 //
 //	slice, array                   list, tuple; of bytes, bytes
 //	map, map to struct{}           dict, set; with sorted keys
-//	struct                         dict; with a class tag, an instance; as a key, a tuple
+//	struct                         dict; with a class tag, an instance; with a tuple tag or as a key, a tuple
 //	nil pointer or interface       None; but a nil slice or map is empty
 //	time.Time                      datetime with a fixed offset; it must be whole microseconds
 //	Value                          itself, exactly as it was read
 //	Marshaler                      what it returns
 //	encoding.TextMarshaler         str
+//
+// A class tag also says how the class is built, which Python does not check:
+//
+//	class:"m.C"            an ordinary class or dataclass
+//	class:"m.C,slots"      a class with __slots__, or a dataclass with slots that is not frozen
+//	class:"m.C,state"      a dataclass that is frozen and has slots: the fields in order
+//	class:"m.C,args"       a namedtuple, an exception, an enum, or any call m.C(fields...)
+//	class:"m.C,pydantic"   a model of pydantic 2; for pydantic 1, pydantic1
 //
 // Pointers, slices and maps that are met twice are shared in Python, so cycles work.
 func Marshal(value any) ([]byte, error) {
@@ -69,9 +81,11 @@ func DumpFile(path string, value any, options *DumpOptions) error {
 	return dump(toFile(path), value, orDefault(options))
 }
 
-type inBand struct {
+// A dumping is what the user pointer of a dump's callbacks stands for.
+type dumping struct {
 	*causes
-	ask func([]byte) (bool, error)
+	*DumpOptions
+	graph graph
 }
 
 func dump(to output, value any, options *DumpOptions) error {
@@ -79,7 +93,17 @@ func dump(to output, value any, options *DumpOptions) error {
 		how := C.brine_dump_options{struct_size: C.sizeof_brine_dump_options, limits: options.Limits.toC(&c.pins)}
 		how.has_protocol, how.protocol = options.Protocol.toC()
 		if options.InBand != nil {
-			how.in_band, how.user = C.brine_in_band_fn(C.brineGoInBand), c.user(inBand{&c.causes, options.InBand})
+			how.in_band = C.brine_in_band_fn(C.brineGoInBand)
+		}
+		if options.Replace != nil {
+			how.replace = C.brine_replace_fn(C.brineGoReplace)
+		}
+		if how.in_band != nil || how.replace != nil {
+			job := &dumping{&c.causes, options, graph{options: LoadOptions{Limits: options.Limits}}}
+			if root, ok := value.(Value); ok && root.graph != nil {
+				job.graph.natives = root.graph.natives
+			}
+			how.user = c.user(job)
 		}
 		return withGraph(value, asValue, &options.Limits, func(root C.brine_value) error {
 			return check(func(e errorSlot) status { return C.brine_dump(root, &how, out, e) })
@@ -89,11 +113,26 @@ func dump(to output, value any, options *DumpOptions) error {
 
 //export brineGoInBand
 func brineGoInBand(user unsafe.Pointer, value C.brine_value, isInBand *C.bool, e **C.brine_error) C.brine_status {
-	hook := userOf(user).(inBand)
+	hook := userOf(user).(*dumping)
 	return hook.run(e, ErrHookFailed, func() error {
 		return Value{c: value}.ViewBytes(func(data []byte) error {
-			answer, err := hook.ask(data)
+			answer, err := hook.InBand(data)
 			*isInBand = C.bool(answer)
+			return err
+		})
+	})
+}
+
+//export brineGoReplace
+func brineGoReplace(user unsafe.Pointer, value C.brine_value, with *C.brine_builder, isReplaced *C.bool, replacement *C.brine_value, e **C.brine_error) C.brine_status {
+	hook := userOf(user).(*dumping)
+	return hook.run(e, ErrHookFailed, func() error {
+		return hook.graph.lend(value, with, func(value Value) error {
+			other, err := hook.Replace(value)
+			if err == nil && other != nil {
+				*isReplaced = true
+				*replacement, err = value.build(other)
+			}
 			return err
 		})
 	})

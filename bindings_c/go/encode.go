@@ -246,23 +246,28 @@ func (e *encoder) encodePairs(isOrdered bool, pairs []pair, at place) (node, err
 }
 
 func (e *encoder) fillPairs(target node, pairs []pair) error {
-	if len(pairs) == 0 {
-		return nil
+	nodes, err := e.eachPair(pairs)
+	if err != nil || len(nodes) == 0 {
+		return err
 	}
-	nodes := make([]node, 2*len(pairs))
+	return e.setItems(target, nodes)
+}
+
+// eachPair gives keys and values in turn.
+func (e *encoder) eachPair(pairs []pair) (nodes []node, err error) {
+	nodes = make([]node, 2*len(pairs))
 	for i, each := range pairs {
-		var err error
 		if nodes[2*i], err = e.encode(each.key, place{role: asKey}); err != nil {
-			return inKey(i, err)
+			return nil, inKey(i, err)
 		}
 		if nodes[2*i+1], err = e.encode(each.value, place{}); err != nil {
 			if key := concrete(each.key); key.Kind() == reflect.String {
-				return underName(key.String(), err)
+				return nil, underName(key.String(), err)
 			}
-			return under(fmt.Sprintf("values()[%d]", i), err)
+			return nil, under(fmt.Sprintf("values()[%d]", i), err)
 		}
 	}
-	return e.setItems(target, nodes)
+	return nodes, nil
 }
 
 func concrete(v reflect.Value) reflect.Value {
@@ -330,16 +335,19 @@ func (e *encoder) encodeStruct(v reflect.Value, at place) (node, error) {
 	if layout.err != nil {
 		return node{}, layout.err
 	}
-	if at.role == asKey && !layout.hasClass() {
-		items := make([]any, len(layout.fields))
+	if layout.isTuple || layout.form == formArgs || at.role == asKey && !layout.hasClass() {
+		items := make(Tuple, len(layout.fields))
 		for i, field := range layout.fields {
 			items[i] = v.FieldByIndex(field.index).Interface()
+		}
+		if layout.hasClass() {
+			return e.encodeObject(&Object{Class: layout.class, Args: items}, at)
 		}
 		return e.encodeItems(KindTuple, reflect.ValueOf(items), at)
 	}
 	pairs := make([]pair, 0, len(layout.fields))
 	for _, field := range layout.fields {
-		if value := v.FieldByIndex(field.index); !field.omitEmpty || !isEmptyValue(value) {
+		if value := v.FieldByIndex(field.index); !field.omitEmpty || layout.isPositional() || !isEmptyValue(value) {
 			pairs = append(pairs, pair{reflect.ValueOf(field.name), value})
 		}
 	}
@@ -350,7 +358,11 @@ func (e *encoder) encodeStruct(v reflect.Value, at place) (node, error) {
 	if err != nil {
 		return made, err
 	}
-	return made, e.fillAttrs(made, pairs)
+	fields, err := e.eachPair(pairs)
+	if err != nil {
+		return made, err
+	}
+	return made, e.setFields(made, layout.form, fields)
 }
 
 func isEmptyValue(v reflect.Value) bool {

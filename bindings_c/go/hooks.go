@@ -5,6 +5,7 @@ package brine
 // extern brine_status brineGoMake(void*, brine_value, brine_builder*, brine_result*, brine_error**);
 // extern brine_status brineGoCreate(void*, brine_value, brine_native*, brine_error**);
 // extern brine_status brineGoFill(void*, brine_value, uintptr_t, brine_error**);
+// extern brine_status brineGoAtBuild(void*, brine_value, brine_builder*, brine_raw_input*, brine_value*, brine_error**);
 import "C"
 
 import (
@@ -34,6 +35,13 @@ func (g *graph) attach(native any, to *C.brine_native) {
 	to._type = nativeType
 }
 
+func (g *graph) native(number uintptr) (any, bool) {
+	if number == 0 || number > uintptr(len(g.natives)) {
+		return nil, false
+	}
+	return g.natives[number-1], true
+}
+
 func (g *graph) spendInHook(work uint64, inputSize int) error {
 	g.hookMutex.Lock()
 	defer g.hookMutex.Unlock()
@@ -46,10 +54,15 @@ func (g *graph) spendInHook(work uint64, inputSize int) error {
 }
 
 // lend gives a value to a function for as long as that runs.
-func (g *graph) lend(value C.brine_value, run func(Value) error) error {
-	life := new(lifetime)
+func (g *graph) lend(value C.brine_value, with *C.brine_builder, run func(Value) error) error {
+	life := &lifetime{builder: builder{with, g}}
 	defer life.closeAndWait()
 	return run(Value{c: value, graph: g, life: life})
+}
+
+// build makes a Go value in the graph of the hook that was lent this one.
+func (v Value) build(value any) (node, error) {
+	return newEncoder(v.life.builder, &v.graph.options.Limits).encodeAny(value, asValue)
 }
 
 // A loading is a call that takes load options.
@@ -141,6 +154,7 @@ type hook struct {
 	*loading
 	make MakeFunc
 	fill func(Value, any) error
+	read AtBuild
 }
 
 func (l *loading) reconstructor(how Reconstructor) C.brine_reconstructor {
@@ -150,8 +164,12 @@ func (l *loading) reconstructor(how Reconstructor) C.brine_reconstructor {
 		if how != nil {
 			made.user, made.make = l.user(&hook{loading: l, make: how}), C.brine_make_fn(C.brineGoMake)
 		}
+	case AtBuild:
+		if how != nil {
+			made.user, made.at_build = l.user(&hook{loading: l, read: how}), C.brine_at_build_fn(C.brineGoAtBuild)
+		}
 	case twoSteps:
-		made.user = l.user(&hook{l, how.create, how.fill})
+		made.user = l.user(&hook{loading: l, make: how.create, fill: how.fill})
 		made.create, made.fill = C.brine_create_fn(C.brineGoCreate), C.brine_fill_fn(C.brineGoFill)
 	}
 	return made
@@ -172,12 +190,17 @@ func brineGoFindClass(user unsafe.Pointer, module, name C.brine_string, isKnown 
 }
 
 //export brineGoMake
-func brineGoMake(user unsafe.Pointer, value C.brine_value, _ *C.brine_builder, result *C.brine_result, e **C.brine_error) C.brine_status {
+func brineGoMake(user unsafe.Pointer, value C.brine_value, with *C.brine_builder, result *C.brine_result, e **C.brine_error) C.brine_status {
 	h := userOf(user).(*hook)
 	return h.run(e, ErrHookFailed, func() error {
-		return h.graph.lend(value, func(value Value) error {
+		return h.graph.lend(value, with, func(value Value) error {
 			made, err := h.make(value)
 			if err != nil || made == nil {
+				return err
+			}
+			if standIn, ok := made.(StandIn); ok {
+				result.has_value = true
+				result.value, err = value.build(standIn.Value)
 				return err
 			}
 			part, isPart := made.(Value)
@@ -210,6 +233,44 @@ func brineGoCreate(user unsafe.Pointer, _ C.brine_value, native *C.brine_native,
 func brineGoFill(user unsafe.Pointer, object C.brine_value, number C.uintptr_t, e **C.brine_error) C.brine_status {
 	h := userOf(user).(*hook)
 	return h.run(e, ErrHookFailed, func() error {
-		return h.graph.lend(object, func(object Value) error { return h.fill(object, h.graph.natives[number-1]) })
+		return h.graph.lend(object, nil, func(object Value) error { return h.fill(object, h.graph.natives[number-1]) })
+	})
+}
+
+//export brineGoAtBuild
+func brineGoAtBuild(user unsafe.Pointer, object C.brine_value, with *C.brine_builder, input *C.brine_raw_input, replacement *C.brine_value, e **C.brine_error) C.brine_status {
+	h := userOf(user).(*hook)
+	return h.run(e, ErrHookFailed, func() error {
+		return h.graph.lend(object, with, func(object Value) error {
+			made, err := h.read(object, RawInput{input, object})
+			if err == nil && made != nil {
+				*replacement, err = object.build(made)
+			}
+			return err
+		})
+	})
+}
+
+// RawInput is the input right after a BUILD. It is for one goroutine, until the hook that is given it returns.
+type RawInput struct {
+	c      *C.brine_raw_input
+	object Value
+}
+
+// Next consumes exactly size bytes, and returns a copy of them.
+func (r RawInput) Next(size uint64) (data []byte, err error) {
+	err = r.object.use(func(e errorSlot) status {
+		var bytes C.brine_bytes
+		result := C.brine_raw_read(r.c, C.uint64_t(size), &bytes, e)
+		data = append([]byte{}, borrowBytes(bytes.data, bytes.size)...)
+		return result
+	})
+	return data, err
+}
+
+// Load consumes one whole pickle, with a memo of its own, into the same document.
+func (r RawInput) Load() Value {
+	return r.object.lookUp(func(root *C.brine_value) error {
+		return check(func(e errorSlot) status { return C.brine_raw_load(r.c, root, e) })
 	})
 }

@@ -9,9 +9,10 @@ import (
 // A lifetime guards memory of the library's. Every use lies between enter and leave, and the memory is freed once
 // the lifetime is closed and the last use has left. Nothing blocks, so a use may itself call Close.
 type lifetime struct {
-	state  atomic.Int64 // closedBit, plus the number of uses
-	owned  *resources
-	causes *causes // of the readers that the memory may call
+	state   atomic.Int64 // closedBit, plus the number of uses
+	owned   *resources
+	causes  *causes // of the readers that the memory may call
+	builder builder // of the hook that the memory is lent to
 }
 
 const closedBit = 1 << 62

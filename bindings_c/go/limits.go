@@ -9,7 +9,7 @@ import (
 	"runtime"
 )
 
-// Allowance is the size of one limit. The zero value means the default.
+// Allowance is the size of one limit. The zero value means that of the preset.
 type Allowance struct {
 	floor, perInputByte uint64
 	isSet               bool
@@ -24,6 +24,16 @@ func Fixed(most uint64) Allowance { return Scaled(most, 0) }
 // Unlimited returns an allowance that lifts its limit.
 func Unlimited() Allowance { return Fixed(math.MaxUint64) }
 
+// Preset is a whole set of limits.
+type Preset int32
+
+// The presets. Under the strict one a call takes at most 2 s and 512 MiB for each MiB of input.
+const (
+	PresetDefault Preset = C.BRINE_PRESET_DEFAULT
+	PresetStrict  Preset = C.BRINE_PRESET_STRICT // For services that take uploads. Very compressible files are refused.
+	PresetNone    Preset = C.BRINE_PRESET_NONE   // For files that you trust. Only Nesting and Depth stay.
+)
+
 // Limits is what one operation may spend on an input. Passing one is [ErrOverLimit].
 type Limits struct {
 	Memory        Allowance // Bytes held by a graph, and again by the Go values made from it.
@@ -37,10 +47,14 @@ type Limits struct {
 	Rank          Allowance // Dimensions of a tensor or array.
 	Nesting       Allowance // Pickles or checkpoints inside pickles.
 	Depth         Allowance // Levels of Go values: by default 128, and never more than 100,000.
+	Preset        Preset    // Gives each of the above that is zero.
 }
 
 func (l *Limits) toC(pins *runtime.Pinner) C.brine_limits {
 	var items []C.brine_limit
+	if l.Preset != PresetDefault {
+		items = append(items, C.brine_limit{which: C.BRINE_LIMIT_PRESET, floor: C.uint64_t(l.Preset)})
+	}
 	for which, limit := range [...]Allowance{
 		C.BRINE_LIMIT_MEMORY:         l.Memory,
 		C.BRINE_LIMIT_DECOMPRESSED:   l.Decompressed,
@@ -63,22 +77,32 @@ func (l *Limits) toC(pins *runtime.Pinner) C.brine_limits {
 	return C.brine_limits{items: pinned(pins, items), count: C.size_t(len(items))}
 }
 
-var (
-	defaultMemory = defaultLimit(C.BRINE_LIMIT_MEMORY)
-	defaultWork   = defaultLimit(C.BRINE_LIMIT_WORK)
-	defaultDepth  = defaultLimit(C.BRINE_LIMIT_DEPTH)
-)
+// presets has the limits that this package holds its own work to.
+var presets = func() (all [PresetNone + 1]Limits) {
+	for preset := range all {
+		get := func(which C.int32_t) Allowance {
+			var limit C.brine_limit
+			C.brine_preset_limit(C.brine_preset(preset), which, &limit, nil) // It cannot fail for the header's constants.
+			return Scaled(uint64(limit.floor), uint64(limit.per_input_byte))
+		}
+		all[preset] = Limits{Memory: get(C.BRINE_LIMIT_MEMORY), Work: get(C.BRINE_LIMIT_WORK), Depth: get(C.BRINE_LIMIT_DEPTH)}
+	}
+	return all
+}()
 
-func defaultLimit(which C.int32_t) Allowance {
-	var limit C.brine_limit
-	C.brine_default_limit(which, &limit, nil) // It cannot fail for a limit of the header's.
-	return Scaled(uint64(limit.floor), uint64(limit.per_input_byte))
+// preset takes the default for an unknown one, which the library refuses.
+func (l *Limits) preset() *Limits {
+	if l.Preset < 0 || l.Preset > PresetNone {
+		return &presets[PresetDefault]
+	}
+	return &presets[l.Preset]
 }
 
-// The limits that this package holds its own work to.
-func (l *Limits) memory(size int) uint64 { return l.Memory.forInput(size, defaultMemory) }
-func (l *Limits) work(size int) uint64   { return l.Work.forInput(size, defaultWork) }
-func (l *Limits) depth(size int) int     { return int(min(l.Depth.forInput(size, defaultDepth), deepest)) }
+func (l *Limits) memory(size int) uint64 { return l.Memory.forInput(size, l.preset().Memory) }
+func (l *Limits) work(size int) uint64   { return l.Work.forInput(size, l.preset().Work) }
+func (l *Limits) depth(size int) int {
+	return int(min(l.Depth.forInput(size, l.preset().Depth), deepest))
+}
 
 // deepest keeps a goroutine's stack far below the size at which the runtime ends the program.
 const deepest = 100_000

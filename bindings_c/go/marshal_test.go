@@ -98,3 +98,42 @@ func TestDumpOptions(t *testing.T) {
 	equal(t, bytes.Contains(pickle.Bytes(), []byte("payload")), false)
 	equal(t, must(brine.As[[]byte](must(brine.Load(pickle.Bytes(), &load)).Root())), []byte("payload"))
 }
+
+func TestStructsAsTuples(t *testing.T) {
+	type sample struct {
+		_     struct{} `pickle:",tuple"`
+		Time  int64    `pickle:"when"`
+		Value float64  `pickle:",omitempty"`
+	}
+	equal(t, written([]sample{{Time: 7}}), "[(7, 0.0)]")
+	equal(t, must(decode[sample]("(I7\nF1.5\nt.")), sample{Time: 7, Value: 1.5})
+}
+
+// tests/interop has Python load each of these forms.
+func TestClassFormsComeBack(t *testing.T) {
+	type slots struct {
+		_    struct{} `class:"m.C,slots"`
+		A, B int
+	}
+	type state struct {
+		_ struct{} `class:"m.C,state"`
+		A int      `pickle:"first,omitempty"`
+		B int
+	}
+	type args struct {
+		_ struct{} `class:"m.C,args"`
+		A int      `pickle:"first"`
+		B int
+	}
+	type all struct {
+		Slots slots
+		State state
+		Args  args
+	}
+	value := all{slots{A: 1, B: 2}, state{B: 3}, args{A: 4, B: 5}}
+	equal(t, must(decode[all](string(must(brine.Marshal(value))))), value)
+	equal(t, written(value.Args), "m.C(4, 5)")
+	fails(t, second(brine.Marshal(struct {
+		_ struct{} `class:"m.C,frozen"`
+	}{})), brine.ErrInvalidArgument)
+}

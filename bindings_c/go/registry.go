@@ -1,14 +1,23 @@
 package brine
 
-// Reconstructor says what to make of the objects of one class. It is a [MakeFunc], or comes from [TwoSteps] or [Into].
+// Reconstructor says what to make of the objects of one class. It is a [MakeFunc] or an [AtBuild], or comes
+// from [TwoSteps] or [Into].
 //
 // What it makes is the object's native: decoding gives that wherever it fits the target, and the object's own record
 // elsewhere. A [Value] that it is given is valid until it returns. An error or a panic ends the load.
 type Reconstructor interface{ isReconstructor() }
 
 // MakeFunc runs once the whole pickle is read, children first. It returns any Go value; or a [Value] of the same
-// graph, for which the object then stands; or nil, to leave the object as it is.
+// graph or a [StandIn], for which the object then stands; or nil, to leave the object as it is.
 type MakeFunc func(value Value) (any, error)
+
+// StandIn has a MakeFunc's result made a Python value, as by [Marshal], so that paths and JSON see it too. It may hold
+// the [Value] that the hook was given, and its parts.
+type StandIn struct{ Value any }
+
+// AtBuild runs right after each BUILD, for formats that put data of their own there. What it returns takes the object's
+// place, as a [StandIn] does; nil keeps the object.
+type AtBuild func(object Value, input RawInput) (any, error)
 
 type twoSteps struct {
 	create MakeFunc
@@ -16,6 +25,7 @@ type twoSteps struct {
 }
 
 func (MakeFunc) isReconstructor() {}
+func (AtBuild) isReconstructor()  {}
 func (twoSteps) isReconstructor() {}
 
 // TwoSteps is for classes whose objects form cycles. Every object gets a new T first; then fill completes each one,

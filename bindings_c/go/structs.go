@@ -11,6 +11,8 @@ import (
 // A structLayout is what the fields and tags of a struct type say.
 type structLayout struct {
 	class       Global
+	form        fieldsForm
+	isTuple     bool // It is written as a tuple.
 	fields      []structField
 	byName      map[string]int
 	longestName int
@@ -36,11 +38,33 @@ func layoutOf(t reflect.Type) *structLayout {
 	if layout.err == nil && len(layout.fields) == 0 && t.Size() > 0 && !layout.hasClass() {
 		layout.err = fail(ErrUnsupported, "%v has no exported fields: give it MarshalPickle and UnmarshalPickle", t)
 	}
+	if layout.err == nil && layout.isTuple && layout.hasClass() {
+		layout.err = fail(ErrInvalidArgument, `%v is both a tuple and a class: for a namedtuple, tag it class:"%v,args"`, t, layout.class)
+	}
 	structLayouts.Store(t, layout)
 	return layout
 }
 
 func (l *structLayout) hasClass() bool { return l.class != Global{} }
+
+// isPositional reports whether the tags say that Python has the fields in this order.
+func (l *structLayout) isPositional() bool {
+	return l.isTuple || l.form == formArgs || l.form == formState
+}
+
+func (l *structLayout) setClass(tag string) error {
+	class, word, _ := strings.Cut(tag, ",")
+	dot := strings.LastIndexByte(class, '.')
+	if dot <= 0 {
+		return fail(ErrInvalidArgument, "the class tag %q is not of the form module.Name", tag)
+	}
+	form, ok := fieldsForms[word]
+	if !ok {
+		return fail(ErrInvalidArgument, "the class tag %q may end in dict, slots, state, args, pydantic or pydantic1", tag)
+	}
+	l.class, l.form = Global{class[:dot], class[dot+1:]}, form
+	return nil
+}
 
 func (l *structLayout) addFields(t reflect.Type, outer []int) error {
 	for i := range t.NumField() {
@@ -53,16 +77,16 @@ func (l *structLayout) addFields(t reflect.Type, outer []int) error {
 
 func (l *structLayout) add(field reflect.StructField, index []int) error {
 	if class, ok := field.Tag.Lookup("class"); ok {
-		dot := strings.LastIndexByte(class, '.')
-		if dot <= 0 {
-			return fail(ErrInvalidArgument, "the class tag %q is not of the form module.Name", class)
+		if len(index) > 1 && l.hasClass() { // a struct's own class goes before that of one it embeds
+			return nil
 		}
-		if len(index) == 1 || !l.hasClass() { // a struct's own class goes before that of one it embeds
-			l.class = Global{class[:dot], class[dot+1:]}
-		}
-		return nil
+		return l.setClass(class)
 	}
 	tag := field.Tag.Get("pickle")
+	if field.Name == "_" && tag == ",tuple" {
+		l.isTuple = l.isTuple || len(index) == 1
+		return nil
+	}
 	if field.Anonymous && tag == "" && field.Type.Kind() == reflect.Struct && layoutOf(field.Type).err == nil {
 		return l.addFields(field.Type, index)
 	}

@@ -112,7 +112,7 @@ func Disassemble(r io.ReaderAt, size int64, limits *Limits, visit func(Instructi
 func brineGoInstruction(user unsafe.Pointer, at *C.brine_instruction, e **C.brine_error) C.brine_status {
 	v := userOf(user).(visitor)
 	return v.run(e, ErrHookFailed, func() error {
-		return v.graph.lend(at.argument, func(argument Value) error {
+		return v.graph.lend(at.argument, nil, func(argument Value) error {
 			return v.visit(Instruction{int64(at.offset), goString(at.opcode), int(at.open_marks), bool(at.has_argument), argument})
 		})
 	})

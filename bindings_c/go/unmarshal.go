@@ -117,6 +117,13 @@ func (v Value) decode(target any, spend func(work uint64, inputSize int) error) 
 			return takeError(room.failure)
 		}
 		inputSize := int(room.flat.size / cellSize) // each cell took at least a byte of input
+		if room.flat.size > roomSize {              // but a file may have multiplied them
+			var measured C.uint64_t
+			if C.brine_measure(v.c, &measured, &room.failure) != C.BRINE_OK {
+				return takeError(room.failure)
+			}
+			inputSize = int(measured)
+		}
 		d := room.begin(v, inputSize)
 		work := d.work
 		err := d.decodeRoot(target)

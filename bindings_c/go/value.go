@@ -4,6 +4,7 @@ package brine
 import "C"
 
 import (
+	"cmp"
 	"encoding/binary"
 	"iter"
 	"unsafe"
@@ -246,7 +247,19 @@ func (v Value) Native() (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return v.graph.natives[number-1], nil
+	if native, ok := v.graph.native(number); ok {
+		return native, nil
+	}
+	return nil, fail(ErrWrongType, "the native of this value stayed with its own document")
+}
+
+// Spend counts work that the input can make a hook repeat, such as bytes copied, against the Work limit. It is for the
+// value that a hook is given.
+func (v Value) Spend(work uint64) error {
+	if v.life == nil || v.life.builder.c == nil {
+		return cmp.Or(v.err, fail(ErrInvalidArgument, "only a MakeFunc, AtBuild or Replace hook can spend"))
+	}
+	return v.use(func(e errorSlot) status { return C.brine_builder_spend(v.life.builder.c, C.uint64_t(work), e) })
 }
 
 // ViewBytes lends the content of bytes, a bytearray or a Python 2 str to a function, with no copy. The memory outlasts a

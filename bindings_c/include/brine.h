@@ -20,19 +20,30 @@
 /// Options may be NULL. Otherwise their `struct_size` must be their `sizeof`, and any other field that is zero has its
 /// default: `BRINE_OPTIONS(brine_load_options, .strict = true)` makes such a struct. Descriptions are filled up to the
 /// `sizeof` that the caller passes beside them.
+///
+/// Other languages. `cc -E -P -DBRINE_FFI brine.h` prints plain declarations, in which nothing that is passed by value
+/// holds a union. The library exports the inline functions too.
 
 #ifndef BRINE_H
 #define BRINE_H
 
+#ifndef BRINE_FFI
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
+#endif
 
-#if defined(__GNUC__) && !defined(_WIN32)
+#if defined(__GNUC__) && !defined(_WIN32) && !defined(BRINE_FFI)
 #define BRINE_API __attribute__((visibility("default")))
 #else
 #define BRINE_API
+#endif
+
+#if defined(BRINE_FFI)
+#define BRINE_INLINE
+#elif !defined(BRINE_INLINE)
+#define BRINE_INLINE static inline
 #endif
 
 /// A struct of options, or a reconstructor, with its size and these fields. For C only.
@@ -63,10 +74,7 @@ typedef struct brine_bytes {
 } brine_bytes;
 
 /// A terminated string as a `brine_string`.
-static inline brine_string brine_str(const char* text) {
-  brine_string string = {text, text ? strlen(text) : 0};
-  return string;
-}
+BRINE_INLINE brine_string brine_str(const char* text);
 
 /// Immutable bytes with an owner. Text that brine returns in one is followed by a NUL, which `size` does not count.
 ///
@@ -80,10 +88,7 @@ typedef struct brine_buffer {
 } brine_buffer;
 
 /// A buffer that brine will copy.
-static inline brine_buffer brine_copy(const void* data, size_t size) {
-  brine_buffer buffer = {data, size, NULL, NULL};
-  return buffer;
-}
+BRINE_INLINE brine_buffer brine_copy(const void* data, size_t size);
 /// A buffer that brine will point into. The caller keeps it alive and unchanged while anything made from it lives.
 /// [The result borrows from `data`. Thread-safe.]
 BRINE_API brine_buffer brine_borrow(const void* data, size_t size);
@@ -156,6 +161,16 @@ enum {
   BRINE_LIMIT_DEPTH = 11           ///< Levels that a view of a standard type may descend.
 };
 
+/// Whole sets of limits.
+typedef int32_t brine_preset;
+enum {
+  BRINE_PRESET_DEFAULT = 0,
+  BRINE_PRESET_STRICT = 1,  ///< For services that take uploads. Very compressible files are refused.
+  BRINE_PRESET_NONE = 2     ///< For files that you trust. Only nesting and depth stay, because they protect the stack.
+};
+/// `{BRINE_LIMIT_PRESET, BRINE_PRESET_STRICT}` among a call's limits chooses those that the others do not set.
+enum { BRINE_LIMIT_PRESET = 100 };
+
 /// Sets one limit to `floor + per_input_byte * input size`. A floor of UINT64_MAX lifts it.
 typedef struct brine_limit {
   int32_t which;
@@ -166,6 +181,9 @@ typedef struct brine_limit {
 /// The default of one of BRINE_LIMIT_*.
 /// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_default_limit(int32_t which, brine_limit* limit, brine_error** error);
+/// The same in a preset.
+/// [Keeps nothing. Thread-safe.]
+BRINE_API brine_status brine_preset_limit(brine_preset preset, int32_t which, brine_limit* limit, brine_error** error);
 
 /// The limits that differ from their defaults.
 typedef struct brine_limits {
@@ -188,19 +206,10 @@ typedef struct brine_output {
   void* user;
 } brine_output;
 
-static inline brine_output brine_to_buffer(brine_buffer* buffer) {
-  brine_output output = {buffer, NULL, NULL, NULL};
-  return output;
-}
+BRINE_INLINE brine_output brine_to_buffer(brine_buffer* buffer);
 /// Paths are terminated, and in UTF-8 on Windows.
-static inline brine_output brine_to_file(const char* path) {
-  brine_output output = {NULL, path, NULL, NULL};
-  return output;
-}
-static inline brine_output brine_to_writer(brine_write_fn write, void* user) {
-  brine_output output = {NULL, NULL, write, user};
-  return output;
-}
+BRINE_INLINE brine_output brine_to_file(const char* path);
+BRINE_INLINE brine_output brine_to_writer(brine_write_fn write, void* user);
 
 /// Bytes that can be read at any offset. What is opened from a source shares it, so it may be freed right away.
 typedef struct brine_source brine_source;
@@ -294,11 +303,15 @@ BRINE_API const char* brine_kind_name(brine_kind kind);
 /// `as.handle` are equal.
 typedef struct brine_value {
   brine_kind kind;
+#ifdef BRINE_FFI
+  int64_t bits;  ///< Every supported calling convention passes the union as it passes this.
+#else
   union {
     int64_t integer;  ///< Of an integer; 0 or 1 for a boolean; 0 for None.
     double floating;  ///< Of a float.
     uint64_t handle;  ///< Of any other kind: its identity. Only brine makes these.
   } as;
+#endif
 } brine_value;
 
 typedef struct brine_entry {
@@ -307,26 +320,11 @@ typedef struct brine_entry {
 } brine_entry;
 
 /// These four kinds need no builder.
-static inline brine_value brine_none(void) {
-  brine_value value = {BRINE_KIND_NONE, {0}};
-  return value;
-}
-static inline brine_value brine_boolean(bool truth) {
-  brine_value value = {BRINE_KIND_BOOLEAN, {truth}};
-  return value;
-}
-static inline brine_value brine_integer(int64_t number) {
-  brine_value value = {BRINE_KIND_INTEGER, {number}};
-  return value;
-}
-static inline brine_value brine_floating(double number) {
-  brine_value value = {BRINE_KIND_FLOATING, {0}};
-  value.as.floating = number;
-  return value;
-}
-static inline bool brine_is(brine_value one, brine_value other) {
-  return one.kind == other.kind && one.as.handle == other.as.handle;
-}
+BRINE_INLINE brine_value brine_none(void);
+BRINE_INLINE brine_value brine_boolean(bool truth);
+BRINE_INLINE brine_value brine_integer(int64_t number);
+BRINE_INLINE brine_value brine_floating(double number);
+BRINE_INLINE bool brine_is(brine_value one, brine_value other);
 
 /// Checked conversions: the exact value, or an error that says what was there. They see through what stands for a
 /// scalar, such as a NumPy number or the value that a reconstructor returned.
@@ -390,6 +388,10 @@ BRINE_API brine_status brine_at_path(brine_value value, brine_string path, brine
 BRINE_API brine_status brine_contains(brine_value value, brine_value key, bool* is_there, brine_error** error);
 /// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_contains_str(brine_value value, brine_string key, bool* is_there, brine_error** error);
+
+/// About the least that a file with this value can weigh: the input size for the limits of work on a graph.
+/// [Keeps nothing. Thread-safe.]
+BRINE_API brine_status brine_measure(brine_value value, uint64_t* size, brine_error** error);
 
 /// All that a pickle says about a value besides its content. What does not apply is zero, so None. It may grow.
 typedef struct brine_value_info {
@@ -1323,6 +1325,21 @@ BRINE_API brine_status brine_erase(brine_builder* builder, brine_value target, b
 /// [`target` keeps the values. Needs `builder` to itself.]
 BRINE_API brine_status brine_set_state(brine_builder* builder, brine_value target, brine_value state,
                                        brine_error** error);
+
+/// How a class takes its fields. A pickle cannot tell, so the writer has to.
+typedef int32_t brine_fields_form;
+enum {
+  BRINE_FIELDS_DICT = 0,      ///< In `__dict__`: an ordinary class or dataclass.
+  BRINE_FIELDS_SLOTS = 1,     ///< In `__slots__`.
+  BRINE_FIELDS_STATE = 2,     ///< As a list for `__setstate__`: a dataclass that is frozen and has slots.
+  BRINE_FIELDS_PYDANTIC = 3,  ///< A model of pydantic 2.
+  BRINE_FIELDS_PYDANTIC1 = 4  ///< A model of pydantic 1.
+};
+
+/// Gives an object from `brine_make_object` its fields, in the order in which its class declares them.
+/// [`target` keeps the values. Needs `builder` to itself.]
+BRINE_API brine_status brine_set_fields(brine_builder* builder, brine_value target, brine_fields_form form,
+                                        const brine_entry* fields, size_t count, brine_error** error);
 /// Hangs a native on an object or persistent id. It is taken over even if the call fails.
 /// [Takes `native` over. Needs `builder` to itself.]
 BRINE_API brine_status brine_attach(brine_builder* builder, brine_value target, brine_native native,
@@ -1405,6 +1422,53 @@ typedef struct brine_convert_report {
 /// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_convert_file(const char* input, const char* output, const brine_convert_options* options,
                                           brine_convert_report* report, size_t report_size, brine_error** error);
+
+// ---- The inline functions ------------------------------------------------------------------------------------------
+
+#ifndef BRINE_FFI
+// NOLINTBEGIN(misc-definitions-in-headers): one file of the library exports them
+BRINE_INLINE brine_string brine_str(const char* text) {
+  brine_string string = {text, text ? strlen(text) : 0};
+  return string;
+}
+BRINE_INLINE brine_buffer brine_copy(const void* data, size_t size) {
+  brine_buffer buffer = {data, size, NULL, NULL};
+  return buffer;
+}
+BRINE_INLINE brine_output brine_to_buffer(brine_buffer* buffer) {
+  brine_output output = {buffer, NULL, NULL, NULL};
+  return output;
+}
+BRINE_INLINE brine_output brine_to_file(const char* path) {
+  brine_output output = {NULL, path, NULL, NULL};
+  return output;
+}
+BRINE_INLINE brine_output brine_to_writer(brine_write_fn write, void* user) {
+  brine_output output = {NULL, NULL, write, user};
+  return output;
+}
+BRINE_INLINE brine_value brine_none(void) {
+  brine_value value = {BRINE_KIND_NONE, {0}};
+  return value;
+}
+BRINE_INLINE brine_value brine_boolean(bool truth) {
+  brine_value value = {BRINE_KIND_BOOLEAN, {truth}};
+  return value;
+}
+BRINE_INLINE brine_value brine_integer(int64_t number) {
+  brine_value value = {BRINE_KIND_INTEGER, {number}};
+  return value;
+}
+BRINE_INLINE brine_value brine_floating(double number) {
+  brine_value value = {BRINE_KIND_FLOATING, {0}};
+  value.as.floating = number;
+  return value;
+}
+BRINE_INLINE bool brine_is(brine_value one, brine_value other) {
+  return one.kind == other.kind && one.as.handle == other.as.handle;
+}
+// NOLINTEND(misc-definitions-in-headers)
+#endif
 
 // NOLINTEND(modernize-use-nullptr)
 #ifdef __cplusplus

@@ -22,6 +22,35 @@ void set_entries(Builder& builder, Value target, const brine_entry* entries, std
     builder.set_item(target, from_c(key), from_c(value));
 }
 
+/// The state from which a class of this form takes the fields.
+Value state_for(Builder& builder, brine_fields_form form, Dict fields) {
+  const auto column = [&](Value Entry::* part) {
+    std::vector<Value> values;
+    for (const Entry field : fields) values.push_back(field.*part);
+    return values;
+  };
+  const auto dict_of = [&](std::initializer_list<std::pair<std::string_view, Value>> entries) {
+    const Dict made = builder.dict();
+    for (const auto& [name, value] : entries) builder.set_item(made, name, value);
+    return made;
+  };
+  switch (form) {
+    case BRINE_FIELDS_DICT: return fields;
+    case BRINE_FIELDS_SLOTS: return builder.tuple({Value(), fields});
+    case BRINE_FIELDS_STATE: return builder.list(column(&Entry::value));
+    case BRINE_FIELDS_PYDANTIC:
+      return dict_of({{"__dict__", fields},
+                      {"__pydantic_extra__", Value()},
+                      {"__pydantic_fields_set__", builder.set(column(&Entry::key))},
+                      {"__pydantic_private__", Value()}});
+    case BRINE_FIELDS_PYDANTIC1:
+      return dict_of({{"__dict__", fields},
+                      {"__fields_set__", builder.set(column(&Entry::key))},
+                      {"__private_attribute_values__", builder.dict()}});
+    default: refuse(std::to_string(form) + " is no form of fields");
+  }
+}
+
 brine_status insert_each(brine_builder* builder, void (Builder::*insert)(Value, Value), brine_value target,
                          const brine_value* items, std::size_t count, brine_error** error) noexcept {
   return guard(error, [&] {
@@ -157,6 +186,17 @@ brine_status brine_erase(brine_builder* builder, brine_value target, brine_value
 
 brine_status brine_set_state(brine_builder* builder, brine_value target, brine_value state, brine_error** error) {
   return guard(error, [&] { unwrap(builder).set_state(from_c(target), from_c(state)); });
+}
+
+brine_status brine_set_fields(brine_builder* builder, brine_value target, brine_fields_form form,
+                              const brine_entry* fields, size_t count, brine_error** error) {
+  return guard(error, [&] {
+    Builder& to = unwrap(builder);
+    const Dict named = to.dict();
+    set_entries(to, named, fields, count);
+    if (named.size() != count) refuse("two fields have one name");
+    if (count != 0 || form != BRINE_FIELDS_DICT) to.set_state(from_c(target), state_for(to, form, named));
+  });
 }
 
 brine_status brine_attach(brine_builder* builder, brine_value target, brine_native native, brine_error** error) {

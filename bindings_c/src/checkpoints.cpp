@@ -119,7 +119,7 @@ brine_status brine_state_dict_summarize(const brine_state_dict* state_dict, brin
 brine_status brine_load_into(const brine_state_dict* state_dict, const brine_destination* destinations, size_t count,
                              const brine_load_into_options* options, brine_error** error) {
   return guard(error, [&] {
-    const brine_load_into_options& given = options_from_c(options);
+    const brine_load_into_options given = options_from_c(options);
     const pytorch::LoadIntoOptions how{given.partial, given.convert, {threads_from_c(given.threads)}};
     std::vector<pytorch::Destination> places;
     for (const brine_destination& place : span_of(destinations, count, "destinations")) {

@@ -49,7 +49,7 @@ Reconstructor at_each_build(const brine_reconstructor& hooks) {
 }
 
 Reconstructor reconstructor_from_c(const brine_reconstructor* given) {
-  const brine_reconstructor& hooks = options_from_c(given);
+  const brine_reconstructor hooks = options_from_c(given);
   const int forms = (hooks.make != nullptr) + (hooks.create != nullptr) + (hooks.at_build != nullptr);
   if (forms > 1 || (hooks.create == nullptr) != (hooks.fill == nullptr)) {
     refuse("a reconstructor has at most one of make, create with fill, and at_build");
@@ -74,7 +74,7 @@ std::optional<Reconstructor> run_find_class(const brine_load_options& options, G
 }  // namespace
 
 LoadSettings::LoadSettings(const brine_load_options* given) {
-  const brine_load_options& options = options_from_c(given);
+  const brine_load_options options = options_from_c(given);
   options_.limits = from_c(options.limits);
   options_.strict = options.strict;
   options_.python2_strings =
@@ -85,10 +85,10 @@ LoadSettings::LoadSettings(const brine_load_options* given) {
   }
   options_.buffers = buffers_;
   if (options.find_class != nullptr) {
-    options_.find_class = [&options](Global global) { return run_find_class(options, global); };
+    options_.find_class = [options](Global global) { return run_find_class(options, global); };
   }
   if (options.persistent_load != nullptr) {
-    options_.persistent_load = [&options](Value id, Builder& builder) {
+    options_.persistent_load = [options](Value id, Builder& builder) {
       return run_make("persistent_load", options.persistent_load, options.user, id, builder);
     };
   }

@@ -21,6 +21,12 @@ Allowance Limits::* limit_member(std::int32_t which) {
   return limit_members[which - 1];
 }
 
+Limits preset_limits(std::uint64_t preset) {
+  constexpr std::array presets{Limits(), Limits::strict(), Limits::unlimited()};
+  if (preset >= presets.size()) refuse(std::to_string(preset) + " is no preset of limits");
+  return presets[preset];
+}
+
 bool is_dtype(brine_dtype dtype) noexcept {
   return std::ranges::find(all_dtypes(), static_cast<DType>(dtype)) != all_dtypes().end();
 }
@@ -68,9 +74,13 @@ brine_value c::to_c(Value value) noexcept {
 }
 
 Limits c::from_c(const brine_limits& limits) {
+  const std::span given = span_of(limits.items, limits.count, "limits.items");
   Limits made;
-  for (const brine_limit& limit : span_of(limits.items, limits.count, "limits.items")) {
-    made.*limit_member(limit.which) = {limit.floor, limit.per_input_byte};
+  for (const brine_limit& limit : given) {
+    if (limit.which == BRINE_LIMIT_PRESET) made = preset_limits(limit.floor);
+  }
+  for (const brine_limit& limit : given) {
+    if (limit.which != BRINE_LIMIT_PRESET) made.*limit_member(limit.which) = {limit.floor, limit.per_input_byte};
   }
   return made;
 }
@@ -109,8 +119,12 @@ void c::check_struct_size(std::size_t given, std::size_t first_release) {
 }
 
 brine_status brine_default_limit(int32_t which, brine_limit* limit, brine_error** error) {
+  return brine_preset_limit(BRINE_PRESET_DEFAULT, which, limit, error);
+}
+
+brine_status brine_preset_limit(brine_preset preset, int32_t which, brine_limit* limit, brine_error** error) {
   return guard(error, [&] {
-    const Allowance allowance = Limits().*limit_member(which);
+    const Allowance allowance = preset_limits(static_cast<std::uint32_t>(preset)).*limit_member(which);
     need(limit, "limit") = {which, allowance.floor, allowance.per_input_byte};
   });
 }

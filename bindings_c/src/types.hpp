@@ -61,27 +61,32 @@ inline brine_entry to_c(Entry entry) noexcept { return {to_c(entry.key), to_c(en
 
 void check_struct_size(std::size_t given, std::size_t first_release);
 
-/// A caller's options, which may be missing or from a later header. When one of these structs grows, this must copy
-/// only what the caller has. New fields start past the old `sizeof`, never in its padding.
+/// The `sizeof` that a struct was first released with. New fields start there, never in the padding before it.
+template <class Struct>
+inline constexpr std::size_t first_size = sizeof(Struct);
+
+/// A caller's options, which may be missing, or from an earlier or later header.
 template <class Options>
-const Options& options_from_c(const Options* options) {
-  static constexpr Options defaults{};
-  if (options == nullptr) return defaults;
-  check_struct_size(options->struct_size, sizeof(Options));
+Options options_from_c(const Options* options) {
+  Options known{};
+  if (options == nullptr) return known;
+  check_struct_size(options->struct_size, first_size<Options>);
   const ByteSpan whole(reinterpret_cast<const std::byte*>(options), options->struct_size);
-  if (std::ranges::any_of(whole.subspan(sizeof(Options)), [](std::byte byte) { return byte != std::byte{0}; })) {
+  const std::size_t shared = std::min(whole.size(), sizeof known);
+  if (std::ranges::any_of(whole.subspan(shared), [](std::byte byte) { return byte != std::byte{0}; })) {
     refuse("an option is set that this version of brine does not have", ErrorCode::unsupported);
   }
-  return *options;
+  std::memcpy(&known, options, shared);
+  return known;
 }
 
-/// Fills a caller's description, which may be from a later header.
+/// Fills a caller's description, which may be from an earlier or later header.
 template <class Info>
 void store_info(const Info& info, void* to, std::size_t size) {
-  check_struct_size(size, sizeof(Info));
+  check_struct_size(size, first_size<Info>);
   if (to == nullptr) refuse_null("info");
   std::memset(to, 0, size);
-  std::memcpy(to, &info, sizeof(Info));
+  std::memcpy(to, &info, std::min(size, sizeof(Info)));
 }
 
 /// The part of a sequence that a bulk call asks for.

@@ -2,6 +2,7 @@
 
 #include "objects.hpp"
 
+#include <brine/convert.hpp>
 #include <brine/numpy.hpp>
 #include <brine/python.hpp>
 #include <brine/pytorch/classes.hpp>
@@ -182,6 +183,13 @@ brine_status brine_contains(brine_value value, brine_value key, bool* is_there, 
 
 brine_status brine_contains_str(brine_value value, brine_string key, bool* is_there, brine_error** error) {
   return store(is_there, error, [&] { return has_member(from_c(value), from_c(key)); });
+}
+
+brine_status brine_measure(brine_value value, uint64_t* size, brine_error** error) {
+  return store(size, error, [&] {
+    const Limits one_for_each_byte{.work = {0, 1}};
+    return Conversion(from_c(value), one_for_each_byte).work().left();
+  });
 }
 
 brine_status brine_describe(brine_value value, brine_value_info* info, size_t info_size, brine_error** error) {

@@ -16,7 +16,7 @@ DumpOptions dump_options_from_c(const brine_dump_options& given) {
   DumpOptions options{.limits = from_c(given.limits)};
   if (given.has_protocol) options.protocol = given.protocol;
   if (given.replace != nullptr) {
-    options.replace = [&given](Value value, Builder& builder) {
+    options.replace = [given](Value value, Builder& builder) {
       bool is_replaced = false;
       brine_value replacement{};
       call_back("replace", given.replace, given.user, to_c(value), wrap<brine_builder>(builder), &is_replaced,
@@ -25,7 +25,7 @@ DumpOptions dump_options_from_c(const brine_dump_options& given) {
     };
   }
   if (given.in_band != nullptr) {
-    options.in_band = [&given](Value value) {
+    options.in_band = [given](Value value) {
       bool is_in_band = true;
       call_back("in_band", given.in_band, given.user, to_c(value), &is_in_band);
       return is_in_band;
@@ -38,7 +38,7 @@ pytorch::SaveOptions save_options_from_c(const brine_save_options& given) {
   pytorch::SaveOptions options{.read = {threads_from_c(given.threads)}, .limits = from_c(given.limits)};
   if (given.has_dtype) options.dtype = dtype_from_c(given.dtype);
   if (given.progress != nullptr) {
-    options.progress = [&given](std::uint64_t done, std::uint64_t total) {
+    options.progress = [given](std::uint64_t done, std::uint64_t total) {
       call_back("progress", given.progress, given.user, done, total);
     };
   }
@@ -94,7 +94,7 @@ brine_status brine_convert_file(const char* input, const char* output, const bri
                                 brine_convert_report* report, size_t report_size, brine_error** error) {
   return guard(error, [&] {
     if (report != nullptr) check_struct_size(report_size, sizeof *report);
-    const brine_convert_options& given = options_from_c(options);
+    const brine_convert_options given = options_from_c(options);
     const LoadSettings settings(given.load);
     pytorch::ConvertOptions how{.load = settings.options(),
                                 .listing = enum_from_c(given.listing, pytorch::Listing::all, "listing"),

@@ -36,10 +36,32 @@ impl<'a> From<Value<'a>> for Draft<'a> {
     }
 }
 
-impl Draft<'_> {
+impl<'a> Draft<'a> {
+    /// Nothing that it reaches may change while the value is in use.
+    pub(crate) unsafe fn peek(self) -> Value<'a> {
+        unsafe { Value::new(self.raw) }
+    }
+
     fn target(self) -> Result<sys::brine_value> {
         let message = "this value cannot be changed: only those that the builder made or imported can";
         if self.is_editable { Ok(self.raw) } else { Err(Error::new(ErrorCode::InvalidArgument, message)) }
+    }
+}
+
+numbered! {
+    /// How a class takes its fields. A pickle cannot tell, so the writer has to.
+    #[non_exhaustive]
+    pub enum Fields {
+        /// In `__dict__`: an ordinary class or dataclass.
+        Dict = BRINE_FIELDS_DICT,
+        /// In `__slots__`.
+        Slots = BRINE_FIELDS_SLOTS,
+        /// As a list for `__setstate__`: a dataclass that is frozen and has slots.
+        State = BRINE_FIELDS_STATE,
+        /// A model of pydantic 2.
+        Pydantic = BRINE_FIELDS_PYDANTIC,
+        /// A model of pydantic 1.
+        Pydantic1 = BRINE_FIELDS_PYDANTIC1,
     }
 }
 
@@ -203,12 +225,12 @@ impl<'a> Builder<'a> {
     pub fn get<'k>(self, draft: Draft<'a>, key: impl Into<Key<'k>>) -> Result<Draft<'a>> {
         let key = key.into();
         // SAFETY: the value is gone before the builder can change anything.
-        self.reached(unsafe { Value::new(draft.raw) }.get(key)?.raw, draft.is_editable)
+        self.reached(unsafe { draft.peek() }.get(key)?.raw, draft.is_editable)
     }
 
     /// As [`get`](Self::get), for a path of keys, indices and attributes.
     pub fn at_path(self, draft: Draft<'a>, path: &str) -> Result<Draft<'a>> {
-        self.reached(unsafe { Value::new(draft.raw) }.at_path(path)?.raw, draft.is_editable)
+        self.reached(unsafe { draft.peek() }.at_path(path)?.raw, draft.is_editable)
     }
 
     /// In a hook, a value that was not made this instant may be one that the hook was given.
@@ -241,6 +263,17 @@ impl<'a> Builder<'a> {
     /// BUILD: gives an object or OrderedDict its state, usually a dict of attributes.
     pub fn set_state(self, target: Draft<'a>, state: impl Make<'a>) -> Result<()> {
         unsafe { call!(brine_set_state(self.raw, target.target()?, state.make(self)?.raw)) }
+    }
+
+    /// Gives an object from [`create`](Self::create) its fields, in the order in which its class declares them.
+    pub fn set_fields(
+        self,
+        target: Draft<'a>,
+        form: Fields,
+        fields: impl IntoIterator<Item = (impl Make<'a>, impl Make<'a>)>,
+    ) -> Result<()> {
+        let fields = fields.into_iter().map(|(name, value)| self.entry(name, value)).collect::<Result<Vec<_>>>()?;
+        unsafe { call!(brine_set_fields(self.raw, target.target()?, form as i32, fields.as_ptr(), fields.len())) }
     }
 
     /// Hangs a native on an object or persistent id.

@@ -19,7 +19,9 @@
 //! | Read dates, decimals and arrays | [`python`], [`numpy`] |
 //! | Reconstruct your own classes | [`Registry`], [`Reconstructor`] |
 //! | Read, write and convert checkpoints | [`pytorch`] |
-//! | Write a pickle | [`Document::build`], [`dump`], [`DumpOptions`] |
+//! | Write your own types | `to_vec` and `to_writer`, with the feature `serde` |
+//! | Use chrono's or jiff's types | `time`, with the feature `chrono` or `jiff` |
+//! | Write any graph | [`Document::build`], [`dump`], [`DumpOptions`] |
 //!
 //! The crate links to the installed libbrine, which it finds through pkg-config.
 
@@ -44,12 +46,16 @@ pub mod numpy;
 mod object;
 pub mod python;
 pub mod pytorch;
+#[cfg(feature = "serde")]
+mod ser;
 mod source;
 mod sys;
 mod text;
+#[cfg(feature = "serde")]
+pub mod time;
 mod value;
 
-pub use builder::{Builder, Draft};
+pub use builder::{Builder, Draft, Fields};
 #[cfg(feature = "serde")]
 pub use de::{Deserializer, from_slice, from_value};
 pub use document::Document;
@@ -63,6 +69,8 @@ pub use limits::{Limit, Limits};
 pub use load::{LoadOptions, Memo, Python2Strings, load, load_file};
 pub use make::Make;
 pub use object::{EnumMember, Global, Object, Recipe};
+#[cfg(feature = "serde")]
+pub use ser::{to_document, to_vec, to_writer};
 pub use source::{FileType, Format, Instruction, Source};
 pub use text::{TextOptions, printable};
 pub use value::{Kind, Value};

@@ -49,6 +49,20 @@ impl Limits {
         Self::default()
     }
 
+    /// For services that take uploads: 2 s and 512 MiB for each MiB of input. Very compressible files are refused.
+    pub fn strict() -> Self {
+        Self::preset(sys::BRINE_PRESET_STRICT)
+    }
+
+    /// For files that you trust. Only `Nesting` and `Depth` stay, because they protect the stack.
+    pub fn unlimited() -> Self {
+        Self::preset(sys::BRINE_PRESET_NONE)
+    }
+
+    fn preset(preset: i32) -> Self {
+        Self(vec![sys::brine_limit { which: sys::BRINE_LIMIT_PRESET, floor: preset as u64, per_input_byte: 0 }])
+    }
+
     /// Fixes a limit, whatever the input's size.
     pub fn set(self, limit: Limit, most: u64) -> Self {
         self.scale(limit, most, 0)
@@ -69,11 +83,10 @@ impl Limits {
     /// The floor, and the factor for each byte of input.
     #[cfg(feature = "serde")]
     pub(crate) fn allowance(&self, limit: Limit) -> (u64, u64) {
-        let found = self.0.iter().copied().find(|each| each.which == limit as i32).unwrap_or_else(|| {
-            let mut default = sys::brine_limit { which: 0, floor: 0, per_input_byte: 0 };
-            // It cannot fail for a limit of the header's.
-            unsafe { sys::brine_default_limit(limit as i32, &mut default, std::ptr::null_mut()) };
-            default
+        let given = |which| self.0.iter().copied().find(|each| each.which == which);
+        let preset = given(sys::BRINE_LIMIT_PRESET).map_or(sys::BRINE_PRESET_DEFAULT, |preset| preset.floor as i32);
+        let found = given(limit as i32).unwrap_or_else(|| {
+            unsafe { fetch!(brine_preset_limit(preset, limit as i32)) }.expect("the header has both constants")
         });
         (found.floor, found.per_input_byte)
     }
@@ -88,6 +101,10 @@ impl fmt::Debug for Limits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let entry =
             |each: &sys::brine_limit| Some((Limit::from_number(each.which)?, (each.floor, each.per_input_byte)));
-        f.debug_map().entries(self.0.iter().filter_map(entry)).finish()
+        let mut map = f.debug_map();
+        if let Some(preset) = self.0.first().filter(|first| first.which == sys::BRINE_LIMIT_PRESET) {
+            map.entry(&"preset", &if preset.floor == sys::BRINE_PRESET_STRICT as u64 { "strict" } else { "none" });
+        }
+        map.entries(self.0.iter().filter_map(entry)).finish()
     }
 }

@@ -65,7 +65,7 @@ type PersistentLoad<'h> = dyn for<'a> Fn(Value<'a>, Builder<'a>) -> Result<Outco
 #[derive(Default)]
 #[must_use]
 pub struct LoadOptions<'h> {
-    limits: Limits,
+    pub(crate) limits: Limits,
     strict: bool,
     python2_strings: Python2Strings,
     buffers: Vec<&'h [u8]>,
@@ -149,7 +149,7 @@ impl<'h> LoadOptions<'h> {
         self.document(|options| unsafe { fetch!(brine_load_source(source.0.get(), options)) })
     }
 
-    fn document(
+    pub(crate) fn document(
         &self,
         load: impl FnOnce(&sys::brine_load_options) -> Result<*mut sys::brine_document>,
     ) -> Result<Document> {

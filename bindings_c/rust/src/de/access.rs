@@ -7,14 +7,26 @@ use serde::de::value::CowStrDeserializer;
 use serde::de::{self, DeserializeSeed, Deserializer, Error as _, Unexpected, Visitor};
 use std::borrow::Cow;
 
-/// The Rust value is charged for too: one small dict may stand for a large struct any number of times.
-fn read<'de, S: DeserializeSeed<'de>>(parent: &Place<'de, '_>, datum: Datum<'de>, seed: S) -> Result<S::Value> {
+/// The entries that one node of a `BTreeMap` has room for. Each takes about two places, in any kind of map.
+const MAP_NODE: usize = 11;
+/// The items that the smallest `Vec` has room for, if it is not told their number.
+const SMALLEST_VEC: usize = 4;
+
+/// The Rust value is charged for too, so many times its size: one small dict may stand for a large struct again and
+/// again.
+fn read<'de, S: DeserializeSeed<'de>>(
+    parent: &Place<'de, '_>,
+    datum: Datum<'de>,
+    places: usize,
+    seed: S,
+) -> Result<S::Value> {
     parent.budget.spend(1, size_of::<S::Value>())?;
+    parent.budget.allocate(places, size_of::<S::Value>())?;
     seed.deserialize(parent.child(datum)?)
 }
 
 /// A key as a step of a path, in the form that `Value::at_path` follows.
-pub(super) fn step_for(key: Value<'_>) -> String {
+pub(crate) fn step_for(key: Value<'_>) -> String {
     const LONGEST: usize = 200;
     let is_name = |text: &&str| {
         text.len() <= LONGEST
@@ -52,7 +64,9 @@ impl<'de, I: ExactSizeIterator<Item = Datum<'de>>> de::SeqAccess<'de> for Items<
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         let Some((index, item)) = self.rest.next() else { return Ok(None) };
-        read(self.place, item, seed).map(Some).map_err(|error| error.inside(&format!("[{index}]")))
+        read(self.place, item, if index == 0 { SMALLEST_VEC } else { 1 }, seed)
+            .map(Some)
+            .map_err(|error| error.inside(&format!("[{index}]")))
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -64,22 +78,30 @@ struct Entries<'de, 'p> {
     place: &'p Place<'de, 'p>,
     rest: std::vec::IntoIter<(Value<'de>, Value<'de>)>,
     current: (Value<'de>, Value<'de>),
+    total: usize,
+    is_struct: bool,
 }
 
 pub(super) fn visit_entries<'de, V: Visitor<'de>>(
     place: &Place<'de, '_>,
     entries: Vec<(Value<'de>, Value<'de>)>,
+    is_struct: bool,
     visitor: V,
 ) -> Result<V::Value> {
     let total = entries.len();
-    let mut access = Entries { place, rest: entries.into_iter(), current: Default::default() };
+    let mut access = Entries { place, rest: entries.into_iter(), current: Default::default(), total, is_struct };
     let made = visitor.visit_map(&mut access)?;
     all_used(total, access.rest.len()).map(|()| made)
 }
 
 impl<'de> Entries<'de, '_> {
     fn read<S: DeserializeSeed<'de>>(&self, part: Value<'de>, seed: S) -> Result<S::Value> {
-        read(self.place, Datum::Value(part), seed).map_err(|error| error.inside(&step_for(self.current.0)))
+        let places = match self.total - self.rest.len() {
+            _ if self.is_struct => 1,
+            1 => MAP_NODE,
+            _ => 2,
+        };
+        read(self.place, Datum::Value(part), places, seed).map_err(|error| error.inside(&step_for(self.current.0)))
     }
 }
 

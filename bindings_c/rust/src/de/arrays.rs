@@ -20,6 +20,7 @@ fn unsigned<'de>(number: u64) -> Datum<'de> {
 pub(super) fn open_array<'de>(array: &Array<'de>, budget: &Budget<'de>) -> Result<Datum<'de>> {
     let count = array.element_count();
     budget.spend(count, NODE + array.item_size())?;
+    budget.allocate(count, size_of::<Datum>() + array.item_size())?;
     let text = |index| {
         let text = array.text(index)?;
         budget.spend(text.len(), 1).map(|()| Datum::Str(text.into()))
@@ -44,7 +45,9 @@ pub(super) fn open_array<'de>(array: &Array<'de>, budget: &Budget<'de>) -> Resul
 
 pub(super) fn open_tensor<'de>(tensor: &Tensor, budget: &Budget<'de>) -> Result<Datum<'de>> {
     use DType::*;
+    budget.meet(tensor);
     budget.spend(tensor.element_count(), NODE)?;
+    budget.allocate(tensor.element_count(), size_of::<Datum>())?;
     let elements = match tensor.dtype() {
         Bool => elements!(tensor, bool, Datum::Bool),
         Int8 | Int16 | Int32 | Int64 | UInt8 | UInt16 | UInt32 => elements!(tensor, i64, Datum::Signed),
@@ -61,6 +64,7 @@ fn nest<'de>(mut level: Vec<Datum<'de>>, shape: &[usize], budget: &Budget<'de>) 
     for (axis, &size) in shape.iter().enumerate().rev() {
         let rows = shape[..axis].iter().fold(1usize, |rows, &size| rows.saturating_mul(size));
         budget.spend(rows, NODE)?;
+        budget.allocate(rows, size_of::<Datum>())?;
         let mut items = level.into_iter();
         level = (0..rows).map(|_| Datum::Computed(items.by_ref().take(size).collect())).collect();
     }

@@ -1,88 +1,78 @@
 //! What a deserializer may spend.
 
-use crate::{Error, ErrorCode, Kind, Limit, Limits, Result, Value};
-use std::cell::{Cell, OnceCell};
+use crate::pytorch::Tensor;
+use crate::{Error, ErrorCode, Limit, Limits, Result, Value};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashSet;
 
 /// The work of visiting one node.
 pub(super) const NODE: usize = 32;
 
+/// A limit, and how much of it is used.
+struct Account {
+    name: &'static str,
+    allowance: (u64, u64),
+    spent: Cell<u64>,
+}
+
 pub(super) struct Budget<'de> {
     pub(super) limits: Limits,
     root: Value<'de>,
-    work: (u64, u64),
-    depth: (u64, u64),
-    spent: Cell<u64>,
+    work: Account,
+    memory: Account,
+    depth: Account,
     /// A value does not know the size of its input, so the graph is measured, and only once a floor is passed.
     input_size: OnceCell<u64>,
+    /// The storages that were opened, which are part of the input but not of the graph, and their size.
+    storages: RefCell<(HashSet<u64>, u64)>,
 }
 
 impl<'de> Budget<'de> {
-    pub(super) fn new(root: Value<'de>, limits: Limits) -> Self {
-        let (work, depth) = (limits.allowance(Limit::Work), limits.allowance(Limit::Depth));
-        Self { limits, root, work, depth, spent: Cell::new(0), input_size: OnceCell::new() }
+    pub(super) fn new(root: Value<'de>, limits: Limits, input_size: Option<u64>) -> Self {
+        let open = |name, limit| Account { name, allowance: limits.allowance(limit), spent: Cell::new(0) };
+        let (work, memory, depth) =
+            (open("work", Limit::Work), open("memory", Limit::Memory), open("depth", Limit::Depth));
+        let input_size = input_size.map_or_else(OnceCell::new, OnceCell::from);
+        Self { limits, root, work, memory, depth, input_size, storages: RefCell::default() }
     }
 
-    /// Counts `count` things of `size` bytes each.
+    pub(super) fn meet(&self, tensor: &Tensor) {
+        let (seen, size) = &mut *self.storages.borrow_mut();
+        if let Some(storage) = tensor.storage().filter(|storage| tensor.is_readable() && seen.insert(storage.identity))
+        {
+            *size = size.saturating_add(storage.size_bytes);
+        }
+    }
+
+    /// Counts the work on `count` things of `size` bytes each.
     pub(super) fn spend(&self, count: usize, size: usize) -> Result<()> {
-        self.spent.set(self.spent.get().saturating_add(count.saturating_mul(size) as u64));
-        self.check("work", self.work, self.spent.get())
+        self.add(&self.work, count.saturating_mul(size))
+    }
+
+    /// Counts memory that the result may hold. Nothing is given back, since only the visitor knows what it keeps.
+    pub(super) fn allocate(&self, count: usize, size: usize) -> Result<()> {
+        self.add(&self.memory, count.saturating_mul(size))
     }
 
     pub(super) fn check_depth(&self, depth: usize) -> Result<()> {
-        self.check("depth", self.depth, depth as u64)
+        self.check(&self.depth, depth as u64)
     }
 
-    fn check(&self, name: &str, (floor, factor): (u64, u64), amount: u64) -> Result<()> {
+    fn add(&self, account: &Account, amount: usize) -> Result<()> {
+        account.spent.set(account.spent.get().saturating_add(amount as u64));
+        self.check(account, account.spent.get())
+    }
+
+    fn check(&self, &Account { name, allowance: (floor, factor), .. }: &Account, amount: u64) -> Result<()> {
         if amount <= floor {
             return Ok(());
         }
-        let input_size = if factor == 0 { 0 } else { *self.input_size.get_or_init(|| measure(self.root)) };
-        let most = floor.saturating_add(factor.saturating_mul(input_size));
+        let measure = || unsafe { fetch!(brine_measure(self.root.raw)) }.unwrap_or(0);
+        let input_size = if factor == 0 { 0 } else { *self.input_size.get_or_init(measure) };
+        let most = floor.saturating_add(factor.saturating_mul(input_size.saturating_add(self.storages.borrow().1)));
         if amount <= most {
             return Ok(());
         }
         Err(Error::new(ErrorCode::OverLimit, format!("reading this value passes the '{name}' limit of {most}")))
     }
-}
-
-/// About the least that a file with this graph can weigh: a byte for each reference, and each string and storage once.
-fn measure(root: Value<'_>) -> u64 {
-    let (mut seen, mut storages, mut pending, mut size) = (HashSet::new(), HashSet::new(), vec![root], 0u64);
-    while let Some(value) = pending.pop() {
-        size = size.saturating_add(1);
-        if !value.identity().is_some_and(|identity| seen.insert(identity)) {
-            continue;
-        }
-        let content = match value.kind() {
-            Kind::Str => value.as_str_bytes().map_or(0, <[u8]>::len) as u64,
-            Kind::Bytes | Kind::ByteArray => value.as_bytes().map_or(0, <[u8]>::len) as u64,
-            Kind::Object if value.is_tensor() => value.as_tensor().map_or(0, |tensor| {
-                let storage = tensor.storage().filter(|storage| storages.insert(storage.identity));
-                storage.filter(|_| tensor.is_readable()).map_or(0, |storage| storage.size_bytes)
-            }),
-            _ => 0,
-        };
-        size = size.saturating_add(content);
-        pending.extend(references(value).unwrap_or_default());
-    }
-    size
-}
-
-/// Only those that this node holds itself, so that nothing shared is counted twice.
-fn references(value: Value<'_>) -> Result<Vec<Value<'_>>> {
-    let (mut items, entries) = match value.kind() {
-        Kind::Tuple | Kind::List | Kind::Set | Kind::FrozenSet => return value.items(),
-        Kind::Dict => (Vec::new(), value.entries()?),
-        Kind::Persistent => (Vec::new(), Vec::new()),
-        Kind::Object => {
-            let object = value.as_object()?;
-            ([object.items()?, vec![object.recipe().args]].concat(), object.entries()?)
-        }
-        _ => return Ok(Vec::new()),
-    };
-    items.extend(entries.into_iter().flat_map(<[_; 2]>::from));
-    items.extend(value.state());
-    items.extend(Some(value.resolved()).filter(|resolved| !resolved.is(value)));
-    Ok(items)
 }

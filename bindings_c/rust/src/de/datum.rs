@@ -44,6 +44,16 @@ impl From<Complex<f64>> for Datum<'_> {
 }
 
 impl<'de> Datum<'de> {
+    /// What a `T` may take from the heap to keep this text or these bytes.
+    pub(super) fn size_of_copy<T>(&self) -> usize {
+        const SMALLEST_BLOCK: usize = 32;
+        match self {
+            Self::Str(text) if std::mem::needs_drop::<T>() => SMALLEST_BLOCK + text.len(),
+            Self::Bytes(bytes) if std::mem::needs_drop::<T>() => SMALLEST_BLOCK + bytes.len(),
+            _ => 0,
+        }
+    }
+
     /// Opens one level of a value. An object that stands for another value gives that one, unopened.
     pub(super) fn open(value: Value<'de>, want: Want, budget: &Budget<'de>) -> Result<Self> {
         let value = value.resolved();

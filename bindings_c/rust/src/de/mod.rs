@@ -6,7 +6,8 @@ mod budget;
 mod datum;
 mod node;
 
-use crate::{Document, Error, ErrorCode, Limits, Result, Value, sys};
+use crate::{Error, ErrorCode, Limits, LoadOptions, Result, Value, sys};
+pub(crate) use access::step_for;
 use budget::Budget;
 use node::Node;
 use serde::de::{self, Deserialize, DeserializeOwned, Expected, Unexpected, Visitor};
@@ -32,29 +33,36 @@ pub fn from_value<'de, T: Deserialize<'de>>(value: Value<'de>) -> Result<T> {
 
 /// Reads the pickle at the start of `bytes` into a Rust type.
 pub fn from_slice<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    // SAFETY: the document is dropped here, and `T` gets only copies of what is in it.
-    let document = unsafe {
-        let input = sys::brine_borrow(bytes.as_ptr().cast(), bytes.len());
-        Document::new(fetch!(brine_load(input, std::ptr::null()))?)
-    };
-    from_value(document.root())
+    LoadOptions::new().deserialize(bytes)
+}
+
+impl LoadOptions<'_> {
+    /// [`from_slice`] with these options. Their limits hold for the load, and again for the Rust values.
+    pub fn deserialize<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T> {
+        // SAFETY: the document is dropped here, and `T` gets only copies of what is in it.
+        let input = unsafe { sys::brine_borrow(bytes.as_ptr().cast(), bytes.len()) };
+        let document = self.document(|options| unsafe { fetch!(brine_load(input, options)) })?;
+        let (root, input_size) = (document.root(), Some(bytes.len() as u64));
+        T::deserialize(Deserializer { root, limits: self.limits.clone(), input_size })
+    }
 }
 
 /// A `serde::Deserializer` over a value. A failure has the path to its cause in [`Error::location`].
 ///
 /// Cycles and deep nesting end at [`Limit::Depth`](crate::Limit::Depth). A graph that sharing makes far larger than
-/// its pickle ends at [`Limit::Work`](crate::Limit::Work).
+/// its pickle ends at [`Limit::Work`](crate::Limit::Work) or [`Limit::Memory`](crate::Limit::Memory).
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Deserializer<'de> {
     root: Value<'de>,
     limits: Limits,
+    input_size: Option<u64>,
 }
 
 impl<'de> Deserializer<'de> {
     /// With the default limits.
     pub fn new(root: Value<'de>) -> Self {
-        Self { root, limits: Limits::new() }
+        Self { root, limits: Limits::new(), input_size: None }
     }
 
     /// What it may spend. Each level of depth takes room on the stack.
@@ -66,7 +74,7 @@ impl<'de> Deserializer<'de> {
 macro_rules! from_the_root {
     ($($method:ident($($parameter:ident: $type:ty),*))*) => {$(
         fn $method<V: Visitor<'de>>(self, $($parameter: $type,)* visitor: V) -> Result<V::Value> {
-            Node::root(self.root, &Budget::new(self.root, self.limits)).$method($($parameter,)* visitor)
+            Node::root(self.root, &Budget::new(self.root, self.limits, self.input_size)).$method($($parameter,)* visitor)
         }
     )*};
 }

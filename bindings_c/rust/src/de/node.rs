@@ -3,6 +3,7 @@
 use super::access::{self, Variant};
 use super::budget::{Budget, NODE};
 use super::datum::{Datum, Want};
+use crate::ser::Class;
 use crate::{BigInt, Error, ErrorCode, Kind, Result, Value};
 use serde::de::value::SeqDeserializer;
 use serde::de::{self, Error as _, Visitor};
@@ -77,8 +78,11 @@ impl<'de, 'p> Node<'de, 'p> {
         match datum {
             Datum::Items(items) => access::visit_items(&place, items.into_iter().map(Datum::Value), visitor),
             Datum::Computed(items) => access::visit_items(&place, items.into_iter(), visitor),
-            Datum::Entries(entries) => access::visit_entries(&place, entries, visitor),
-            scalar => visit_scalar(scalar, want, visitor),
+            Datum::Entries(entries) => access::visit_entries(&place, entries, false, visitor),
+            scalar => {
+                place.budget.allocate(scalar.size_of_copy::<V::Value>(), 1)?;
+                visit_scalar(scalar, want, visitor)
+            }
         }
     }
 
@@ -106,7 +110,10 @@ impl<'de, 'p> Node<'de, 'p> {
         let Datum::Value(value) = self.datum else { return None };
         let class = Some(value.resolved()).filter(|value| value.kind() == Kind::Object)?.as_object().ok()?.class()?;
         let named = |name: &str| variants.iter().copied().find(|variant| *variant == name);
-        named(&class.name).or_else(|| named(class.name.rsplit_once('.')?.1)) // `Inner` for `Outer.Inner`
+        let spells =
+            |variant: &&'static str| matches!(Class::named(variant), Ok(Some(own)) if class.is(own.module, own.name));
+        let inner = || named(class.name.rsplit_once('.')?.1); // `Inner` for `Outer.Inner`
+        variants.iter().copied().find(spells).or_else(|| named(&class.name)).or_else(inner)
     }
 }
 
@@ -152,7 +159,19 @@ impl<'de> de::Deserializer<'de> for Node<'de, '_> {
     type Error = Error;
 
     serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 char str string identifier unit
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 char identifier unit
+    }
+
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let mut opened = self.open(Want::Any)?;
+        if let Datum::Str(text) = opened.datum {
+            opened.datum = Datum::Str(crate::time::text_for::<V::Value>(text)?);
+        }
+        opened.visit(Want::Any, visitor)
+    }
+
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.deserialize_str(visitor)
     }
 
     wanting!(Any: deserialize_any());

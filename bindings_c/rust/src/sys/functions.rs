@@ -10,7 +10,7 @@ functions! {
     brine_status_name(status: i32) -> *const c_char;
     brine_error_free(error: *mut brine_error);
     brine_fail(error: *mut *mut brine_error, status: i32, message: brine_string) -> i32;
-    brine_default_limit(which: i32, limit: *mut brine_limit, error: *mut *mut brine_error) -> i32;
+    brine_preset_limit(preset: i32, which: i32, limit: *mut brine_limit, error: *mut *mut brine_error) -> i32;
     brine_source_from_file(path: *const c_char, access: i32, source: *mut *mut brine_source,
         error: *mut *mut brine_error) -> i32;
     brine_source_from_buffer(bytes: brine_buffer, source: *mut *mut brine_source, error: *mut *mut brine_error) -> i32;
@@ -21,6 +21,7 @@ functions! {
     brine_detect_format(source: *const brine_source, format: *mut i32, description: *mut brine_string,
         error: *mut *mut brine_error) -> i32;
     brine_kind_name(kind: i32) -> *const c_char;
+    brine_measure(value: brine_value, size: *mut u64, error: *mut *mut brine_error) -> i32;
     brine_as_bool(value: brine_value, truth: *mut bool, error: *mut *mut brine_error) -> i32;
     brine_as_int64(value: brine_value, number: *mut i64, error: *mut *mut brine_error) -> i32;
     brine_as_uint64(value: brine_value, number: *mut u64, error: *mut *mut brine_error) -> i32;
@@ -224,6 +225,8 @@ functions! {
         error: *mut *mut brine_error) -> i32;
     brine_set_state(builder: *mut brine_builder, target: brine_value, state: brine_value,
         error: *mut *mut brine_error) -> i32;
+    brine_set_fields(builder: *mut brine_builder, target: brine_value, form: i32, fields: *const brine_entry,
+        count: usize, error: *mut *mut brine_error) -> i32;
     brine_attach(builder: *mut brine_builder, target: brine_value, native: brine_native,
         error: *mut *mut brine_error) -> i32;
     brine_dump(root: brine_value, options: *const brine_dump_options, output: brine_output,

@@ -4,6 +4,14 @@ use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 
 #[test]
+fn single_limits_go_on_top_of_a_preset() {
+    let load = |limits| brine::LoadOptions::new().limits(limits).load(format!("L{}\n.", "7".repeat(5000)));
+    fails(load(brine::Limits::strict()), ErrorCode::OverLimit);
+    load(brine::Limits::unlimited()).unwrap();
+    load(brine::Limits::strict().set(brine::Limit::IntegerDigits, 5000)).unwrap();
+}
+
+#[test]
 fn every_case_reads_as_in_cpython() {
     let cases = String::from_utf8(bytes_of("pickles/cases.tsv")).unwrap();
     let cases: Vec<_> = cases.lines().map(|line| line.split_once('\t').unwrap()).collect();
