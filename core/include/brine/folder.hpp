@@ -41,7 +41,7 @@ class Folder {
   /// False for every name if the folder cannot be listed.
   [[nodiscard]] bool contains(std::string_view name) const;
 
-  /// A file, unread. Only a compressed member of a zip is unpacked at once.
+  /// A file, unread. A compressed member of a zip is unpacked as it is read.
   [[nodiscard]] Source open(std::string_view name) const;
   /// All of a file, with its CRC checked if it has one.
   [[nodiscard]] Buffer read(std::string_view name) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <brine/limits.hpp>
 #include <brine/source.hpp>
 
 #include <string_view>
@@ -15,6 +16,7 @@ enum class Format {
   joblib,
   npy,
   npz,
+  archive,  ///< A zip or tar of several files.
 
   // Only `pytorch::open` reads these.
   pytorch_zip = 20,
@@ -23,8 +25,12 @@ enum class Format {
   torchscript,
   torchscript_mobile,
   safetensors,
-  shards,       ///< A Hugging Face index with the files that it names.
-  distributed,  ///< A `torch.distributed.checkpoint` folder.
+  shards,            ///< A Hugging Face index with the files that it names.
+  distributed,       ///< A `torch.distributed.checkpoint` folder.
+  exported_program,  ///< A `.pt2` archive of `torch.export` or AOTInductor.
+  torch_package,     ///< An archive of `torch.package`.
+  ranks,             ///< The files that each rank of a job saved, joined.
+  folder,            ///< A folder of several models.
 
   // Any of the above may be wrapped in these.
   gzip = 40,
@@ -51,5 +57,6 @@ struct FileType {
 /// Recognises the outermost layer of a file by its content. An archive whose index is damaged is an `Error`.
 /// Only a load can tell that a pickle is whole, or that it is `Format::joblib`.
 [[nodiscard]] FileType detect_format(const Source& source);
+[[nodiscard]] FileType detect_format(const Source& source, const Limits& limits);
 
 }  // namespace brine

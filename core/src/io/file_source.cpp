@@ -37,7 +37,8 @@ std::optional<Buffer> hold_in_memory(const InputFile& file, const std::optional<
 
 Source source_of(InputFile file, const fs::path& path, FileAccess access) {
   const auto version = file.version();
-  if (auto bytes = hold_in_memory(file, version, access)) return Sources::from_file(path, std::move(*bytes));
+  if (auto bytes = hold_in_memory(file, version, access))
+    return Sources::from_file(path, std::move(*bytes), version.has_value());
   return Sources::from_file(path, version->size,
                             [held = std::make_shared<const InputFile>(std::move(file))](
                                 std::uint64_t offset, std::span<std::byte> out) { read_exactly(*held, offset, out); });
@@ -61,7 +62,8 @@ Source Sources::one_of_many(const fs::path& path, FileAccess access) {
 
   const InputFile file(path);
   const auto version = file.version();
-  if (auto bytes = hold_in_memory(file, version, access)) return from_file(path, std::move(*bytes));
+  if (auto bytes = hold_in_memory(file, version, access))
+    return from_file(path, std::move(*bytes), version.has_value());
   return from_file(path, version->size, [absolute, version](std::uint64_t offset, std::span<std::byte> out) {
     const InputFile again(absolute);
     if (again.version() != version) fail(ErrorCode::io, "'{}' changed after it was opened", utf8_of(absolute));

@@ -30,7 +30,6 @@ constexpr std::array foreign_magics{
     ForeignMagic{0, "version https://git-lfs", {"a Git LFS pointer", "fetch the real file with 'git lfs pull'"}},
     ForeignMagic{0, "/annex/objects/", {"a git-annex pointer", "fetch the real file with 'git annex get'"}},
     ForeignMagic{0, "outs:", {"a DVC pointer", "fetch the real file with 'dvc pull'"}},
-    ForeignMagic{0, "ZF0x", {"a compressed file of joblib before 0.10", "load it with joblib and dump it again"}},
     ForeignMagic{4, "PTMF", {"a PyTorch Mobile flatbuffer", "save the model without _use_flatbuffer"}},
     ForeignMagic{4, "ET1", {"an ExecuTorch program (.pte)"}},
     ForeignMagic{4, "TFL3", {"a TensorFlow Lite model"}},
@@ -78,9 +77,7 @@ bool looks_like_onnx(std::string_view head) {
   return head.size() > 3 && head[0] == 0x08 && head[1] > 0 && head[1] < 0x20 && (head[2] == 0x12 || head[2] == 0x3A);
 }
 
-}  // namespace
-
-std::optional<ForeignFormat> find_foreign_format(std::string_view head) {
+std::optional<ForeignFormat> match_foreign_head(std::string_view head) {
   for (const ForeignMagic& magic : foreign_magics) {
     if (head.size() >= magic.offset && head.substr(magic.offset).starts_with(magic.bytes)) return magic.format;
   }
@@ -89,6 +86,17 @@ std::optional<ForeignFormat> find_foreign_format(std::string_view head) {
   }
   if (looks_like_onnx(head)) return ForeignFormat{"an ONNX model"};
   return find_markup(head);
+}
+
+}  // namespace
+
+std::optional<ForeignFormat> find_foreign_format(const Source& source, const Limits& limits) {
+  const Buffer head_bytes = read_head(source);
+  const std::string_view head = chars_of(head_bytes.bytes());
+  if (declares_protocol(head)) return {};
+  if (is_message_pack(source)) return ForeignFormat{"MessagePack data"};
+  const std::optional<ForeignFormat> foreign = match_foreign_head(head);
+  return foreign && !is_probably_a_pickle(source, head, limits) ? foreign : std::nullopt;
 }
 
 void fail_foreign(const ForeignFormat& format) {

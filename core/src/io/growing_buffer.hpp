@@ -15,6 +15,7 @@ class GrowingBuffer {
   [[nodiscard]] std::span<std::byte> spare(std::size_t wanted);
   void keep(std::size_t count) noexcept { size_ += count; }
   void append(ByteSpan bytes);
+  [[nodiscard]] ByteSpan content() const noexcept { return {block_.get(), size_}; }
 
   [[nodiscard]] Buffer finish() &&;
 

@@ -46,8 +46,9 @@ void OutputFile::flush() {
   gathered_.clear();
 }
 
-void OutputFile::commit() {
+void OutputFile::commit(Sync sync) {
   flush();
+  if (sync == Sync::always || file_->would_replace()) file_->sync();
   file_->commit();
 }
 

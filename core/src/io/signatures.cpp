@@ -17,6 +17,7 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::size_t tar_block = 512;
+static_assert(head_size == tar_block);
 
 struct Magic {
   std::string_view start;
@@ -27,10 +28,10 @@ constexpr std::array magics{
     Magic{zip::local_header.signature, Format::zip},
     Magic{zip::end.signature, Format::zip},  // with no members
     Magic{"\x1F\x8B", Format::gzip},
+    Magic{old_joblib_magic, Format::zlib},
     Magic{"\3757zXZ\0"sv, Format::xz},
     Magic{"\x5D\0"sv, Format::lzma},  // the usual properties, and the low byte of a dictionary size
     Magic{"\x28\xB5\x2F\xFD", Format::zstd},
-    Magic{"P*M\x18", Format::zstd},  // the skippable frame with which pzstd starts
     Magic{"\x04\x22\x4D\x18", Format::lz4},
     Magic{"\x02\x21\x4C\x18", Format::lz4},  // its legacy frame
 };
@@ -67,8 +68,16 @@ bool has_tar_header(std::string_view head) {
 
 /// The length of a JSON header, then its start.
 bool has_safetensors_header(std::string_view head) {
-  return head.size() >= 10 && load_little<std::uint64_t>(head.data()) <= UINT32_MAX && head[8] == '{' &&
-         "\"} \n"sv.find(head[9]) != std::string_view::npos;
+  constexpr std::string_view space = " \t\r\n";
+  if (head.size() < 10 || load_little<std::uint64_t>(head.data()) > UINT32_MAX) return false;
+  const std::size_t brace = head.find_first_not_of(space, 8);
+  if (brace == std::string_view::npos) return head.size() >= head_size;
+  const std::size_t next = head.find_first_not_of(space, brace + 1);
+  return head[brace] == '{' && (next == std::string_view::npos || head[next] == '"' || head[next] == '}');
+}
+
+bool is_skippable_frame(std::string_view start) {
+  return start.size() >= 8 && (byte_at(start, 0) & 0xF0U) == 0x50 && start.substr(1, 3) == "*M\x18";
 }
 
 /// A legacy stream opens with a pickle of PyTorch's magic number, in any protocol.
@@ -88,16 +97,19 @@ bool is_shard_index(const Source& source, std::string_view head) {
   return chars_of(start.bytes()).find("\"weight_map\"") != std::string_view::npos;
 }
 
-std::optional<Format> match_signature(std::string_view head) {
-  // These two come first, since their first bytes can be anything.
-  if (has_tar_header(head)) return Format::tar;
-  if (has_safetensors_header(head)) return Format::safetensors;
-  for (const Magic& magic : magics) {
-    if (head.starts_with(magic.start)) return magic.format;
+/// zstd and lz4 have the same skippable frames, so the first other frame tells them apart.
+Format format_after_skippable_frames(const Source& source) {
+  constexpr int most_frames = 1000;
+  constexpr std::uint64_t header_size = 8;
+  std::uint64_t position = 0;
+  for (int frames = 0; frames < most_frames && position + header_size <= source.size(); ++frames) {
+    const Buffer header = source.read(position, header_size);
+    if (!is_skippable_frame(chars_of(header.bytes()))) {
+      return match_signature(chars_of(header.bytes())) == Format::lz4 ? Format::lz4 : Format::zstd;
+    }
+    position += header_size + load_little<std::uint32_t>(header.data() + 4);
   }
-  if (has_bzip2_header(head)) return Format::bzip2;
-  if (has_zlib_header(head)) return Format::zlib;
-  return {};
+  return Format::zstd;
 }
 
 /// Whether the file is one pickle from its first byte to its last.
@@ -110,19 +122,37 @@ bool is_exactly_a_pickle(const Source& source, std::string_view head, const Limi
 
 }  // namespace
 
-Buffer read_head(const Source& source) { return source.read(0, std::min<std::uint64_t>(source.size(), tar_block)); }
+Buffer read_head(const Source& source) { return source.read(0, std::min<std::uint64_t>(source.size(), head_size)); }
 
 bool declares_protocol(std::string_view head) noexcept {
   return head.size() >= 2 && byte_at(head, 0) == 0x80 && byte_at(head, 1) <= 5;
 }
 
-std::optional<Format> find_signature(const Source& source, std::string_view head, const Limits& limits) {
+std::optional<Format> match_signature(std::string_view head) {
   if (has_legacy_magic(head)) return Format::pytorch_legacy;
-  if (const auto format = match_signature(head))
-    return is_exactly_a_pickle(source, head, limits) ? std::nullopt : format;
+  // These two come early, since their first bytes can be anything.
+  if (has_tar_header(head)) return Format::tar;
+  if (has_safetensors_header(head)) return Format::safetensors;
+  for (const Magic& magic : magics) {
+    if (head.starts_with(magic.start)) return magic.format;
+  }
+  if (is_skippable_frame(head)) return Format::zstd;
+  if (has_bzip2_header(head)) return Format::bzip2;
+  if (has_zlib_header(head)) return Format::zlib;
   if (is_npy(bytes_of(head))) return Format::npy;
-  if (is_shard_index(source, head)) return Format::shards;
   return {};
+}
+
+std::optional<Format> find_signature(const Source& source, std::string_view head, const Limits& limits) {
+  const std::optional<Format> format = match_signature(head);
+  if (!format) return is_shard_index(source, head) ? std::optional(Format::shards) : std::nullopt;
+  if (format == Format::pytorch_legacy || format == Format::npy) return format;
+  if (is_exactly_a_pickle(source, head, limits)) return {};
+  return format == Format::zstd ? format_after_skippable_frames(source) : *format;
+}
+
+bool is_probably_a_pickle(const Source& source, std::string_view head, const Limits& limits) {
+  return declares_protocol(head) || measure_pickle(source, limits).is_whole;
 }
 
 }  // namespace brine::detail

@@ -5,14 +5,17 @@
 
 #include "base/guard.hpp"
 #include "io/growing_buffer.hpp"
+#include "os/files.hpp"
 
 namespace brine {
 
 struct Source::Origin {
   Buffer memory{};
-  ReadAt read_at{};  // if set, `memory` is unused
+  ReadAt read_at{};  // if this or `lazy` is set, `memory` is unused
+  std::shared_ptr<detail::LazyBytes> lazy{};
   std::filesystem::path path{};
   bool is_unpacked = false;
+  bool is_mapped = false;
 };
 
 Source::Source(Origin origin, std::uint64_t size)
@@ -26,7 +29,7 @@ Source::Source(std::uint64_t size, ReadAt read_at) : Source(Origin{.read_at = st
   if (!origin_->read_at) detail::fail(ErrorCode::invalid_argument, "a source needs a function to read with");
 }
 
-bool Source::is_in_memory() const noexcept { return !origin_ || !origin_->read_at; }
+bool Source::is_in_memory() const noexcept { return !origin_ || (!origin_->read_at && !origin_->lazy); }
 
 const std::filesystem::path& Source::path() const noexcept {
   static const std::filesystem::path none;
@@ -56,6 +59,7 @@ Buffer Source::read(std::uint64_t offset, std::uint64_t length) const {
   check_range(offset, length);
   if (length == 0) return {};
   if (is_in_memory()) return origin_->memory.slice(start_ + offset, length);
+  if (origin_->lazy) return origin_->lazy->read(start_ + offset, length);
   detail::GrowingBuffer bytes;
   read_into(offset, bytes.spare(length));
   bytes.keep(length);
@@ -69,6 +73,7 @@ void Source::read_into(std::uint64_t offset, std::span<std::byte> destination) c
     std::copy_n(origin_->memory.data() + start_ + offset, destination.size(), destination.data());
     return;
   }
+  if (origin_->lazy) return origin_->lazy->read_into(start_ + offset, destination);
   const std::string read = fmt::format("the read of {} bytes from byte {}", destination.size(), start_ + offset);
   detail::guarded(ErrorCode::io, read.c_str(), [&] { origin_->read_at(start_ + offset, destination); });
 }
@@ -80,13 +85,27 @@ Source Sources::unpacked(Buffer bytes) {
   return Source({.memory = std::move(bytes), .is_unpacked = true}, size);
 }
 
+Source Sources::lazy(std::uint64_t size, std::shared_ptr<LazyBytes> bytes) {
+  return Source({.lazy = std::move(bytes), .is_unpacked = true}, size);
+}
+
+std::optional<Buffer> Sources::held(const Source& source) {
+  if (source.is_in_memory()) return source.read_all();
+  if (!source.origin_->lazy) return {};
+  return source.origin_->lazy->held().slice(source.start_, source.size_);
+}
+
+void Sources::forget(const Source& source, ByteSpan bytes) noexcept {
+  if (source.origin_ && source.origin_->is_mapped) os::drop_mapped_pages(bytes);
+}
+
 Source Sources::from_file(std::filesystem::path path, std::uint64_t size, Source::ReadAt read_at) {
   return Source({.read_at = std::move(read_at), .path = std::move(path)}, size);
 }
 
-Source Sources::from_file(std::filesystem::path path, Buffer bytes) {
+Source Sources::from_file(std::filesystem::path path, Buffer bytes, bool is_mapped) {
   const std::uint64_t size = bytes.size();
-  return Source({.memory = std::move(bytes), .path = std::move(path)}, size);
+  return Source({.memory = std::move(bytes), .path = std::move(path), .is_mapped = is_mapped}, size);
 }
 
 void for_each_piece(const Source& source, const Writer& output) {

@@ -1,11 +1,15 @@
+// Takes the layers off a file.
+
+#include <brine/internal/entry_point.hpp>
 #include <brine/internal/fail.hpp>
-#include <brine/internal/sources.hpp>
 #include <brine/internal/unwrap.hpp>
 
-#include "io/archive_kinds.hpp"
-#include "io/compression.hpp"
-#include "io/growing_buffer.hpp"
+#include <algorithm>
+#include <charconv>
+
+#include "io/layers.hpp"
 #include "io/signatures.hpp"
+#include "io/unpacking.hpp"
 
 namespace brine {
 namespace detail {
@@ -13,121 +17,118 @@ namespace {
 
 constexpr std::size_t most_wrappers = 4;
 
-/// A file's outermost layer.
-struct Layer {
-  Unwrapped file;
-  ForeignFormat foreign{};  // for an archive that brine refuses, if it has a name of its own
-};
-
-Layer examine(const Source& source, const Limits& limits) {
-  const Buffer head = read_head(source);
-  Unwrapped file{source, {}};
-  ArchiveKind kind{find_signature(source, chars_of(head.bytes()), limits).value_or(Format::pickle)};
-  if (kind.format == Format::zip) {
-    file.zip = std::make_shared<const ZipArchive>(source, limits);
-    kind = kind_of_archive(*file.zip);
-  } else if (kind.format == Format::tar) {
-    file.tar = list_tar(source);
-    kind = kind_of_archive(file.tar);
-  }
-  file.type = type_of(kind.format);
-  file.zip_root = kind.root;
-  if (kind.format == Format::other) {
-    file.type.description = kind.foreign.description;
-    if (kind.foreign.description.empty())
-      file.type.description = type_of(file.zip ? Format::zip : Format::tar).description;
-  }
-  return {std::move(file), kind.foreign};
-}
-
-bool is_probably_a_pickle(const Source& source, std::string_view head, const Limits& limits) {
-  return declares_protocol(head) || measure_pickle(source, limits).is_whole;
-}
-
-template <class Members>
-std::string first_names(const Members& members) {
-  constexpr std::size_t shown = 3;
-  constexpr std::size_t longest = 80;
-  std::string names = members.empty() ? "no files" : "";
-  for (std::size_t i = 0; i < members.size() && i < shown; ++i) {
-    names += fmt::format("{}'{}'", i == 0 ? "" : ", ", members[i].name.substr(0, longest));
-  }
-  return members.size() > shown ? fmt::format("{} and {} more", names, members.size() - shown) : names;
-}
-
-[[noreturn]] void fail_other_archive(const Unwrapped& file) {
-  fail(ErrorCode::unsupported, "the file is {}, but no checkpoint: it holds {}; extract the file that you want",
-       file.type.description, file.zip ? first_names(file.zip->members()) : first_names(file.tar));
-}
-
 /// The one file in an archive, as `zip model.zip model.pt` or pandas leaves it.
-Source only_member(const Unwrapped& file, const Limits& limits, Account& decompressed) {
-  if (file.zip && !file.zip->members().front().is_stored()) decompressed.spend(file.zip->members().front().size);
-  const Source member = file.zip ? file.zip->open(file.zip->members().front()) : file.tar.front().content;
+Source only_member(const Unwrapped& file, const Limits& limits, Unpacking unpacking) {
+  const std::vector<std::string> names = file.folder->names();
+  const Source member = open_for_unwrapping(*file.folder, names.front(), unpacking);
   const Buffer head_bytes = read_head(member);
   const std::string_view head = chars_of(head_bytes.bytes());
-  if (!find_signature(member, head, limits) && !is_probably_a_pickle(member, head, limits)) fail_other_archive(file);
-  if (file.zip && file.zip->members().front().is_stored()) file.zip->verify();
+  if (!find_signature(member, head, limits) && !is_probably_a_pickle(member, head, limits)) {
+    fail(ErrorCode::unsupported, "the file is {}, but no checkpoint: it holds {}; extract the file that you want",
+         file.type.description, first_names(names));
+  }
+  if (unpacking == Unpacking::on_demand && file.zip && file.zip->members().front().is_stored()) file.zip->verify();
   return member;
 }
 
-Source decompressed_content(const Unwrapped& file, const Limits& limits, Account& decompressed) {
-  GrowingBuffer content;
-  decompress(file.type.format, file.content.read_all(), limits, [&](ByteSpan piece) {
-    decompressed.spend(piece.size());
-    content.append(piece);
+/// The size is padded with spaces, to a width that differs between versions.
+void skip_old_joblib_header(Packed& packed) {
+  const Buffer head_bytes = read_head(packed.bytes);
+  const std::string_view head = chars_of(head_bytes.bytes());
+  if (!head.starts_with(old_joblib_magic)) return;
+  std::uint64_t size = 0;
+  const auto digits = std::from_chars(head.data() + old_joblib_magic.size(), head.data() + head.size(), size, 16);
+  const std::size_t start = head.find_first_not_of("L ", digits.ptr - head.data());
+  if (digits.ec != std::errc() || start == std::string_view::npos) {
+    fail(ErrorCode::malformed, "the header of this compressed file of joblib before 0.10 is damaged");
+  }
+  packed.bytes = packed.bytes.slice(start, packed.bytes.size() - start);
+  packed.size = size;
+}
+
+Source decompressed_content(Unwrapped& file, Budget& budget, Unpacking unpacking) {
+  Packed packed{codec_of(file.type.format), file.content, budget.memory().left()};
+  if (packed.codec == Codec::zlib) skip_old_joblib_header(packed);
+  Unpacked unpacked = unpack_stream(std::move(packed), budget.decompressed(), [&](std::string_view start) {
+    return unpacking == Unpacking::on_demand && is_read_in_parts(start.substr(0, head_size));
   });
-  return Sources::unpacked(std::move(content).finish());
+  add_rest(file, std::move(unpacked.rest));
+  return unpacked.content;
+}
+
+/// Replaces `file` by what its content is, and keeps what was noted about the layers around that.
+void look_inside(Unwrapped& file, const Source& content, Budget& budget) {
+  Unwrapped inner = examine(content, limits_left(budget));
+  // Members are unpacked after the budget has ended, so a zip sets aside what it may need.
+  if (inner.zip) budget.decompressed().spend(std::min(inner.zip->unpacked_size(), budget.decompressed().left()));
+  add_rest(file, std::move(inner.rest));
+  inner.notes.insert(inner.notes.begin(), file.notes.begin(), file.notes.end());
+  inner.rest = std::move(file.rest);
+  inner.wrappers = std::move(file.wrappers);
+  file = std::move(inner);
+}
+
+Unwrapped take_off_layers(const Source& source, Budget& budget, Unpacking unpacking) {
+  Unwrapped file{source, {}};
+  for (Source content = source;;) {
+    look_inside(file, content, budget);
+    const Format format = file.type.format;
+    if (format < Format::gzip) return file;
+    if (file.wrappers.size() == most_wrappers) {
+      fail(ErrorCode::unsupported, "the file is compressed or archived more than {} times over", most_wrappers);
+    }
+    file.wrappers.push_back(format);
+    content =
+        file.folder ? only_member(file, limits_left(budget), unpacking) : decompressed_content(file, budget, unpacking);
+  }
 }
 
 }  // namespace
 
+Buffer unpack_old_joblib(const Source& source, Budget& budget) {
+  Unwrapped file{source, type_of(Format::zlib)};
+  return decompressed_content(file, budget, Unpacking::at_once).read_all();
+}
+
 void refuse_foreign_file(const Source& source, const Limits& limits) {
-  const Buffer head_bytes = read_head(source);
-  const std::string_view head = chars_of(head_bytes.bytes());
-  const std::optional<ForeignFormat> foreign = find_foreign_format(head);
-  if (foreign && !is_probably_a_pickle(source, head, limits)) fail_foreign(*foreign);
+  if (const std::optional<ForeignFormat> foreign = find_foreign_format(source, limits)) fail_foreign(*foreign);
+}
+
+Unwrapped unwrap(const Source& source, Budget& budget, Unpacking unpacking) {
+  Unwrapped file = take_off_layers(source, budget, unpacking);
+  if (file.content.size() == 0) {
+    fail(ErrorCode::empty, "the file is empty{}", file.wrappers.empty() ? "" : " once it is decompressed");
+  }
+  if (file.type.format == Format::other) fail_foreign({file.type.description});
+  return file;
 }
 
 Unwrapped unwrap(const Source& source, const Limits& limits) {
-  Account decompressed(&Limits::decompressed, limits);
-  std::vector<Format> wrappers;
-  for (Source content = source;;) {
-    if (content.size() == 0) {
-      fail(ErrorCode::empty, "the file is empty{}", wrappers.empty() ? "" : " once it is decompressed");
-    }
-    Limits remaining = limits;
-    remaining.decompressed = decompressed.left();
-    auto [file, foreign] = examine(content, remaining);
-    const Format format = file.type.format;
-    if (!foreign.description.empty()) fail_foreign(foreign);
-    if (format == Format::other) fail_other_archive(file);
-    if (format < Format::gzip) {
-      file.wrappers = std::move(wrappers);
-      return std::move(file);
-    }
-    if (wrappers.size() == most_wrappers) {
-      fail(ErrorCode::unsupported, "the file is compressed or archived more than {} times over", most_wrappers);
-    }
-    wrappers.push_back(format);
-    content = format == Format::zip || format == Format::tar ? only_member(file, limits, decompressed)
-                                                             : decompressed_content(file, limits, decompressed);
-  }
+  Budget budget = EntryPoint::budget(limits);
+  return unwrap(source, budget);
 }
 
 }  // namespace detail
 
-FileType detect_format(const Source& source) {
-  if (source.size() == 0) return {Format::other, "empty"};
-  const Limits limits;
-  const FileType type = detail::examine(source, limits).file.type;
-  if (type.format != Format::pickle) return type;
-
-  const Buffer head_bytes = detail::read_head(source);
-  const std::string_view head = chars_of(head_bytes.bytes());
-  if (detail::is_probably_a_pickle(source, head, limits)) return type;
-  const auto foreign = detail::find_foreign_format(head);
-  return foreign ? FileType{Format::other, foreign->description} : detail::type_of(Format::other);
+Source unpack(const Source& source, const Limits& limits, std::vector<std::string>* notes) {
+  detail::Budget budget = detail::EntryPoint::budget(limits.for_input(source.size()));
+  const detail::Unwrapped file = detail::take_off_layers(source, budget, detail::Unpacking::on_demand);
+  if (notes != nullptr && !file.folder) {  // an archive's own are found again by whoever opens it
+    for (std::string& note : detail::notes_on(file)) notes->push_back(std::move(note));
+  }
+  return file.content;
 }
+
+FileType detect_format(const Source& source, const Limits& limits) {
+  if (source.size() == 0) return {Format::other, "empty"};
+  const Limits fixed = limits.for_input(source.size());
+  const FileType type = detail::examine(source, fixed).type;
+  if (type.format != Format::pickle) return type;
+  if (const auto foreign = detail::find_foreign_format(source, fixed)) return {Format::other, foreign->description};
+  const Buffer head = detail::read_head(source);
+  return detail::is_probably_a_pickle(source, chars_of(head.bytes()), fixed) ? type : detail::type_of(Format::other);
+}
+
+FileType detect_format(const Source& source) { return detect_format(source, Limits()); }
 
 }  // namespace brine

@@ -10,8 +10,7 @@
 #include <bit>
 
 #include "io/archive_names.hpp"
-#include "io/compression.hpp"
-#include "io/growing_buffer.hpp"
+#include "io/unpacking.hpp"
 #include "io/zip_directory.hpp"
 #include "io/zip_records.hpp"
 
@@ -38,13 +37,12 @@ Source packed_bytes(const ZipMember& member, const Source& extent) {
   return extent.slice(local_header_size(member, extent), member.packed_size);
 }
 
-void decode_member(std::uint16_t method, const Source& packed, const Limits& limits, const Writer& output) {
+Codec codec_of_method(std::uint16_t method) {
   switch (method) {
-    case zip::stored: return for_each_piece(packed, output);
-    case zip::deflate: return inflate_stream(DeflateFraming::raw, packed.read_all().bytes(), output);
-    case zip::bzip2: return decompress(Format::bzip2, packed.read_all(), limits, output);
-    case zip::zstd: return decompress(Format::zstd, packed.read_all(), limits, output);
-    case zip::xz: return decompress(Format::xz, packed.read_all(), limits, output);
+    case zip::deflate: return Codec::deflate;
+    case zip::bzip2: return Codec::bzip2;
+    case zip::zstd: return Codec::zstd;
+    case zip::xz: return Codec::xz;
     default:
       fail(ErrorCode::unsupported, "the zip archive is compressed with {}, which brine cannot read; extract it first",
            method == zip::deflate64 ? "Deflate64"
@@ -53,17 +51,27 @@ void decode_member(std::uint16_t method, const Source& packed, const Limits& lim
   }
 }
 
+void check_stored(const ZipMember& member, const Source& content) {
+  if (!member.has_crc()) return;
+  std::uint32_t crc = 0;
+  for_each_piece(content, [&](ByteSpan piece) { crc = crc32(piece, crc); });
+  check_crc32(crc, member.crc);
+}
+
 }  // namespace
 
 ZipArchive::ZipArchive(Source source, const Limits& limits)
-    : source_(std::move(source)), limits_(limits), unpacked_(&Limits::decompressed, limits) {
+    : source_(std::move(source)), limits_(limits), recent_(std::make_shared<RecentContents>()) {
   ZipDirectory directory = read_zip_directory(source_, limits);
   directory_ = std::move(directory.bytes);
   members_ = std::move(directory.entries);
+  archive_size_ = directory.archive_size;
   for (ZipMember& member : members_) {
-    if (member.name.find('\\') == std::string_view::npos) continue;
-    std::ranges::replace(respelled_names_.emplace_front(member.name), '\\', '/');
-    member.name = respelled_names_.front();
+    if (member.name.find('\\') != std::string_view::npos) {
+      std::ranges::replace(respelled_names_.emplace_front(member.name), '\\', '/');
+      member.name = respelled_names_.front();
+    }
+    member.name = without_dot_folders(member.name);
   }
   std::erase_if(members_, [](const ZipMember& member) { return is_archive_clutter(member.name); });
   index_names();
@@ -103,8 +111,29 @@ std::uint64_t ZipArchive::content_offset(const ZipMember& member) const {
   return member.start + in_member(member.name, [&] { return local_header_size(member, extent_of(member)); });
 }
 
+std::uint64_t ZipArchive::unpacked_size() const noexcept {
+  std::uint64_t total = 0;
+  for (const ZipMember& member : members_) total = add_saturating(total, member.is_stored() ? 0 : member.size);
+  return total;
+}
+
 Source ZipArchive::open(const ZipMember& member) const {
-  return member.is_stored() ? source_.slice(content_offset(member), member.size) : Sources::unpacked(read(member));
+  return in_member(member.name, [&] {
+    Source bytes = packed_bytes(member, extent_of(member));
+    if (member.is_stored()) return bytes;
+    return unpack_on_demand(packed_content(member, std::move(bytes)), std::string(member.name), recent_);
+  });
+}
+
+Buffer ZipArchive::read_start(const ZipMember& member, std::size_t size) const {
+  if (size >= member.size) return read(member);
+  return in_member(member.name, [&]() -> Buffer {
+    const Source bytes = packed_bytes(member, extent_of(member));
+    if (member.is_stored()) return bytes.read(0, size);
+    std::vector<std::byte> start(size);
+    Decoder::of(packed_content(member, bytes))->read(start);
+    return start;
+  });
 }
 
 Buffer ZipArchive::read(const ZipMember& member) const {
@@ -113,9 +142,9 @@ Buffer ZipArchive::read(const ZipMember& member) const {
     constexpr std::uint64_t slack = 4096;
     const Source extent = extent_of(member);
     const Source packed = packed_bytes(member, extent.size() - member.packed_size < slack ? extent.read_all() : extent);
-    if (!member.is_stored()) return unpack(member, packed);
+    if (!member.is_stored()) return unpack_whole(packed_content(member, packed));
     Buffer content = packed.read_all();
-    if (member.has_crc()) stream(member, content, [](ByteSpan) {});
+    check_stored(member, content);
     return content;
   });
 }
@@ -124,39 +153,24 @@ std::size_t ZipArchive::verify() const {
   for (const ZipMember& member : members_) {
     in_member(member.name, [&] {
       const Source packed = packed_bytes(member, extent_of(member));
-      if (member.has_crc() || !member.is_stored()) stream(member, packed, [](ByteSpan) {});
+      return member.is_stored() ? check_stored(member, packed) : check_packed(packed_content(member, packed));
     });
   }
   return std::ranges::count_if(members_, &ZipMember::has_crc);
 }
 
-Buffer ZipArchive::unpack(const ZipMember& member, const Source& packed) const {
-  GrowingBuffer content;
-  stream(member, packed, [&](ByteSpan piece) { content.append(piece); });
-  return std::move(content).finish();
-}
-
-void ZipArchive::stream(const ZipMember& member, const Source& packed, const Writer& output) const {
-  if (!member.is_stored()) charge_for(member);
-  const auto fail_size = [&] {
-    fail(ErrorCode::malformed, "the zip archive is damaged: a member does not unpack to its {} bytes", member.size);
-  };
-  std::uint64_t left = member.size;
-  std::uint32_t crc = 0;
-  decode_member(member.method, packed, limits_, [&](ByteSpan piece) {
-    if (piece.size() > left) fail_size();
-    left -= piece.size();
-    crc = crc32(piece, crc);
-    output(piece);
-  });
-  if (left != 0) fail_size();
-  if (member.has_crc()) check_crc32(crc, member.crc);
+Packed ZipArchive::packed_content(const ZipMember& member, Source bytes) const {
+  const Codec codec = codec_of_method(member.method);
+  charge_for(member);
+  return {codec, std::move(bytes), limits_.memory.floor, member.size, member.crc};
 }
 
 void ZipArchive::charge_for(const ZipMember& member) const {
   const std::size_t position = &member - members_.data();
   const std::scoped_lock lock(budget_mutex_);
-  if (!is_charged_[position]) unpacked_.spend(member.size);
+  if (is_charged_[position]) return;
+  check_limit(&Limits::decompressed, limits_, add_saturating(unpacked_, member.size));
+  unpacked_ += member.size;
   is_charged_[position] = true;
 }
 

@@ -25,12 +25,15 @@ std::uint64_t u64_at(std::string_view record, std::size_t at) { return load_litt
        "the zip archive is truncated: it does not end with its directory; was its download or save cut short?");
 }
 
+constexpr std::uint64_t longest_zip_tail = zip::end64.size + zip::end64_locator.size + zip::end.size + UINT16_MAX;
+
 struct DirectoryPlace {
   std::uint64_t offset;
   std::uint64_t size;
   std::uint64_t count;
   std::uint64_t end;  // where the end records start
   bool is_on_one_disk;
+  std::uint64_t archive_end;
 };
 
 /// Where in `tail` the end record starts. A comment of up to 64 KiB follows it, and may itself look like one.
@@ -49,23 +52,44 @@ std::size_t find_end_record(std::string_view tail) {
 }
 
 DirectoryPlace read_end_records(const Source& source) {
-  const std::uint64_t tail_size =
-      std::min<std::uint64_t>(source.size(), zip::end64.size + zip::end64_locator.size + zip::end.size + UINT16_MAX);
+  const std::uint64_t tail_size = std::min(source.size(), longest_zip_tail);
   const std::uint64_t tail_start = source.size() - tail_size;
   const Buffer tail_bytes = source.read(tail_start, tail_size);
   const std::string_view tail = chars_of(tail_bytes.bytes());
 
   const std::size_t at = find_end_record(tail);
+  const std::uint64_t archive_end = tail_start + at + zip::end.size + u16_at(tail, at + 20);
   if (at >= zip::end64.size + zip::end64_locator.size) {
     const std::string_view locator = tail.substr(at - zip::end64_locator.size);
     const std::size_t wide_at = at - zip::end64_locator.size - zip::end64.size;
     const std::string_view wide = tail.substr(wide_at);
     if (locator.starts_with(zip::end64_locator.signature) && wide.starts_with(zip::end64.signature)) {
-      return {u64_at(wide, 48), u64_at(wide, 40), u64_at(wide, 32), tail_start + wide_at, u32_at(wide, 16) == 0};
+      return {u64_at(wide, 48),     u64_at(wide, 40),      u64_at(wide, 32),
+              tail_start + wide_at, u32_at(wide, 16) == 0, archive_end};
     }
   }
   const std::string_view end = tail.substr(at);
-  return {u32_at(end, 16), u32_at(end, 12), u16_at(end, 10), tail_start + at, u16_at(end, 4) == 0};
+  return {u32_at(end, 16), u32_at(end, 12), u16_at(end, 10), tail_start + at, u16_at(end, 4) == 0, archive_end};
+}
+
+/// Each end record tells where its own archive starts, and the one before must end there. A zip that is only stored
+/// inside a truncated one has no such forerunner.
+DirectoryPlace first_directory(const Source& source, const Limits& limits) {
+  std::uint64_t end = source.size();
+  for (std::uint64_t archives = 1;; ++archives) {
+    const DirectoryPlace place = read_end_records(source.slice(0, end));
+    if (!place.is_on_one_disk) {
+      fail(ErrorCode::unsupported, "the file is one part of a split zip archive; join the parts");
+    }
+    const bool follows_on = archives == 1 || place.archive_end == end;
+    if (place.offset > place.end || place.end - place.offset < place.size || !follows_on) {
+      fail(ErrorCode::malformed,
+           "the zip archive is truncated or damaged: its directory is not where its end record says");
+    }
+    end = place.end - place.offset - place.size;
+    if (end == 0) return place;
+    check_limit(&Limits::work, limits, archives * longest_zip_tail);
+  }
 }
 
 /// Replaces the fields that were too narrow with those in the zip64 extra field.
@@ -132,18 +156,10 @@ void assign_extents(std::vector<ZipMember>& members, std::uint64_t directory_off
 }  // namespace
 
 ZipDirectory read_zip_directory(const Source& source, const Limits& limits) {
-  const DirectoryPlace place = read_end_records(source);
-  if (!place.is_on_one_disk)
-    fail(ErrorCode::unsupported, "the file is one part of a split zip archive; join the parts");
-  // The end record of a zip that is only stored inside this one, or appended to it, fails this test.
-  if (place.offset > place.end || place.end - place.offset != place.size) {
-    fail(ErrorCode::malformed,
-         "the zip archive is truncated, damaged or several in one: its directory is not where its end record says");
-  }
-
+  const DirectoryPlace place = first_directory(source, limits);
   const std::uint64_t most_entries = place.size / zip::central_header.size;
   check_limit(&Limits::memory, limits, most_entries * sizeof(ZipMember));
-  ZipDirectory directory{source.read(place.offset, place.size), {}};
+  ZipDirectory directory{source.read(place.offset, place.size), {}, place.archive_end};
   directory.entries.reserve(std::min(place.count, most_entries));
   for (std::string_view rest = chars_of(directory.bytes.bytes()); !rest.empty();) {
     directory.entries.push_back(take_entry(rest));

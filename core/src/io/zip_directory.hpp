@@ -8,8 +8,10 @@ struct ZipDirectory {
   Buffer bytes;
   /// Every entry, with its name as `bytes` spells it. None overlaps another or the directory.
   std::vector<ZipMember> entries;
+  std::uint64_t archive_size;  ///< Up to the end of its comment.
 };
 
+/// Of zips that lie back to back, as saving twice to one open file leaves them, it reads the first.
 [[nodiscard]] ZipDirectory read_zip_directory(const Source& source, const Limits& limits);
 
 }  // namespace brine::detail

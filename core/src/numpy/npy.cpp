@@ -3,6 +3,7 @@
 
 #include <brine/internal/endian.hpp>
 #include <brine/internal/fail.hpp>
+#include <brine/internal/load.hpp>
 #include <brine/value.hpp>
 
 namespace brine::detail {
@@ -10,18 +11,12 @@ namespace {
 
 constexpr std::string_view npy_magic = "\x93NUMPY";
 
-struct NpyHeader {
-  numpy::Dtype dtype;
-  numpy::Shape shape;
-  numpy::Order order;
-};
-
-ByteSpan npy_part(const Buffer& input, std::uint64_t offset, std::uint64_t size, std::string_view what) {
+ByteSpan npy_part(ByteSpan input, std::uint64_t offset, std::uint64_t size, std::string_view what) {
   if (size > input.size() - offset) {
     fail(ErrorCode::truncated, "the .npy file is cut short: its {} needs {} bytes, but {} are left", what, size,
          input.size() - offset);
   }
-  return input.bytes().subspan(offset, size);
+  return input.subspan(offset, size);
 }
 
 // NOLINTBEGIN(misc-no-recursion): the header's parser has bounded the depth
@@ -57,14 +52,17 @@ NpyHeader parse_npy_header(std::string_view text, HeaderEncoding encoding, const
   Builder scratch;
   const auto header = parse_header_literal(text, encoding, scratch).as<Dict>();
   return {dtype_of_descr(header["descr"], limits), numpy_shape(header["shape"], limits),
-          numpy_flag(header["fortran_order"]) ? numpy::Order::fortran : numpy::Order::c};
+          numpy_flag(header["fortran_order"]) ? numpy::Order::fortran : numpy::Order::c, 0};
 } catch (const Error& error) {
   if (error.code() != ErrorCode::wrong_type && error.code() != ErrorCode::not_found) throw;
   fail(ErrorCode::malformed, "the .npy header is not what NumPy writes: {}", error.message());
 }
 
-Document load_npy_pickle(const Buffer& input, std::uint64_t start, const LoadOptions& options) try {
-  return load(input.slice(start), options);
+Document load_npy_pickle(const Buffer& input, std::uint64_t start, const LoadOptions& options, Budget& budget) try {
+  const std::uint64_t memory_before = budget.memory().spent();
+  Document pickle = load(input.slice(start), options, budget);
+  budget.memory().spend(budget.memory().spent() - memory_before, price::imported_byte);
+  return pickle;
 } catch (const Error& error) {
   Location location = error.location();
   location.offset = start + location.offset.value_or(0);
@@ -75,8 +73,8 @@ Document load_npy_pickle(const Buffer& input, std::uint64_t start, const LoadOpt
 
 bool is_npy(ByteSpan start) noexcept { return chars_of(start).starts_with(npy_magic); }
 
-Npy read_npy(const Buffer& input, Builder& builder, const LoadOptions& options) {
-  if (!is_npy(input.bytes())) fail(ErrorCode::malformed, "this is not a .npy file");
+NpyHeader read_npy_header(ByteSpan input, Budget& budget) {
+  if (!is_npy(input)) fail(ErrorCode::malformed, "this is not a .npy file");
   const ByteSpan version = npy_part(input, npy_magic.size(), 2, "version");
   const auto major = std::to_integer<int>(version[0]);
   if (major < 1 || major > 3 || version[1] != std::byte{0}) {
@@ -89,20 +87,28 @@ Npy read_npy(const Buffer& input, Builder& builder, const LoadOptions& options) 
       major == 1 ? load_little<std::uint16_t>(length.data()) : load_little<std::uint32_t>(length.data());
   const std::string_view text = chars_of(npy_part(input, text_start, text_size, "header"));
 
-  const Limits limits = options.limits.for_input(input.size());
-  check_limit(&Limits::memory, limits, text_size * detail::price::npy_header_byte);
-  const NpyHeader header = parse_npy_header(text, major == 3 ? HeaderEncoding::utf8 : HeaderEncoding::latin1, limits);
-  const std::uint64_t start = text_start + text_size;
+  // Only the dtype outlasts the parsing.
+  budget.memory().spend(text_size, price::npy_header_byte);
+  NpyHeader header =
+      parse_npy_header(text, major == 3 ? HeaderEncoding::utf8 : HeaderEncoding::latin1, budget.limits());
+  if (header.dtype.fields().empty()) budget.memory().refund(text_size * price::npy_header_byte);
+  budget.work().spend_nodes(text_size);
+  header.size = text_start + text_size;
+  return header;
+}
 
+Npy read_npy(const Buffer& input, Builder& builder, const LoadOptions& options, Budget& budget) {
+  const NpyHeader header = read_npy_header(input.bytes(), budget);
+  const std::uint64_t start = header.size;
   if (header.dtype.has_objects()) {
-    Document pickle = load_npy_pickle(input, start, options);
+    Document pickle = load_npy_pickle(input, start, options, budget);
     const std::uint64_t end = start + pickle.bytes_read();
     return {builder.import(pickle, pickle.root()), end, std::move(pickle)};
   }
   if (header.dtype.kind() == numpy::Kind::subarray)
     fail(ErrorCode::malformed, "a .npy file's dtype cannot be a subarray");
   const std::size_t size =
-      npy_part(input, start, numpy_byte_size(header.shape, header.dtype.item_size()), "data").size();
+      npy_part(input.bytes(), start, numpy_byte_size(header.shape, header.dtype.item_size()), "data").size();
   return {numpy::make_array(builder, header.dtype, header.shape, input.slice(start, size), header.order), start + size,
           std::nullopt};
 }

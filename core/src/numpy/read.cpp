@@ -49,8 +49,8 @@ numpy::Shape permuted(const numpy::Shape& numbers, const numpy::Shape& axes) {
 
 template <class Read>
 auto read_alone(Read read, Value value, const Limits& limits) {
-  Account work = budget_for(value, &Limits::work, limits);
-  return read(value, limits, work);
+  Budget budget = EntryPoint::budget_for(value, limits);
+  return read(value, limits, budget.work());
 }
 
 }  // namespace

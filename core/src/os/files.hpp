@@ -71,6 +71,9 @@ class InputFile {
   FileHandle handle_;
 };
 
+/// Takes the pages of part of a mapped file out of this process's memory. A later read brings them back.
+void drop_mapped_pages(ByteSpan bytes) noexcept;
+
 /// The unbuffered part of `OutputFile`.
 class PendingFile {
  public:
@@ -81,6 +84,9 @@ class PendingFile {
   ~PendingFile();
 
   void write(ByteSpan bytes);
+  [[nodiscard]] bool would_replace() const;
+  /// Waits until what was written is on the disk.
+  void sync();
   void commit();
 
  private:

@@ -23,6 +23,11 @@ std::filesystem::path temporary_name_for(const std::filesystem::path& target) {
 
 PendingFile::~PendingFile() { discard(); }
 
+bool PendingFile::would_replace() const {
+  std::error_code failure;
+  return std::filesystem::exists(target_, failure) || failure;
+}
+
 void PendingFile::discard() noexcept {
   handle_.close();
   std::error_code ignored;

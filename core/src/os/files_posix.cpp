@@ -43,6 +43,14 @@ FileHandle create_nameless([[maybe_unused]] const std::filesystem::path& folder,
   return FileHandle();
 }
 
+bool sync_to_disk(const FileHandle& handle) {
+#ifdef F_FULLFSYNC
+  if (::fcntl(descriptor(handle), F_FULLFSYNC) == 0) return true;  // on macOS, fsync stops at the drive's cache
+#endif
+  // Some file systems cannot sync at all.
+  return despite_signals([&] { return ::fsync(descriptor(handle)); }) == 0 || errno == EINVAL || errno == ENOTSUP;
+}
+
 /// Holds back Ctrl-C and its like for the moment in which a finished file has a temporary name.
 class DeferredSignals {
  public:
@@ -112,6 +120,12 @@ std::size_t InputFile::read_at(std::uint64_t offset, std::span<std::byte> destin
   return count;
 }
 
+void drop_mapped_pages(ByteSpan bytes) noexcept {
+  // A mapping starts at a page, so rounding down stays inside it.
+  const std::size_t before = reinterpret_cast<std::uintptr_t>(bytes.data()) % ::sysconf(_SC_PAGESIZE);
+  ::madvise(const_cast<std::byte*>(bytes.data()) - before, before + bytes.size(), MADV_DONTNEED);
+}
+
 PendingFile::PendingFile(std::filesystem::path target) : target_(std::move(target)) {
   struct stat old{};
   const bool replaces = ::stat(target_.c_str(), &old) == 0;
@@ -135,6 +149,10 @@ void PendingFile::write(ByteSpan bytes) {
     if (count < 0) fail_to("write", target_, last_error());
     bytes = bytes.subspan(count);
   }
+}
+
+void PendingFile::sync() {
+  if (!is_direct_ && !sync_to_disk(handle_)) fail_to("write", target_, last_error());
 }
 
 void PendingFile::commit() {

@@ -100,6 +100,9 @@ std::size_t InputFile::read_at(std::uint64_t offset, std::span<std::byte> destin
   return read_some(handle_, path_, destination, &position);
 }
 
+// Unlocking pages that are not locked takes them out of the working set.
+void drop_mapped_pages(ByteSpan bytes) noexcept { VirtualUnlock(const_cast<std::byte*>(bytes.data()), bytes.size()); }
+
 PendingFile::PendingFile(std::filesystem::path target) : target_(std::move(target)) {
   handle_ = open_file(target_, GENERIC_WRITE, OPEN_EXISTING);
   is_direct_ = handle_ && GetFileType(native(handle_)) != FILE_TYPE_DISK;
@@ -123,6 +126,10 @@ void PendingFile::write(ByteSpan bytes) {
     }
     bytes = bytes.subspan(count);
   }
+}
+
+void PendingFile::sync() {
+  if (!is_direct_ && !FlushFileBuffers(native(handle_))) fail_to("write", target_, last_error());
 }
 
 void PendingFile::commit() {

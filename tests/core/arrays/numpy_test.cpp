@@ -2,6 +2,7 @@
 
 #include <brine/convert.hpp>
 #include <brine/dump.hpp>
+#include <brine/internal/entry_point.hpp>
 #include <brine/text.hpp>
 
 #include <fmt/core.h>
@@ -11,6 +12,11 @@
 
 namespace brine::test {
 namespace {
+
+detail::Npy npy_of(const Buffer& file, Builder& builder, const LoadOptions& options) {
+  detail::Budget budget = detail::EntryPoint::budget(options.limits, file.size());
+  return detail::read_npy(file, builder, options, budget);
+}
 
 // NOLINTBEGIN(misc-no-recursion): the fixtures' dtypes are shallow
 std::string spelled(const numpy::Array& array);
@@ -220,11 +226,11 @@ TEST_CASE(".npy files of every version hold what NumPy says") {
       INFO(producer << ' ' << repr(name));
       const Buffer file = Buffer::borrow(row[0].as<ByteSpan>());
       Builder builder;
-      const detail::Npy npy = detail::read_npy(file, builder, {});
+      const detail::Npy npy = npy_of(file, builder, {});
       check_case(npy.array, row);
       CHECK(npy.bytes_read == file.size());
       for (const std::size_t size : {std::size_t{7}, std::size_t{9}, std::size_t{30}, file.size() - 1}) {
-        CHECK_ERROR(truncated, "", detail::read_npy(file.slice(0, size), builder, {}));
+        CHECK_ERROR(truncated, "", npy_of(file.slice(0, size), builder, {}));
       }
     }
   }
@@ -232,7 +238,7 @@ TEST_CASE(".npy files of every version hold what NumPy says") {
 
 TEST_CASE(".npy headers are data, and their pickles obey the options") {
   Builder builder;
-  const auto read = [&](const std::string& file) { return detail::read_npy(file, builder, {.strict = true}).array; };
+  const auto read = [&](const std::string& file) { return npy_of(file, builder, {.strict = true}).array; };
   const Value old = read(npy_with("{'descr': [(u'\\xe9', '|u1')], 'fortran_order': False, 'shape': (2L,), }", "\1\2"));
   CHECK(numpy::Array(old).field("\xC3\xA9").to_vector<int>() == std::vector{1, 2});
   CHECK_ERROR(malformed, "cannot be read at 'open", read(npy_with("{'descr': open('x')}")));
@@ -242,8 +248,9 @@ TEST_CASE(".npy headers are data, and their pickles obey the options") {
               read(npy_with("{'descr': '|O', 'fortran_order': False, 'shape': ()}", "cgeo\nPoint\n.")));
 }
 
-TEST_CASE("joblib's side files are refused by name") {
-  CHECK_ERROR(unsupported, "joblib before 0.10", load(std::string("cjoblib.numpy_pickle\nNDArrayWrapper\n)\x81}b.")));
+TEST_CASE("with no folder to look in, the stand-ins of old joblib are data") {
+  const Document document = load(std::string("cjoblib.numpy_pickle\nNDArrayWrapper\n)\x81}b."));
+  CHECK(document.root().as<Object>().is_a("joblib.numpy_pickle", "NDArrayWrapper"));
 }
 
 }  // namespace brine::test

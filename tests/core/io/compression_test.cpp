@@ -93,14 +93,6 @@ TEST_CASE("a bomb stops at the limit") {
   CHECK_ERROR(unsupported, "more than 4 times", load_file(fixture("files/five-layers.zlib")));
 }
 
-TEST_CASE("a huge dictionary is refused before it is allocated") {
-  CHECK_ERROR(over_limit, "'memory'", load_file(fixture("files/huge-dictionary.xz")));
-  CHECK_ERROR(over_limit, "'memory'", load_file(fixture("files/huge-dictionary-later.xz")));
-  std::string lzma = read_file(fixture("files/value.lzma"));
-  lzma[4] = '\x40';
-  CHECK_ERROR(over_limit, "'memory'", load_file(Buffer(lzma)));
-}
-
 TEST_CASE("an archive around one file is undone too") {
   const Document document = load_file(fixture("files/pandas.zip"));
   CHECK(is_the_saved_value(document.root()));
@@ -109,18 +101,25 @@ TEST_CASE("an archive around one file is undone too") {
 }
 
 #if BRINE_WITH_LIBARCHIVE
-TEST_CASE("what libarchive undoes may lie in layers") {
+TEST_CASE("a huge dictionary is refused before it is allocated") {
+  CHECK_ERROR(over_limit, "'memory'", load_file(fixture("files/huge-dictionary.xz")));
+  CHECK_ERROR(over_limit, "'memory'", load_file(fixture("files/huge-dictionary-later.xz")));
+  std::string lzma = read_file(fixture("files/value.lzma"));
+  lzma[4] = '\x40';
+  CHECK_ERROR(over_limit, "'memory'", load_file(Buffer(lzma)));
+}
+
+TEST_CASE("compression and archives may lie in layers") {
   for (const std::string file : {"value.tar.gz", "bzip2-member.zip"}) {
     const Document document = load_file(fixture("files/" + file));
     CHECK(is_the_saved_value(document.root()));
   }
-  CHECK_ERROR(unsupported, "a tar archive, but no checkpoint: it holds 'a.txt', 'b.txt'",
-              load_file(fixture("files/notes.tar.gz")));
+  CHECK(read_file_contents(fixture("files/notes.tar.gz")).format == Format::archive);
   CHECK_ERROR(over_limit, "'memory'", load_file(fixture("files/huge-dictionary-inside.bzip2")));
   CHECK_ERROR(empty, "once it is decompressed", load_file(fixture("files/nothing.xz")));
 }
 
-TEST_CASE("a zstd window beyond 128 MiB is refused, and not called damage") {
+TEST_CASE("a zstd window beyond the memory limit is refused, and not called damage") {
   std::string bytes = read_file(fixture("files/value.zstd"));
   bytes[5] = '\xA0';  // 1 GiB
   CHECK_ERROR(unsupported, "larger window", load_file(Buffer(bytes)));

@@ -73,13 +73,10 @@ TEST_CASE("a file of another kind is named") {
       {"\x89HDF\r\n\x1A\n", "an HDF5 file"},
       {"\x08\x07\x12\x07pytorch", "an ONNX model"},
       {"\x18\0\0\0PTMF\0\0"s, "a PyTorch Mobile flatbuffer"},
-      {"ZF0x412     x", "a compressed file of joblib before 0.10"},
       {"gASVBAAAAAAAAABLAS4=", "a pickle encoded as Base64"},
       {"\xC2\x80\2K\1.", "a pickle that was re-encoded"},
       {std::string(600, '\0'), "filled with zeros"},
-      {zip_of({{"a.txt", "a"}, {"data.pkl", "N."}}), "a zip archive"},
-      {read_file(fixture("containers/exported.pt2")), "a torch.export archive (.pt2)"},
-      {read_file(fixture("containers/package.pt")), "a torch.package archive"},
+      {zip_of({{"config.json", "{}"}, {"model.weights.h5", ""}}), "a Keras model"},
   };
   for (const auto& file : files) {
     CHECK_ERROR(unsupported, "the file is " + file.second, load_content(file.first));
@@ -98,6 +95,8 @@ TEST_CASE("a checkpoint is named, not read as the pickle that it starts with") {
       {"legacy1.pt", Format::pytorch_legacy},
       {"legacy2.pt", Format::pytorch_legacy},
       {"legacy4.pt", Format::pytorch_legacy},
+      {"exported.pt2", Format::exported_program},
+      {"package.pt", Format::torch_package},
       {"script.pt", Format::torchscript},
       {"mobile.ptl", Format::torchscript_mobile},
       {"weights.safetensors", Format::safetensors},

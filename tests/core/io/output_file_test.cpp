@@ -7,10 +7,21 @@
 #ifndef _WIN32
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
 #include <fstream>
 #include <thread>
+#endif
+
+#ifdef __linux__
+namespace {
+std::function<int()> instead_of_fsync;
+}  // namespace
+
+// This takes the place of the C library's in the whole test program.
+extern "C" int fsync(int descriptor) { return instead_of_fsync ? instead_of_fsync() : fdatasync(descriptor); }
 #endif
 
 namespace brine::test {
@@ -107,6 +118,25 @@ TEST_CASE("running out of room leaves nothing behind") {
 
   check_error(error, ErrorCode::io, "cannot write");
   CHECK(files_in(folder) == 0);
+}
+#endif
+
+#ifdef __linux__
+TEST_CASE("a file is on the disk before it replaces another") {
+  const ScratchFolder folder;
+  std::vector<std::string> seen_while_syncing;
+  instead_of_fsync = [&] {
+    seen_while_syncing.push_back(read_file(folder / "out"));
+    errno = EIO;
+    return seen_while_syncing.size() == 1 ? 0 : -1;
+  };
+  replace_file(folder / "out", "first");
+  replace_file(folder / "out", "second");
+  CHECK_ERROR(io, "cannot write", replace_file(folder / "out", "third"));
+  instead_of_fsync = {};
+  CHECK(seen_while_syncing == std::vector<std::string>{"first", "second"});
+  CHECK(read_file(folder / "out") == "second");
+  CHECK(files_in(folder) == 1);
 }
 #endif
 

@@ -94,8 +94,10 @@ TEST_CASE("sizes and offsets beyond 4 GiB") {
 }
 
 TEST_CASE("names are strings with one kind of slash, and clutter is left out") {
-  const ZipArchive zip = index_of(zip_of({{"m\\a", "1"}, {"m/", ""}, {"__MACOSX/m/._a", "2"}, {"../b", "3"}}));
-  CHECK(zip.members().size() == 2);
+  const ZipArchive zip = index_of(zip_of(
+      {{"m\\a", "1"}, {"m/", ""}, {"__MACOSX/m/._a", "2"}, {"../b", "3"}, {"./c", "4"}, {"__MACOSX/data.pkl", "5"}}));
+  CHECK(zip.members().size() == 4);
+  CHECK(content_of(zip, "c") == "4");
   CHECK(content_of(zip, "m/a") == "1");
   CHECK(content_of(zip, "../b") == "3");
 }
@@ -108,6 +110,13 @@ TEST_CASE("a comment or padding may follow the directory") {
   CHECK(content_of(index_of(zip + comment), "a") == "first");
 }
 
+TEST_CASE("of zips that lie back to back, the first is read") {
+  const std::string second = zip_of({{"a", "second"}});
+  const ZipArchive zip = index_of(zip_of({{"a", "first"}}) + second + second);
+  CHECK(content_of(zip, "a") == "first");
+  CHECK(zip.rest().size() == 2 * second.size());
+}
+
 TEST_CASE("a directory that lies is refused") {
   constexpr std::size_t size_at = 24;
   constexpr std::size_t start_at = 42;
@@ -118,7 +127,9 @@ TEST_CASE("a directory that lies is refused") {
   CHECK_ERROR(malformed, "past the end of its directory", index_of(with_field(28, std::uint16_t{500})));
 
   const std::string one = zip_of({{"a", "first"}});
-  CHECK_ERROR(malformed, "several in one", index_of(one + one));
+  CHECK_ERROR(truncated, "truncated", index_of(one.substr(0, one.size() - 1) + one));
+  const std::string outer = zip_of({{"first", one}, {"second", one}});
+  CHECK_ERROR(malformed, "not where its end record says", index_of(outer.substr(0, outer.rfind(one) + one.size())));
   CHECK_ERROR(truncated, "truncated", index_of(one.substr(0, one.size() - 1)));
 }
 

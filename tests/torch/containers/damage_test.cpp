@@ -72,7 +72,6 @@ TEST_CASE("storages count against the memory limit, since the memo makes their i
 TEST_CASE("a zip checkpoint's own facts are checked") {
   CHECK_ERROR(unsupported, "version '11'", open_bytes(edited_zip("zip.pt", "zip/version", "11\n")));
   CHECK_ERROR(malformed, "byte order is 'middle'", open_bytes(edited_zip("zip.pt", "zip/byteorder", "middle")));
-  CHECK_ERROR(unsupported, "several", open_bytes(edited_zip("zip.pt", "other/data.pkl", "N.")));
   CHECK_ERROR(malformed, "member 'zip/data.pkl', byte 2", open_zip_with("\x80\2\xFF"));
 }
 

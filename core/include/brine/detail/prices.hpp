@@ -36,5 +36,11 @@ inline constexpr std::uint64_t npy_header_byte = 64;
 inline constexpr std::uint64_t copied_value = 128;
 /// One item of a copied container, with room to grow.
 inline constexpr std::uint64_t copied_item = 16;
+/// One name of an archive, in its lists and as a key.
+inline constexpr std::uint64_t archive_member = 256;
+/// What even the smallest member of an archive holds once it is loaded.
+inline constexpr std::uint64_t member_document = 4096;
+/// One byte of a graph that is imported into another: its copy, and its part of the table of copies.
+inline constexpr std::uint64_t imported_byte = 2;
 
 }  // namespace brine::detail::price

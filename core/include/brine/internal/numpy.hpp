@@ -29,13 +29,30 @@ namespace brine::detail {
 /// Whether input starts like a .npy file. Six bytes are enough.
 [[nodiscard]] bool is_npy(ByteSpan start) noexcept;
 
+/// Whether a class is one by which joblib stands in for an array: since 0.10, or before, with a file for each.
+[[nodiscard]] bool is_joblib_wrapper(Global type) noexcept;
+[[nodiscard]] bool is_old_joblib_wrapper(Global type) noexcept;
+/// The array of an old wrapper, given the array in its `.npy` file, or the elements in its `.npy.z` file.
+[[nodiscard]] Value old_joblib_array(Object wrapper, Value loaded, Builder& builder);
+[[nodiscard]] Value old_joblib_array_of_bytes(Object wrapper, Value data, Builder& builder);
+
 struct Npy {
   Value array;                     ///< An ordinary NumPy object, in the builder.
   std::uint64_t bytes_read;        ///< Where they end.
   std::optional<Document> pickle;  ///< For an array with objects: what `array` was imported from, with its globals.
 };
 
+struct NpyHeader {
+  numpy::Dtype dtype;
+  numpy::Shape shape;
+  numpy::Order order;
+  std::uint64_t size;  ///< The data starts there.
+};
+
+/// Reads the header at the start of a .npy file. If `start` does not hold all of it, that is `ErrorCode::truncated`.
+[[nodiscard]] NpyHeader read_npy_header(ByteSpan start, Budget& budget);
+
 /// Reads a .npy file of version 1, 2 or 3. The array shares `input`. `options` serve the pickle, if there is one.
-[[nodiscard]] Npy read_npy(const Buffer& input, Builder& builder, const LoadOptions& options);
+[[nodiscard]] Npy read_npy(const Buffer& input, Builder& builder, const LoadOptions& options, Budget& budget);
 
 }  // namespace brine::detail

@@ -12,6 +12,12 @@ namespace os {
 class PendingFile;
 }
 
+/// When a file reaches the disk before it gets its name, so that a power failure leaves the old file or the new one.
+enum class Sync {
+  if_replacing,
+  always,  ///< For a file that will be renamed over another later.
+};
+
 /// A file that appears under its name whole or not at all. Until `commit`, a file already there is untouched, so it
 /// may be the input. A pipe or device cannot be replaced, and is written directly.
 class OutputFile {
@@ -28,7 +34,7 @@ class OutputFile {
   [[nodiscard]] Writer writer() {
     return [this](ByteSpan bytes) { write(bytes); };
   }
-  void commit();
+  void commit(Sync sync = Sync::if_replacing);
 
  private:
   void flush();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <brine/error.hpp>
 #include <brine/source.hpp>
 
 #include <string>
@@ -12,7 +13,16 @@ struct TarMember {
   Source content;
 };
 
-/// The regular files of an uncompressed tar archive, in order. Their content is not read.
+struct TarArchive {
+  std::vector<TarMember> members;  ///< The regular files, in order.
+  std::vector<std::string> links;  ///< The names of links and devices, which have no content.
+  std::vector<Error> faults;       ///< Members that cannot be served, and last the damage that ended the listing.
+  Source rest;                     ///< What follows the archive's end mark.
+};
+
+/// Lists an uncompressed tar archive. The content of its members is not read.
+[[nodiscard]] TarArchive read_tar(const Source& source);
+/// Its members. Any fault is thrown.
 [[nodiscard]] std::vector<TarMember> list_tar(const Source& source);
 
 /// The last member with this name, which is the one that extracting would leave; or null.

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <forward_list>
+#include <memory>
 #include <mutex>
 #include <span>
 #include <string>
@@ -19,6 +20,9 @@ template <class Action>
 decltype(auto) in_member(std::string_view name, Action&& action) {
   return located([&] { return Location{.member = std::string(name)}; }, action);
 }
+
+struct Packed;
+class RecentContents;
 
 /// A file in a zip, as the central directory describes it.
 struct ZipMember {
@@ -47,11 +51,18 @@ class ZipArchive {
   [[nodiscard]] std::span<const ZipMember> members() const noexcept { return members_; }
   [[nodiscard]] const ZipMember* find(std::string_view name) const noexcept;
   [[nodiscard]] const Source& source() const noexcept { return source_; }
+  /// What follows the archive's last record.
+  [[nodiscard]] Source rest() const { return source_.slice(archive_size_, source_.size() - archive_size_); }
+  /// What its compressed members claim to hold in all.
+  [[nodiscard]] std::uint64_t unpacked_size() const noexcept;
 
   /// Where in the source the bytes of a member start, packed or not. It reads the local header.
   [[nodiscard]] std::uint64_t content_offset(const ZipMember& member) const;
-  /// A stored member as a slice of the source, unread. A compressed one is unpacked, and its CRC checked.
+  /// A stored member as a slice of the source, unread. A compressed one is unpacked as it is read, in bounded memory,
+  /// and its CRC is checked before any of it is handed out.
   [[nodiscard]] Source open(const ZipMember& member) const;
+  /// Up to `size` bytes from the start of the content. No checksum covers them unless they are all of it.
+  [[nodiscard]] Buffer read_start(const ZipMember& member, std::size_t size) const;
   /// The whole content, with its CRC checked.
   [[nodiscard]] Buffer read(const ZipMember& member) const;
   /// Checks every member in bounded memory, and returns how many have a CRC.
@@ -61,20 +72,21 @@ class ZipArchive {
   void index_names();
   [[nodiscard]] std::size_t slot_for(std::string_view name) const noexcept;
   [[nodiscard]] Source extent_of(const ZipMember& member) const;
-  /// Passes the content to `output`, and checks its size and CRC.
-  void stream(const ZipMember& member, const Source& packed, const Writer& output) const;
-  [[nodiscard]] Buffer unpack(const ZipMember& member, const Source& packed) const;
+  /// Charges for the member too.
+  [[nodiscard]] Packed packed_content(const ZipMember& member, Source bytes) const;
   void charge_for(const ZipMember& member) const;
 
   Source source_;
   Limits limits_;
+  std::uint64_t archive_size_ = 0;
   Buffer directory_;
   std::forward_list<std::string> respelled_names_;
   std::vector<ZipMember> members_;
   std::vector<std::uint32_t> slots_;  // a hash table of positions in `members_`, counted from 1
 
+  std::shared_ptr<RecentContents> recent_;
   mutable std::mutex budget_mutex_;
-  mutable Account unpacked_;
+  mutable std::uint64_t unpacked_ = 0;
   mutable std::vector<bool> is_charged_;  // unpacking a member again costs no more
 };
 
