@@ -28,6 +28,14 @@ TEST_CASE_METHOD(TinyModel, "a strict load fills every destination") {
   CHECK(bias == std::array{0.5, 1.5});
 }
 
+TEST_CASE_METHOD(TinyModel, "a strict load can ignore unexpected tensors, and still misses none") {
+  std::vector<Destination> places{{"weight", weight, {2, 2}}, {"scale", bias, {2}}};
+  CHECK_ERROR(mismatch, "missing: 'scale'", load_into(tensors, places, {.ignore_unexpected = true}));
+  places.pop_back();
+  CHECK(load_into(tensors, places, {.ignore_unexpected = true}).unexpected == std::vector<std::string>{"bias"});
+  CHECK(weight == std::vector<float>{1, 2, 3, 4});
+}
+
 TEST_CASE_METHOD(TinyModel, "a strict load that fails writes nothing") {
   std::vector<Destination> places{{"weight", weight, {2, 2}}};
   CHECK_ERROR(mismatch, "unexpected: 'bias'", load_into(tensors, places));

@@ -92,7 +92,8 @@ LoadReport compare(const StateDict& tensors, std::span<const Destination> destin
 LoadReport load_into(const StateDict& tensors, std::span<const Destination> destinations,
                      const LoadIntoOptions& options) {
   LoadReport report = compare(tensors, destinations, options);
-  if (!options.partial && !report.is_exact()) {
+  const bool fills_all = report.missing.empty() && report.mismatched.empty();
+  if (!options.partial && !(options.ignore_unexpected ? fills_all : report.is_exact())) {
     detail::fail(ErrorCode::mismatch, "the tensors do not fit their destinations: {}", report.text());
   }
   auto next = report.loaded.begin();  // in the order of the destinations

@@ -1,15 +1,16 @@
 #include <brine/internal/fail.hpp>
 #include <brine/internal/hash.hpp>
-#include <brine/pytorch/state_dict.hpp>
-
-#include <boost/regex.hpp>
+#include <brine/internal/nearest.hpp>
+#include <brine/pytorch/selection.hpp>
 
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
 
+#include "state_dict/access.hpp"
 #include "state_dict/name_list.hpp"
-#include "tensor/access.hpp"
+#include "state_dict/name_pattern.hpp"
+#include "state_dict/selector.hpp"
 
 namespace brine::pytorch {
 namespace {
@@ -27,7 +28,7 @@ StateDict select_tensors(const StateDict& tensors,
     }
     selected.push_back({*std::move(renamed), tensor});
   }
-  return detail::TensorAccess::selection_of(tensors, std::move(selected));
+  return detail::StateDictAccess::selection_of(tensors, std::move(selected));
 }
 
 /// The longest run of whole parts of `path`, each with its dot, that some name starts with.
@@ -44,52 +45,20 @@ std::string_view longest_subtree(const StateDict& tensors, std::string_view path
   const std::string_view parent = longest_subtree(tensors, prefix);
   std::unordered_set<std::string_view, detail::SeededHash> seen;
   detail::NameList present;
+  detail::NearestName nearest(prefix.substr(parent.size(), prefix.find('.', parent.size()) - parent.size()));
   for (const NamedTensor& entry : tensors) {
     if (!entry.name.starts_with(parent)) continue;
     const std::string_view child = std::string_view(entry.name).substr(0, entry.name.find('.', parent.size()));
-    if (seen.insert(child).second) present.add(child);
+    if (!seen.insert(child).second) continue;
+    present.add(child);
+    nearest.consider(child.substr(parent.size()));
   }
-  detail::fail(ErrorCode::not_found, "there are no tensors under '{}'; the keys that hold some are: {}", key,
-               present.text());
+  const std::optional<std::string>& meant = nearest.best();
+  detail::fail(ErrorCode::not_found, "there are no tensors under '{}'{}; the keys that hold some are: {}", key,
+               meant ? fmt::format(" (did you mean '{}{}'?)", parent, *meant) : "", present.text());
 }
 
-/// A regular expression whose failures are `Error`s.
-class NamePattern {
- public:
-  explicit NamePattern(std::string_view pattern) : text_(pattern) {
-    try {
-      // A name is one line, whatever it holds.
-      regex_.assign(text_, boost::regex::perl | boost::regex::no_mod_m);
-    } catch (const std::runtime_error& error) {
-      detail::fail(ErrorCode::invalid_argument, "'{}' is not a regular expression: {}", text_, error.what());
-    }
-  }
-
-  [[nodiscard]] bool is_in(const std::string& name) const {
-    return guarded(name, [&] { return boost::regex_search(name, regex_); });
-  }
-  [[nodiscard]] std::string replace(const std::string& name, const std::string& replacement) const {
-    return guarded(name, [&] { return boost::regex_replace(name, regex_, replacement); });
-  }
-
- private:
-  /// Boost.Regex gives up on a match that backtracks without end.
-  template <class Match>
-  std::invoke_result_t<Match> guarded(const std::string& name, Match match) const {
-    try {
-      return match();
-    } catch (const std::runtime_error&) {
-      throw Error(ErrorCode::over_limit,
-                  fmt::format("'{}' takes too many steps to match this name; use a simpler expression", text_),
-                  {.tensor = name});
-    }
-  }
-
-  std::string text_;
-  boost::regex regex_;
-};
-
-StateDict filter_tensors(const StateDict& tensors, const NamePattern& pattern, bool keep_matches) {
+StateDict filter_tensors(const StateDict& tensors, const detail::NamePattern& pattern, bool keep_matches) {
   return select_tensors(tensors, [&](const std::string& name) {
     return pattern.is_in(name) == keep_matches ? std::optional(name) : std::nullopt;
   });
@@ -103,7 +72,7 @@ StateDict StateDict::under(std::string_view key) const {
     return name.starts_with(prefix) ? std::optional(name.substr(prefix.size())) : std::nullopt;
   });
   if (subtree.empty()) fail_no_subtree(*this, key, prefix);
-  return subtree;
+  return detail::StateDictAccess::as_selection(std::move(subtree));
 }
 
 StateDict StateDict::strip_prefix(std::string_view prefix) const {
@@ -112,17 +81,32 @@ StateDict StateDict::strip_prefix(std::string_view prefix) const {
 }
 
 StateDict StateDict::include(std::string_view pattern) const {
-  return filter_tensors(*this, NamePattern(pattern), true);
+  return filter_tensors(*this, detail::NamePattern(pattern), true);
 }
 
 StateDict StateDict::exclude(std::string_view pattern) const {
-  return filter_tensors(*this, NamePattern(pattern), false);
+  return filter_tensors(*this, detail::NamePattern(pattern), false);
 }
 
 StateDict StateDict::rename(std::string_view pattern, std::string_view replacement) const {
-  const NamePattern compiled(pattern);
+  const detail::NamePattern compiled(pattern);
   const std::string format(replacement);
   return select_tensors(*this, [&](const std::string& name) { return compiled.replace(name, format); });
 }
 
+Selected select(const StateDict& tensors, const Selection& selection) {
+  if (selection.empty()) return {tensors, {}};
+  detail::Selector selector(selection);
+  StateDict selected = selector.select(selection.under ? tensors.under(*selection.under) : tensors);
+  return {std::move(selected), selector.notes()};
+}
+
 }  // namespace brine::pytorch
+
+namespace brine::detail {
+
+pytorch::StateDict Selector::select(const pytorch::StateDict& tensors) {
+  return pytorch::select_tensors(tensors, [this](const std::string& name) { return new_name(name); });
+}
+
+}  // namespace brine::detail

@@ -1,5 +1,6 @@
 #include <brine/internal/fail.hpp>
 #include <brine/internal/hash.hpp>
+#include <brine/internal/nearest.hpp>
 #include <brine/pytorch/state_dict.hpp>
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -58,11 +59,17 @@ std::optional<Tensor> StateDict::find(std::string_view name) const noexcept {
 const Tensor& StateDict::at(std::string_view name) const& {
   if (const Tensor* tensor = look_up(name)) return *tensor;
   detail::NameList present;
+  detail::NearestName nearest(name);
+  const std::string ending = fmt::format(".{}", name);
   for (const NamedTensor& entry : *this) {
-    if (entry.name.ends_with(fmt::format(".{}", name))) {
+    if (entry.name.ends_with(ending)) {
       detail::fail(ErrorCode::not_found, "there is no tensor named '{}', but there is '{}'", name, entry.name);
     }
     present.add(entry.name);
+    nearest.consider(entry.name);
+  }
+  if (const auto& meant = nearest.best()) {
+    detail::fail(ErrorCode::not_found, "there is no tensor named '{}'; did you mean '{}'?", name, *meant);
   }
   detail::fail(ErrorCode::not_found, "there is no tensor named '{}'; the names are: {}", name, present.text());
 }

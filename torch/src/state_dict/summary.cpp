@@ -1,48 +1,29 @@
-#include <brine/detail/budget.hpp>
+#include <brine/internal/entry_point.hpp>
 #include <brine/internal/fail.hpp>
 #include <brine/pytorch/summary.hpp>
 
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 #include <unordered_map>
+#include <unordered_set>
 
+#include "state_dict/footprint.hpp"
 #include "tensor/factories.hpp"
 
 namespace brine::pytorch {
 namespace {
 
-/// Which elements of which storage a tensor shows, whatever their order and shape.
-struct Footprint {
-  std::uintptr_t owner;
-  DType dtype;
-  std::int64_t offset = 0;
-  std::vector<std::pair<std::uint64_t, std::uint64_t>> runs{};  ///< Stride and length, innermost first.
-
-  auto operator<=>(const Footprint&) const = default;
-};
-
-Footprint footprint_of(const Tensor& tensor) {
-  const std::optional<Storage> storage = tensor.storage();
-  if (!storage || tensor.element_count() == 0) {
-    return {reinterpret_cast<std::uintptr_t>(tensor.identity()), tensor.dtype()};
+/// The tensors that are only the stored form of another in the dict, as the codes and scales of torchao's weights are.
+std::unordered_set<const void*> inner_parts(const StateDict& tensors) {
+  std::unordered_set<const void*> wrappers;
+  std::unordered_set<const void*> parts;
+  for (const NamedTensor& entry : tensors) {
+    if (!detail::is_wrapper_subclass(entry.tensor) || !wrappers.insert(entry.tensor.identity()).second) continue;
+    for (const void* part : detail::inner_tensors(entry.tensor)) parts.insert(part);
   }
-  Footprint footprint{reinterpret_cast<std::uintptr_t>(storage->identity()), tensor.dtype(), tensor.storage_offset()};
-  decltype(footprint.runs) axes;
-  for (std::size_t i = 0; i < tensor.shape().size(); ++i) {
-    if (tensor.shape()[i] > 1) axes.emplace_back(tensor.strides()[i], tensor.shape()[i]);
-  }
-  std::ranges::sort(axes);
-  // These products cannot overflow: the view was checked against its storage.
-  for (const auto& [stride, length] : axes) {
-    auto& runs = footprint.runs;
-    if (!runs.empty() && runs.back().first * runs.back().second == stride) {
-      runs.back().second *= length;
-    } else {
-      runs.emplace_back(stride, length);
-    }
-  }
-  return footprint;
+  return parts;
 }
 
 void count_tensor(Totals& totals, const Tensor& tensor) {
@@ -55,14 +36,27 @@ void count_tensor(Totals& totals, const Tensor& tensor) {
 
 }  // namespace
 
+std::vector<std::size_t> tied_to(const StateDict& tensors) {
+  std::map<detail::Footprint, std::size_t> seen;
+  std::vector<std::size_t> firsts;
+  firsts.reserve(tensors.size());
+  for (const NamedTensor& entry : tensors) {
+    firsts.push_back(seen.try_emplace(detail::footprint_of(entry.tensor), firsts.size()).first->second);
+  }
+  return firsts;
+}
+
 Summary summarize(const StateDict& tensors) {
   Summary summary;
-  std::set<Footprint> seen;
+  const std::vector<std::size_t> firsts = tied_to(tensors);
+  const std::unordered_set<const void*> parts = inner_parts(tensors);
   std::map<std::string_view, Totals> by_dtype;
-  for (const NamedTensor& entry : tensors) {
-    if (seen.insert(footprint_of(entry.tensor)).second) {
-      count_tensor(summary, entry.tensor);
-      count_tensor(by_dtype[entry.tensor.dtype_name()], entry.tensor);
+  for (std::size_t i = 0; i < firsts.size(); ++i) {
+    const Tensor& tensor = tensors.begin()[i].tensor;
+    if (parts.contains(tensor.identity())) continue;
+    if (firsts[i] == i) {
+      count_tensor(summary, tensor);
+      count_tensor(by_dtype[tensor.dtype_name()], tensor);
     } else {
       ++summary.tied;
     }
@@ -74,15 +68,56 @@ Summary summarize(const StateDict& tensors) {
   return summary;
 }
 
+std::vector<Branch> roll_up(const StateDict& tensors, std::size_t depth) {
+  const std::vector<std::size_t> firsts = tied_to(tensors);
+  const std::unordered_set<const void*> parts = inner_parts(tensors);
+  std::vector<Branch> branches;
+  std::vector<std::vector<std::size_t>> children(1);  // of the root, then of each branch
+  std::map<std::tuple<std::size_t, std::string_view, bool>, std::size_t> by_step;
+  std::set<std::pair<std::size_t, std::size_t>> counted;
+  for (std::size_t i = 0; i < firsts.size(); ++i) {
+    const auto& [name, tensor] = tensors.begin()[i];
+    if (parts.contains(tensor.identity())) continue;
+    std::size_t parent = 0;
+    for (std::size_t level = 0, start = 0; level < depth && start <= name.size(); ++level) {
+      const std::size_t end = std::min(name.find('.', start), name.size());
+      const bool is_tensor = end == name.size();
+      const std::string_view step = std::string_view(name).substr(start, end - start);
+      const auto [found, is_new] = by_step.try_emplace({parent, step, is_tensor}, children.size());
+      if (is_new) {
+        branches.push_back({{}, std::string(step), level, is_tensor ? std::optional(i) : std::nullopt});
+        children[parent].push_back(found->second);
+        children.emplace_back();
+      }
+      parent = found->second;
+      Branch& branch = branches[parent - 1];
+      if (counted.emplace(parent, firsts[i]).second) count_tensor(branch, tensor);
+      if (firsts[i] != i) ++branch.tied;
+      start = end + 1;
+    }
+  }
+
+  std::vector<Branch> in_order;
+  in_order.reserve(branches.size());
+  std::vector<std::size_t> todo(children[0].rbegin(), children[0].rend());
+  while (!todo.empty()) {
+    const std::size_t next = todo.back();
+    todo.pop_back();
+    in_order.push_back(std::move(branches[next - 1]));
+    todo.insert(todo.end(), children[next].rbegin(), children[next].rend());
+  }
+  return in_order;
+}
+
 std::vector<std::optional<std::uint32_t>> checksums(const StateDict& tensors, const Limits& limits,
                                                     const ReadOptions& options) {
   // All the cost is counted before any is spent, so that a refusal is quick.
-  detail::Account work(&Limits::work, limits);
+  detail::Budget budget = detail::EntryPoint::budget(limits);
   std::unordered_map<const void*, std::optional<std::uint32_t>> by_tensor;
   for (const NamedTensor& entry : tensors) {
     if (entry.tensor.why_unreadable() || !by_tensor.try_emplace(entry.tensor.identity()).second) continue;
     detail::located([&] { return Location{.tensor = entry.name}; },
-                    [&] { work.spend(detail::read_cost(entry.tensor)); });
+                    [&] { budget.work().spend(detail::read_cost(entry.tensor)); });
   }
 
   std::vector<std::optional<std::uint32_t>> results;

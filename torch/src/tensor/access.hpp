@@ -11,13 +11,6 @@ using pytorch::Tensor;
 struct TensorAccess {
   static Storage wrap(std::shared_ptr<const StorageData> data) noexcept { return Storage(std::move(data)); }
   static Tensor wrap(std::shared_ptr<const TensorData> data) noexcept { return Tensor(std::move(data)); }
-  /// Keeps what `whole` says about its listing.
-  static pytorch::StateDict selection_of(const pytorch::StateDict& whole, std::vector<pytorch::NamedTensor> tensors) {
-    return {std::move(tensors),
-            whole.hidden(),
-            pytorch::StateDict::Repeats::refuse,
-            {whole.notes().begin(), whole.notes().end()}};
-  }
   /// Gives the later ones of equal names "#2", "#3"...
   static pytorch::StateDict with_distinct_names(std::vector<pytorch::NamedTensor> tensors, std::size_t hidden,
                                                 std::vector<std::string> notes = {}) {

@@ -23,6 +23,20 @@ inline constexpr std::uint64_t tensor_name = 4 * node;
 inline constexpr std::uint64_t sorted_item = 4 * node;
 /// Finding a value in the memo of a copy, and making its counterpart.
 inline constexpr std::uint64_t copied_node = 8 * node;
+/// Taking statistics of one element, or comparing it with its counterpart.
+inline constexpr std::uint64_t figure = 2;
+/// The same for a complex number, whose magnitude is slow to find.
+inline constexpr std::uint64_t complex_figure = 32;
+/// Getting ready to go through one tensor's elements.
+inline constexpr std::uint64_t surveyed_tensor = 64 * node;
+/// One name in a report, with its figures as text.
+inline constexpr std::uint64_t report_row = 64 * node;
+/// Reading two values, and finding whether they have been compared before.
+inline constexpr std::uint64_t compared_value = 8 * node;
+/// Finding a key's counterpart in another file.
+inline constexpr std::uint64_t matched_key = 8 * node;
+/// Checking a NumPy array's description, or making text of one of its elements.
+inline constexpr std::uint64_t viewed_array = 16 * node;
 
 // Memory.
 

@@ -57,6 +57,8 @@ struct LoadIntoOptions {
   /// Converts a tensor to its destination's dtype, instead of counting another dtype as a mismatch.
   bool convert = false;
   ReadOptions read{};
+  /// Lets a strict load pass although there are tensors with no destination. The report still lists them.
+  bool ignore_unexpected = false;
 };
 
 /// Reads each tensor into its destination. If a read itself fails, earlier destinations are already written.

@@ -10,6 +10,10 @@
 #include <string_view>
 #include <vector>
 
+namespace brine::detail {
+struct StateDictAccess;
+}
+
 namespace brine::pytorch {
 
 struct NamedTensor {
@@ -35,8 +39,10 @@ class StateDict {
   [[nodiscard]] std::size_t hidden() const noexcept;
   /// A sentence for each way in which the names are not simply all paths: some were left out, or shortened.
   [[nodiscard]] std::span<const std::string> notes() const noexcept;
+  /// Whether a selection has left tensors out. `save` then writes only the elements that these show.
+  [[nodiscard]] bool is_selection() const noexcept { return is_selection_; }
 
-  /// Throws `ErrorCode::not_found`, naming tensors that are there.
+  /// Throws `ErrorCode::not_found`, naming the nearest tensor, or those that are there.
   [[nodiscard]] const Tensor& at(std::string_view name) const&;
   [[nodiscard]] Tensor at(std::string_view name) const&& { return at(name); }
   [[nodiscard]] std::optional<Tensor> find(std::string_view name) const noexcept;
@@ -59,9 +65,11 @@ class StateDict {
   enum class Repeats { refuse, number };
   StateDict(std::vector<NamedTensor> tensors, std::size_t hidden, Repeats repeats, std::vector<std::string> notes = {});
   [[nodiscard]] const Tensor* look_up(std::string_view name) const noexcept;
+  friend detail::StateDictAccess;
   friend detail::TensorAccess;
 
   std::shared_ptr<const Table> table_;
+  bool is_selection_ = false;
 };
 
 }  // namespace brine::pytorch
