@@ -222,7 +222,7 @@ class Shape(Base):
     def size(self): return super().size() + 1
     def twin(self): return Shape()
 def make(step):
-    def walk(n): return walk(n - 1) + step if n else 0
+    def walk(n): return n * step
     return walk
 dumps = {"cloudpickle": cloudpickle.dumps, "dill": lambda value: dill.dumps(value, recurse=True)}[sys.argv[1]]
 sys.stdout.buffer.write(dumps([is_even, Shape(), make(7)]))
