@@ -9,6 +9,7 @@
 #include <brine/dump.hpp>
 #include <brine/file.hpp>
 #include <brine/load.hpp>
+#include <brine/load_each.hpp>
 #include <brine/numpy.hpp>
 #include <brine/python.hpp>
 #include <brine/registry.hpp>

@@ -168,6 +168,7 @@ void Hooks::run_reconstructors() {
       const std::size_t first_child = todo.size();
       const Cells calls = cell.is(Tag::object) ? sequel_of(cell.node<ObjectNode>()).calls.cells() : Cells();
       for_each_run(cell, [&](Cells children) {
+        graph_.work().spend(children.size(), sizeof(Cell));
         // A call that acts on an object comes after it, as in Python. Its arguments are like a state.
         const bool are_calls = children.data() == calls.data();
         for (const Cell child : children) {

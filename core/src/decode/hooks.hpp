@@ -42,6 +42,7 @@ class Hooks {
   /// Runs the reconstructors, once the graph is complete.
   void reconstruct() {
     if (!pending_.empty()) run_reconstructors();
+    pending_.clear();
   }
 
  private:

@@ -1,3 +1,4 @@
+#include "decode/hints.hpp"
 #include "decode/loading.hpp"
 
 #include <brine/internal/load.hpp>
@@ -7,11 +8,21 @@
 namespace brine {
 namespace {
 
+/// Runs the next pickle of a load from a buffer.
+detail::Cell run_with_hints(detail::Loading& loading) {
+  const std::uint64_t start = loading.input.offset();
+  try {
+    return loading.unpickler.run();
+  } catch (const Error& error) {
+    throw detail::with_hint(error, loading.graph.memory()->input.bytes().subspan(start));
+  }
+}
+
 template <class Allowed>
 Document load_buffer(Buffer input, const LoadOptions& options, Allowed& allowed) {
   detail::Loading loading(chars_of(input.bytes()), options, allowed);
   loading.graph.memory()->input = std::move(input);
-  return loading.finish(loading.unpickler.run());
+  return loading.finish(run_with_hints(loading));
 }
 
 }  // namespace
@@ -45,7 +56,7 @@ Document load_all(Buffer input, Memo memo, const LoadOptions& options) {
   loading.graph.memory()->input = std::move(input);
   const detail::Cell pickles = loading.graph.list();
   while (loading.input.offset() < size) {
-    loading.graph.append(pickles, std::array{loading.unpickler.run()});
+    loading.graph.append(pickles, std::array{run_with_hints(loading)});
     if (memo == Memo::separate) loading.unpickler.forget_memo();
   }
   return loading.finish(pickles);

@@ -29,6 +29,8 @@ class MemoTable {
     return index < dense_.size() && (gaps_ == 0 || dense_[index] != Cell::absent()) ? dense_[index] : get_sparse(index);
   }
 
+  [[nodiscard]] bool has_missed() const noexcept { return has_missed_; }
+
   void clear() noexcept {
     dense_.truncate(0);
     sparse_.reset();
@@ -50,13 +52,18 @@ class MemoTable {
     if (sparse_->insert_or_assign(index, value).second) memory_.spend(map_entry_size);
   }
 
-  [[nodiscard, gnu::noinline]] Cell get_sparse(std::uint64_t index) const {
-    if (!sparse_ || !sparse_->contains(index)) fail(ErrorCode::malformed, "the memo has no entry {}", index);
-    return sparse_->at(index);
+  [[nodiscard, gnu::noinline]] Cell get_sparse(std::uint64_t index) {
+    if (sparse_ && sparse_->contains(index)) return sparse_->at(index);
+    has_missed_ = true;
+    fail(ErrorCode::malformed,
+         "the memo has no entry {}; if one Pickler wrote this after other pickles, read them all with a shared memo "
+         "(--each --shared-memo)",
+         index);
   }
 
   Scratch<Cell> dense_;
   std::size_t gaps_ = 0;
+  bool has_missed_ = false;
   std::unique_ptr<std::map<std::uint64_t, Cell>> sparse_;
   Account& memory_;
 };

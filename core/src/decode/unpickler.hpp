@@ -30,6 +30,7 @@ class Unpickler final : RawInput {
   void forget_memo() noexcept { memo_.clear(); }
 
   [[nodiscard]] int protocol() const noexcept { return protocol_; }
+  [[nodiscard]] bool has_missed_in_memo() const noexcept { return memo_.has_missed(); }
 
  private:
   /// A dict on the stack that came from the memo.

@@ -78,6 +78,10 @@ class Graph {
   /// Keeps a document's bytes and natives alive for as long as this one.
   void keep(const Document& document);
   Document finish(Cell root, std::uint64_t bytes_read = 0, int protocol = 0) noexcept;
+  /// A document of the graph as it is now, to be dropped before the graph changes again.
+  [[nodiscard]] Document lend(Cell root, std::uint64_t bytes_read, int protocol) const noexcept {
+    return Access::document(memory_, natives_, value_of(root), bytes_read, protocol);
+  }
 
   ObjectExtra& extra(ObjectNode& object);
   void extend(SequenceNode& sequence, Cells items) {

@@ -49,7 +49,8 @@ TEST_CASE("an error gives the offset and the opcode") {
   const Error error = error_of([] { (void)load("K\x01Nh\x07."s); });
   CHECK(error.location().offset == 3U);
   CHECK(error.location().opcode == "BINGET");
-  CHECK(error.what() == "the memo has no entry 7 (byte 3, opcode BINGET)"s);
+  CHECK(error.message().starts_with("the memo has no entry 7;"));
+  CHECK(error.what() == error.message() + " (byte 3, opcode BINGET)");
   CHECK_ERROR(malformed, "0xff is not a pickle opcode (byte 1)", load("N\xff"s));
   CHECK_ERROR(truncated, "before its STOP (byte 1)", load("N"s));
   CHECK_ERROR(unsupported, "protocol 6", load("\x80\x06N."s));

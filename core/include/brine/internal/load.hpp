@@ -12,4 +12,7 @@ namespace brine::detail {
 /// The budget of the load, or other operation, that a builder works for.
 [[nodiscard]] Budget& budget_of(Builder& builder);
 
+/// Where a pickle seems to start after a short prefix, such as a length or a cache's header. For error messages.
+[[nodiscard]] std::optional<std::size_t> find_pickle_start(ByteSpan input);
+
 }  // namespace brine::detail
