@@ -13,6 +13,7 @@ void decode(ByteSpan input);
 void views(ByteSpan input);
 void round_trip(ByteSpan input);
 void containers(ByteSpan input);
+void folders(ByteSpan input);
 void c_abi(ByteSpan input);
 
 struct Target {
@@ -21,8 +22,8 @@ struct Target {
 };
 
 inline constexpr std::array targets{
-    Target{"decode", decode},         Target{"views", views}, Target{"round_trip", round_trip},
-    Target{"containers", containers}, Target{"c_abi", c_abi},
+    Target{"decode", decode},         Target{"views", views},     Target{"round_trip", round_trip},
+    Target{"containers", containers}, Target{"folders", folders}, Target{"c_abi", c_abi},
 };
 
 /// `containers` reads a zip with a member of this name as a folder, and opens that member.

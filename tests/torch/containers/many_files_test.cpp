@@ -82,8 +82,8 @@ TEST_CASE("faults in shards name the file") {
 TEST_CASE("a folder that is no checkpoint says so") {
   const ScratchFolder folder;
   CHECK_ERROR(unsupported, "no checkpoint", pytorch::open(folder.path()));
-  write_file(folder / "data.pkl", "N.");
-  CHECK_ERROR(unsupported, "zip it again", pytorch::open(folder.path()));
+  write_file(folder / "config.json", "{}");
+  CHECK_ERROR(unsupported, "no checkpoint", pytorch::open(folder.path()));
   fs::copy_file(container("zip.pt"), folder / "pytorch_model.bin");
   CHECK(listing_of(pytorch::open(folder.path())) == expected_listing("weights"));
 }

@@ -1,6 +1,7 @@
 #include "containers/fields.hpp"
 
 #include <brine/internal/describe.hpp>
+#include <brine/internal/stand_ins.hpp>
 
 #include <charconv>
 
@@ -37,6 +38,12 @@ std::vector<std::int64_t> field_dims(Value value, const Limits& limits) {
   dims.reserve(items.size());
   for (const Value item : items) dims.push_back(field_integer(item));
   return dims;
+}
+
+Entries entries_of_shard(const Document& shard, std::string_view file) {
+  if (const std::optional<Entries> entries = find_entries(shard.root())) return *entries;
+  throw Error(ErrorCode::malformed, "a shard should be a dict of tensors, but is " + describe(shard.root()),
+              {.file = std::string(file)});
 }
 
 Value tensor_value(Builder& builder, Value id, pytorch::Tensor tensor) {

@@ -38,6 +38,9 @@ decltype(auto) for_tensor(std::string_view name, Action&& action) {
 /// A shape, strides or offsets: a sequence or a `torch.Size`.
 [[nodiscard]] std::vector<std::int64_t> field_dims(Value value, const Limits& limits);
 
+/// The names and values in a shard, which lies in `file`.
+[[nodiscard]] Entries entries_of_shard(const Document& shard, std::string_view file);
+
 /// A value that stands for a tensor in a graph that no pickle gave.
 [[nodiscard]] Value tensor_value(Builder& builder, Value id, pytorch::Tensor tensor);
 

@@ -1,17 +1,19 @@
 // The format of torch.save before PyTorch 1.6. Five pickles: a magic number, a version, facts about the machine, the
 // object, and the keys of its storages. Then each storage in that order, as a 64-bit count and the elements.
 
+#include "containers/legacy_stream.hpp"
+
 #include <brine/internal/describe.hpp>
 #include <brine/internal/endian.hpp>
 #include <brine/internal/sources.hpp>
 
 #include <map>
 
-#include "containers/container.hpp"
 #include "containers/fields.hpp"
+#include "containers/formats.hpp"
+#include "containers/pickle_cursor.hpp"
 #include "containers/source_storage.hpp"
 #include "containers/storage_id.hpp"
-#include "rebuild/load_from_bytes.hpp"
 #include "tensor/storage_classes.hpp"
 
 namespace brine::detail {
@@ -54,7 +56,7 @@ class LegacyStorage final : public SourceStorage {
 
 class LegacyStorages {
  public:
-  explicit LegacyStorages(const Limits& limits) : limits_(limits), memory_(&Limits::memory, limits) {}
+  explicit LegacyStorages(Budget& budget) : limits_(budget.limits()), memory_(budget.memory()) {}
 
   std::optional<Native> resolve(Value id) {
     if (std::optional<StorageId> storage = parse_storage_id(id, limits_, memory_)) return declare(std::move(*storage));
@@ -79,10 +81,10 @@ class LegacyStorages {
   }
 
   Verifier verifier() && {
-    return [wholes = std::move(wholes_)] {
+    return {[wholes = std::move(wholes_)] {
       for (const auto& [key, storage] : wholes) storage->check_count();
       return std::size_t{0};
-    };
+    }};
   }
 
  private:
@@ -104,17 +106,15 @@ class LegacyStorages {
     });
   }
 
-  Limits limits_;
-  Account memory_;
+  const Limits& limits_;
+  Account& memory_;
   std::map<std::string, std::shared_ptr<LegacyStorage>> wholes_;
   // Tensors that shared a view still do. Holding a view holds its whole, so no address is used twice.
   std::map<std::tuple<const void*, std::int64_t, std::int64_t>, pytorch::Storage> views_;
 };
 
-}  // namespace
-
-Container read_legacy_stream(const Source& stream, const Loader& loader) {
-  PickleCursor cursor(stream, loader);
+Container read_legacy_stream(const Input& input, Opening& opening) {
+  PickleCursor cursor(input.file.content, opening);
   static_cast<void>(cursor.next_pickle());  // the magic number, by which the format was recognised
   if (const Document version = cursor.next_pickle(); version.root() != legacy_version) {
     fail(ErrorCode::unsupported, "the legacy checkpoint has version {}, and brine reads {}", describe(version.root()),
@@ -122,38 +122,42 @@ Container read_legacy_stream(const Source& stream, const Loader& loader) {
   }
   static_cast<void>(cursor.next_pickle());  // the machine does not matter: storages are always little-endian
 
-  LegacyStorages storages(loader.limits());
-  Document object = cursor.next_pickle([&](Value id) { return storages.resolve(id); });
+  LegacyStorages storages(opening.budget());
+  Document object = cursor.next_pickle([&](Value id, Builder&) { return storages.resolve(id); });
   const Document keys = cursor.next_pickle();
   reading("the list of storages", [&] { storages.place(keys.root(), cursor); });
-  return {Format::pytorch_legacy, std::move(object), cursor.bytes_left(), std::move(storages).verifier()};
+  return {Format::pytorch_legacy, std::move(object), cursor.rest(), {std::move(storages).verifier()}};
 }
 
-Buffer legacy_main_pickle(const Source& stream, const Limits& limits) {
-  Source rest = stream;
+std::optional<Buffer> legacy_main_pickle(const Input& input, Opening& opening) {
+  Source rest = input.file.content;
   for (int skipped = 0;; ++skipped) {
-    const PickleExtent pickle = measure_pickle(rest, limits);
+    const PickleExtent pickle = measure_pickle(rest, opening.limits());
     if (skipped == pickles_before_object || !pickle.is_whole) return pickle.bytes;
     rest = rest.slice(pickle.bytes.size(), rest.size() - pickle.bytes.size());
   }
 }
 
-pytorch::Storage read_legacy_storage(Buffer stream, const Limits& limits) {
+}  // namespace
+
+const FileFormat legacy_stream{has_format<Format::pytorch_legacy>, read_legacy_stream, legacy_main_pickle};
+
+pytorch::Storage read_legacy_storage(Buffer stream, Budget& budget) {
+  check_limit(&Limits::nesting, budget.limits(), 1);
   const Source source = Sources::unpacked(std::move(stream));
   if (detect_format(source).format != Format::pytorch_legacy) {
     fail(ErrorCode::malformed, "the bytes of a pickled storage are not what torch.save writes");
   }
   // PyTorch would run whatever this stream names, unseen by anyone who checks the outer pickle's globals.
-  const auto allow_only_storages = [](const Document& document) {
-    for (const Global global : document.globals()) {
-      if (storage_class_dtype(global)) continue;
-      fail(ErrorCode::refused, "the bytes of a pickled storage name {}.{}", global.module(), global.name());
-    }
+  const auto allow_only_storages = [](Global global) -> std::optional<Reconstructor> {
+    if (storage_class_dtype(global)) return {};
+    fail(ErrorCode::refused, "the bytes of a pickled storage name {}.{}", global.module(), global.name());
   };
-  const Container container = read_legacy_stream(source, {{.limits = limits}, allow_only_storages});
+  Opening opening({.find_class = allow_only_storages}, budget);
+  const Container container = read_legacy_stream({{source, {}}}, opening);
   const auto* const storage = container.document.root().find_native<pytorch::Storage>();
   if (storage == nullptr) fail(ErrorCode::malformed, "the bytes of a pickled storage hold something else");
-  container.verify();
+  container.verifiers.front().run();
   return *storage;
 }
 

@@ -4,8 +4,9 @@
 #include <algorithm>
 #include <array>
 
-#include "containers/container.hpp"
+#include "containers/archive.hpp"
 #include "containers/fields.hpp"
+#include "containers/formats.hpp"
 #include "containers/source_storage.hpp"
 #include "containers/storage_id.hpp"
 #include "json/read_json.hpp"
@@ -40,10 +41,9 @@ std::size_t index_field(Value message, const char* name) { return field_integer(
 
 class ModelJsonReader {
  public:
-  ModelJsonReader(const Unwrapped& file, const Limits& limits, Value model, const Document* attributes)
-      : root_(file.zip_root),
-        limits_(limits),
-        storages_(file.zip, false),
+  ModelJsonReader(const Folder& archive, Opening& opening, Value model, const Document* attributes)
+      : limits_(opening.limits()),
+        storages_(archive, false, opening),
         table_(repeated_field(model, "tensors")),
         is_named_(table_.size()),
         attributes_(attributes) {}
@@ -121,40 +121,50 @@ class ModelJsonReader {
 
     StorageInfo info{.key = storage_key(record["data"]["key"], limits_), .dtype = *dtype};
     if (const std::optional<Value> device = record.find("device")) info.device = storage_device(*device, limits_);
-    const ZipMember& member = storages_.member(root_, info.key);
-    info.size_bytes = member.size;
-    return strided_tensor(storages_.storage(member, std::move(info)), *dtype, geometry, limits_,
+    info.size_bytes = storages_.size_of(info.key);
+    const std::string name = info.key;
+    return strided_tensor(storages_.storage(name, std::move(info)), *dtype, geometry, limits_,
                           {.requires_grad = flag_field(record, "requiresGrad"), .is_parameter = is_parameter});
   }
 
-  std::string_view root_;
-  Limits limits_;
-  ZipStorages storages_;
+  const Limits& limits_;
+  FolderStorages storages_;
   Items table_;
   std::vector<bool> is_named_;
   const Document* attributes_;
   Builder builder_;
 };
 
-}  // namespace
+bool has_model_json(const Input& input) {
+  return input.file.type.format == Format::torchscript && !input.file.folder->contains("data.pkl");
+}
 
-Container read_model_json(const Unwrapped& file, const Loader& loader) {
-  const std::string root(file.zip_root);
+Container read_model_json(const Input& input, Opening& opening) {
+  const Folder& archive = *input.file.folder;
   std::optional<Document> attributes;
-  if (const ZipMember* const member = file.zip->find(root + "attributes.pkl")) {
-    attributes = in_member(member->name, [&] { return loader.load(file.zip->read(*member)); });
-  }
+  if (archive.contains("attributes.pkl")) attributes = opening.load(archive, "attributes.pkl");
 
-  const ZipMember& member = *file.zip->find(root + "model.json");  // the format was recognised by it
   const auto read = [&] {
-    const Document model = read_json(file.zip->read(member).bytes(), "the model's description", loader.limits());
-    ModelJsonReader reader(file, loader.limits(), model.root(), attributes ? &*attributes : nullptr);
+    const Document model = read_json(archive.read("model.json").bytes(), "the model's description", opening.budget());
+    ModelJsonReader reader(archive, opening, model.root(), attributes ? &*attributes : nullptr);
     Container container{Format::torchscript, reader.modules(model.root()["mainModule"])};
     container.sides.push_back({"constants", reader.constants()});
-    container.verify = [zip = file.zip] { return zip->verify(); };
+    examine_others(
+        container, archive,
+        [](std::string_view name) { return name.starts_with("tensors/") || name == "attributes.pkl"; }, opening);
     return container;
   };
-  return in_member(member.name, [&] { return reading("the model's description", read); });
+  return in_member(Folders::prefix_of(archive) + "model.json",
+                   [&] { return reading("the model's description", read); });
 }
+
+std::optional<Buffer> attributes_pickle(const Input& input, Opening& /*opening*/) {
+  if (!input.file.folder->contains("attributes.pkl")) return {};
+  return input.file.folder->open("attributes.pkl").read_all();
+}
+
+}  // namespace
+
+const FileFormat model_json{has_model_json, read_model_json, attributes_pickle};
 
 }  // namespace brine::detail

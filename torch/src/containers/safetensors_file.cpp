@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "containers/container.hpp"
 #include "containers/fields.hpp"
+#include "containers/formats.hpp"
 #include "containers/source_storage.hpp"
 #include "json/read_json.hpp"
 #include "tensor/factories.hpp"
@@ -70,14 +70,35 @@ std::uint64_t check_tiling(std::vector<DataRange> ranges) {
   return end;
 }
 
-}  // namespace
+/// Whether `{"name": {"saved_offsets": [0, 0]}, ...}` has an offset other than 0.
+bool has_offset(std::string_view sharding) {
+  constexpr std::string_view field = "\"saved_offsets\": [";
+  for (std::size_t at = sharding.find(field); at != std::string_view::npos; at = sharding.find(field, at)) {
+    at = sharding.find_first_not_of("0, ", at + field.size());
+    if (at != std::string_view::npos && sharding[at] != ']') return true;
+  }
+  return false;
+}
 
-Container read_safetensors(const Source& source, const Limits& limits) {
+void add_metadata(Container& container, Value metadata, std::string_view file) {
+  if (metadata.kind() != Kind::dict) return;
+  for (const auto [key, value] : metadata.as<Dict>()) {
+    if (const std::optional<Str> text = value.get_if<Str>())
+      container.metadata.emplace(key.as<Str>().view(), text->view());
+  }
+  const auto sharding = container.metadata.find("DCP_SHARDING_INFO");
+  if (sharding != container.metadata.end() && (file.starts_with("shard-") || has_offset(sharding->second))) {
+    container.notes.emplace_back("the file holds only one rank's part of each tensor; open its folder for the whole");
+  }
+}
+
+Container read_safetensors(const Input& input, Opening& opening) {
+  const Source& source = input.file.content;
   constexpr std::uint64_t length_size = 8;
   constexpr std::string_view subject = "the safetensors header";
   const std::uint64_t data_start = length_size + load_little<std::uint64_t>(source.read(0, length_size).data());
-  const Document header =
-      read_json(safetensors_part(source, {length_size, data_start}, "its header").read_all().bytes(), subject, limits);
+  const Document header = read_json(
+      safetensors_part(source, {length_size, data_start}, "its header").read_all().bytes(), subject, opening.budget());
   const Source data = source.slice(data_start, source.size() - data_start);
 
   Builder builder;
@@ -89,14 +110,21 @@ Container read_safetensors(const Source& source, const Limits& limits) {
       const Value offsets = entry.value["data_offsets"];
       ranges.push_back({offsets[0].as<std::uint64_t>(), offsets[1].as<std::uint64_t>()});
       Source content = safetensors_part(data, ranges.back(), "a tensor's data");
-      return tensor_value(builder, name, safetensors_tensor(entry.value, std::move(content), limits));
+      return tensor_value(builder, name, safetensors_tensor(entry.value, std::move(content), opening.limits()));
     };
     builder.set_item(tensors, name,
                      name == "__metadata__"
                          ? builder.import(header, entry.value)
                          : for_tensor(name.as<std::string_view>(), [&] { return reading(subject, read_tensor); }));
   }
-  return {Format::safetensors, std::move(builder).finish(tensors), data.size() - check_tiling(std::move(ranges))};
+  const std::uint64_t end = check_tiling(std::move(ranges));
+  Container container{Format::safetensors, std::move(builder).finish(tensors), data.slice(end, data.size() - end)};
+  add_metadata(container, header.root().find("__metadata__").value_or(None{}), input.name);
+  return container;
 }
+
+}  // namespace
+
+const FileFormat safetensors_file{has_format<Format::safetensors>, read_safetensors};
 
 }  // namespace brine::detail

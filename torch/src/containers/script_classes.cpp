@@ -52,20 +52,34 @@ void add_script_classes(ScriptClasses& classes, std::string_view module, std::st
 
 }  // namespace
 
-ScriptClasses read_script_classes(const Unwrapped& file, std::span<const Global> globals, const Limits& limits) {
-  ScriptClasses classes;
-  Account memory(&Limits::memory, limits);
-  std::set<const ZipMember*> seen;
+void read_script_classes(const Folder& archive, std::span<const Global> globals, ScriptClasses& classes,
+                         Opening& opening) {
+  Account& memory = opening.budget().memory();
+  std::set<std::string> seen;
   for (const Global global : globals) {
     if (!global.module().starts_with("__torch__") || global.module().size() > UINT16_MAX) continue;
     memory.spend(global.module().size());
     std::string path(global.module());
     std::ranges::replace(path, '.', '/');
-    const ZipMember* const member = file.zip->find(fmt::format("{}code/{}.py", file.zip_root, path));
-    if (member == nullptr || !seen.insert(member).second) continue;  // C++ classes have no code
-    add_script_classes(classes, global.module(), chars_of(file.zip->read(*member).bytes()), memory);
+    path = fmt::format("code/{}.py", path);
+    if (!archive.contains(path) || !seen.insert(path).second) continue;  // C++ classes have no code
+    const Buffer code = archive.read(path);
+    opening.budget().work().spend(code.size());
+    add_script_classes(classes, global.module(), chars_of(code.bytes()), memory);
   }
-  return classes;
+}
+
+void merge_script_classes(ScriptClasses& classes, ScriptClasses more, Account& work) {
+  classes.merge(more);
+  for (const auto& [name, other] : more) {
+    ScriptClass& known = classes[name];
+    work.spend(known.parameters.size() + known.buffers.size(), 2 * price::hashed_node);
+    std::set<std::string> listed(known.parameters.begin(), known.parameters.end());
+    listed.insert(known.buffers.begin(), known.buffers.end());
+    const auto is_new = [&](const std::string& member) { return !listed.contains(member); };
+    std::ranges::copy_if(other.parameters, std::back_inserter(known.parameters), is_new);
+    std::ranges::copy_if(other.buffers, std::back_inserter(known.buffers), is_new);
+  }
 }
 
 }  // namespace brine::detail

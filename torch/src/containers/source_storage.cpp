@@ -8,7 +8,7 @@
 
 namespace brine::detail {
 
-struct ZipStorages::Shared {
+struct FolderStorages::Shared {
   std::shared_ptr<const ZipArchive> zip;
   std::mutex mutex{};
   std::shared_ptr<const Source> last_unpacked{};
@@ -33,13 +33,13 @@ class RangeStorage final : public SourceStorage {
 
 class MemberStorage : public SourceStorage {
  public:
-  MemberStorage(StorageInfo&& description, std::shared_ptr<ZipStorages::Shared> shared, const ZipMember& member)
+  MemberStorage(StorageInfo&& description, std::shared_ptr<FolderStorages::Shared> shared, const ZipMember& member)
       : SourceStorage(std::move(description)), shared_(std::move(shared)), member_(&member) {}
 
   std::string member() const final { return std::string(member_->name); }
 
  protected:
-  std::shared_ptr<ZipStorages::Shared> shared_;
+  std::shared_ptr<FolderStorages::Shared> shared_;
   const ZipMember* member_;
 };
 
@@ -110,40 +110,77 @@ pytorch::Storage range_storage(StorageInfo info, Source content, std::string_vie
   return make_storage(std::make_shared<RangeStorage>(std::move(info), std::move(content), member));
 }
 
-ZipStorages::ZipStorages(std::shared_ptr<const ZipArchive> zip, bool is_big_endian)
-    : shared_(std::make_shared<Shared>()), is_big_endian_(is_big_endian), made_(zip->members().size()) {
-  shared_->zip = std::move(zip);
+FolderStorages::FolderStorages(Folder archive, bool is_big_endian, Opening& opening)
+    : archive_(std::move(archive)),
+      is_big_endian_(is_big_endian),
+      opening_(&opening),
+      shared_(std::make_shared<Shared>()) {
+  shared_->zip = Folders::zip_of(archive_);
+  if (!shared_->zip) return;
+  opening.budget().work().spend(shared_->zip->members().size(), sizeof(made_[0]));
+  made_.resize(shared_->zip->members().size());
 }
 
-const ZipMember& ZipStorages::member(std::string_view folder, std::string_view key) {
-  name_.assign(folder).append(key);
-  // Most pickles name their storages in the order of the archive, and a look at the next member misses no cache.
-  const std::span<const ZipMember> members = shared_->zip->members();
-  const bool is_next = next_ < members.size() && members[next_].name == name_;
-  const ZipMember* const found = is_next ? &members[next_] : shared_->zip->find(name_);
-  if (found == nullptr) fail(ErrorCode::malformed, "a storage is missing: the archive has no member '{}'", name_);
-  next_ = found - members.data() + 1;
-  return *found;
-}
-
-pytorch::Storage ZipStorages::storage(const ZipMember& member, StorageInfo&& info) {
-  // TorchScript rounds the count down if the storage is no whole number of elements.
-  if (member.size < info.size_bytes || member.size - info.size_bytes >= item_size(info.dtype)) {
-    fail(member.size < info.size_bytes ? ErrorCode::truncated : ErrorCode::malformed,
-         "a storage of {} should have {} bytes, but its member '{}' has {}", name_of(info.dtype), info.size_bytes,
-         member.name, member.size);
+std::size_t FolderStorages::find(std::string_view member) {
+  name_.assign(Folders::prefix_of(archive_)).append(member);
+  if (shared_->zip) {
+    // Most pickles name their storages in the order of the archive, and a look at the next member misses no cache.
+    const std::span<const ZipMember> members = shared_->zip->members();
+    const bool is_next = next_ < members.size() && members[next_].name == name_;
+    if (const ZipMember* const found = is_next ? &members[next_] : shared_->zip->find(name_)) {
+      next_ = found - members.data() + 1;
+      return next_ - 1;
+    }
+  } else if (const auto known = positions_.find(member); known != positions_.end()) {
+    return known->second;
+  } else if (archive_.contains(member)) {
+    files_.push_back(opening_->open(archive_, member));
+    made_.emplace_back();
+    return positions_[std::string(member)] = files_.size() - 1;
   }
-  info.size_bytes = member.size;
+  fail(ErrorCode::malformed, "a storage is missing: the archive has no member '{}'", name_);
+}
+
+std::uint64_t FolderStorages::size_at(std::size_t position) const {
+  return shared_->zip ? shared_->zip->members()[position].size : files_[position].size();
+}
+
+std::uint64_t FolderStorages::size_of(std::string_view member) { return size_at(find(member)); }
+
+pytorch::Storage FolderStorages::storage(std::string_view member, StorageInfo&& info) {
+  const std::size_t position = find(member);
+  const std::uint64_t size = size_at(position);
+  // TorchScript rounds the count down if the storage is no whole number of elements.
+  if (size < info.size_bytes || size - info.size_bytes >= item_size(info.dtype)) {
+    fail(size < info.size_bytes ? ErrorCode::truncated : ErrorCode::malformed,
+         "a storage of {} should have {} bytes, but its member '{}' has {}", name_of(info.dtype), info.size_bytes,
+         name_, size);
+  }
+  info.size_bytes = size;
   info.is_big_endian = is_big_endian_;
 
-  std::optional<pytorch::Storage>& made = made_[&member - shared_->zip->members().data()];
+  std::optional<pytorch::Storage>& made = made_[position];
   if (made) return redeclared(*made, std::move(info));
-  if (member.is_stored()) {
-    made = make_storage(std::make_shared<StoredMember>(std::move(info), shared_, member));
+  if (!shared_->zip) {
+    made = range_storage(std::move(info), files_[position]);
+  } else if (const ZipMember& found = shared_->zip->members()[position]; found.is_stored()) {
+    made = make_storage(std::make_shared<StoredMember>(std::move(info), shared_, found));
   } else {
-    made = make_storage(std::make_shared<CompressedMember>(std::move(info), shared_, member));
+    made = make_storage(std::make_shared<CompressedMember>(std::move(info), shared_, found));
   }
   return *made;
+}
+
+std::optional<Native> FolderStorages::resolve(Value id, std::string_view folder, std::string_view suffix) {
+  std::optional<StorageId> parsed = parse_storage_id(id, opening_->limits(), opening_->budget().memory());
+  if (!parsed) return {};
+  if (!parsed->view.is_none()) fail(ErrorCode::malformed, "a storage in a zip checkpoint cannot be a view");
+  member_.assign(folder).append(parsed->info.key).append(suffix);
+  // TorchScript gives the storage of a meta tensor its count, and an empty member.
+  if (parsed->info.device == "meta" && size_of(member_) == 0) parsed->info.size_bytes = 0;
+  if (parsed->is_known) return storage(member_, std::move(parsed->info));
+  find(member_);
+  return Native{};
 }
 
 }  // namespace brine::detail

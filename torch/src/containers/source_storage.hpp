@@ -2,11 +2,9 @@
 
 // Storages whose bytes lie in a Source.
 
-#include <brine/internal/zip.hpp>
-#include <brine/source.hpp>
-
 #include <memory>
 
+#include "containers/container.hpp"
 #include "tensor/storage_data.hpp"
 
 namespace brine::detail {
@@ -27,24 +25,35 @@ class SourceStorage : public StorageData {
 /// A storage that is all of `content`, whatever size `info` gives. `member` must be static.
 [[nodiscard]] pytorch::Storage range_storage(StorageInfo info, Source content, std::string_view member = {});
 
-/// Makes the storages of one zip, one for each member.
-class ZipStorages {
+/// Makes the storages of an archive, one for each member. In a zip, that takes no read.
+class FolderStorages {
  public:
-  ZipStorages(std::shared_ptr<const ZipArchive> zip, bool is_big_endian);
+  FolderStorages(Folder archive, bool is_big_endian, Opening& opening);
 
-  /// The member that holds a storage. A missing one is an error.
-  [[nodiscard]] const ZipMember& member(std::string_view folder, std::string_view key);
+  /// A missing member is an error.
+  [[nodiscard]] std::uint64_t size_of(std::string_view member);
   /// `info` must have the size of the member, and agree with any earlier one for it.
-  [[nodiscard]] pytorch::Storage storage(const ZipMember& member, StorageInfo&& info);
+  [[nodiscard]] pytorch::Storage storage(std::string_view member, StorageInfo&& info);
+  /// For a `ResolveId`: the storage that lies in the member `folder` + key + `suffix`.
+  [[nodiscard]] std::optional<Native> resolve(Value id, std::string_view folder, std::string_view suffix = {});
 
   struct Shared;
 
  private:
-  std::shared_ptr<Shared> shared_;
+  /// The position of a member: in the zip, or else in `files_`.
+  std::size_t find(std::string_view member);
+  [[nodiscard]] std::uint64_t size_at(std::size_t position) const;
+
+  Folder archive_;
   bool is_big_endian_;
-  std::vector<std::optional<pytorch::Storage>> made_;  // by the position of the member
-  std::string name_;                                   // kept, to spare each lookup an allocation
-  std::size_t next_ = 0;                               // the position after the member that was found last
+  Opening* opening_;
+  std::shared_ptr<Shared> shared_;
+  std::vector<std::optional<pytorch::Storage>> made_;  // by position
+  std::vector<Source> files_;
+  std::map<std::string, std::size_t, std::less<>> positions_;
+  std::string member_;  // these two are kept, to spare each lookup an allocation
+  std::string name_;
+  std::size_t next_ = 0;  // the position after the member that was found last
 };
 
 }  // namespace brine::detail

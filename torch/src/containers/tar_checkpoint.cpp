@@ -5,8 +5,10 @@
 
 #include <map>
 
-#include "containers/container.hpp"
+#include "containers/archive.hpp"
 #include "containers/fields.hpp"
+#include "containers/formats.hpp"
+#include "containers/pickle_cursor.hpp"
 #include "containers/source_storage.hpp"
 #include "containers/storage_id.hpp"
 #include "tensor/factories.hpp"
@@ -25,7 +27,7 @@ DType tar_dtype(Global type) {
 
 class TarTables {
  public:
-  explicit TarTables(const Limits& limits) : limits_(limits), memory_(&Limits::memory, limits) {}
+  explicit TarTables(Budget& budget) : limits_(budget.limits()), memory_(budget.memory()) {}
 
   void read_storages(PickleCursor& cursor) {
     for_each_row(cursor, [&](Items row) {
@@ -103,28 +105,38 @@ class TarTables {
     return *static_cast<const pytorch::Storage*>(found);
   }
 
-  Limits limits_;
-  Account memory_;
+  const Limits& limits_;
+  Account& memory_;
   std::map<std::int64_t, Native> rows_;  // storages and tensors alike: the keys were their addresses
 };
 
-}  // namespace
-
-const Source& tar_member(const std::vector<TarMember>& members, std::string_view name) {
-  const TarMember* const member = find_member(members, name);
-  if (member == nullptr) fail(ErrorCode::truncated, "the tar checkpoint is truncated: it has no member '{}'", name);
-  return member->content;
+Source tar_member(const Input& input, std::string_view name) {
+  if (!input.file.folder->contains(name)) {
+    fail(ErrorCode::truncated, "the tar checkpoint is truncated: it has no member '{}'", name);
+  }
+  return input.file.folder->open(name);
 }
 
-Container read_tar_checkpoint(const std::vector<TarMember>& members, const Loader& loader) {
-  TarTables tables(loader.limits());
+Container read_tar_checkpoint(const Input& input, Opening& opening) {
+  TarTables tables(opening.budget());
   for (const auto& table : {std::pair("storages", &TarTables::read_storages), {"tensors", &TarTables::read_tensors}}) {
-    PickleCursor cursor(tar_member(members, table.first), loader);
+    PickleCursor cursor(tar_member(input, table.first), opening);
     in_member(table.first, [&] { reading("the checkpoint", [&] { (tables.*table.second)(cursor); }); });
   }
-  const Buffer pickle = tar_member(members, "pickle").read_all();
-  return {Format::pytorch_tar,
-          in_member("pickle", [&] { return loader.load(pickle, [&](Value id) { return tables.resolve(id); }); })};
+  const Buffer pickle = tar_member(input, "pickle").read_all();
+  const ResolveId resolve = [&](Value id, Builder&) { return tables.resolve(id); };
+  Container container{Format::pytorch_tar, in_member("pickle", [&] { return opening.load(pickle, resolve); })};
+  const auto is_known = [](std::string_view name) {
+    return name == "storages" || name == "tensors" || name == "pickle";
+  };
+  examine_others(container, *input.file.folder, is_known, opening);
+  return container;
 }
+
+}  // namespace
+
+const FileFormat tar_checkpoint{has_format<Format::pytorch_tar>, read_tar_checkpoint, [](const Input& input, Opening&) {
+                                  return std::optional(tar_member(input, "pickle").read_all());
+                                }};
 
 }  // namespace brine::detail

@@ -1,31 +1,21 @@
 // The format of torch.save since PyTorch 1.6, and of TorchScript: pickle X.pkl has its storages in X/KEY.
 
-#include <brine/internal/fail.hpp>
+#include "containers/zip_checkpoint.hpp"
 
 #include <charconv>
 
-#include "containers/container.hpp"
+#include "containers/archive.hpp"
+#include "containers/formats.hpp"
 #include "containers/script_classes.hpp"
-#include "containers/source_storage.hpp"
-#include "containers/storage_id.hpp"
 
 namespace brine::detail {
 namespace {
 
 constexpr int newest_zip_version = 10;
 
-/// The start of a member that holds one word.
-std::optional<std::string> read_word(const Unwrapped& file, const char* name) {
-  const ZipMember* const member = file.zip->find(std::string(file.zip_root) + name);
-  if (member == nullptr) return {};
-  const Buffer content = file.zip->read(*member);
-  const std::string_view text = chars_of(content.bytes()).substr(0, 32);
-  return std::string(text.substr(0, text.find_first_of("\r\n ")));
-}
-
-void check_zip_version(const Unwrapped& file) {
-  std::optional<std::string> text = read_word(file, ".data/version");
-  if (!text) text = read_word(file, "version");
+void check_zip_version(const Folder& archive) {
+  std::optional<std::string> text = read_word(archive, ".data/version");
+  if (!text) text = read_word(archive, "version");
   if (!text) return;  // tools that zip a folder tend to leave out .data
   int version = 0;
   std::from_chars(text->data(), text->data() + text->size(), version);
@@ -35,39 +25,47 @@ void check_zip_version(const Unwrapped& file) {
   }
 }
 
-bool declares_big_endian(const Unwrapped& file) {
-  const std::string order = read_word(file, "byteorder").value_or("little");
-  if (order != "little" && order != "big") fail(ErrorCode::malformed, "the checkpoint's byte order is '{}'", order);
-  return order == "big";
-}
-
-Document load_zip_pickle(const Unwrapped& file, const char* stem, ZipStorages& storages, const Loader& loader) {
-  const std::string path = std::string(file.zip_root) + stem;
-  const std::string folder = path + '/';
-  Account memory(&Limits::memory, loader.limits());
-  const ResolveId resolve = [&](Value id) -> std::optional<Native> {
-    std::optional<StorageId> storage = parse_storage_id(id, loader.limits(), memory);
-    if (!storage) return {};
-    if (!storage->view.is_none()) fail(ErrorCode::malformed, "a storage in a zip checkpoint cannot be a view");
-    const ZipMember& member = storages.member(folder, storage->info.key);
-    return storage->is_known ? Native(storages.storage(member, std::move(storage->info))) : Native{};
+Container read_zip_checkpoint(const Input& input, Opening& opening) {
+  const Folder& archive = *input.file.folder;
+  const bool is_script = input.file.type.format != Format::pytorch_zip;
+  FolderStorages storages = storages_in(archive, opening);
+  const auto load = [&](const std::string& stem) {
+    const std::string folder = stem + '/';
+    return opening.load(
+        archive, stem + ".pkl", [&](Value id, Builder&) { return storages.resolve(id, folder); },
+        is_script ? Dialect::torchscript : Dialect{});
   };
-  const ZipMember& pickle = *file.zip->find(path + ".pkl");  // the format was recognised by it
-  return in_member(pickle.name, [&] { return loader.load(file.zip->read(pickle), resolve); });
+  Container container{input.file.type.format, load("data")};
+  if (is_script) {
+    container.sides.push_back({"constants", load("constants")});
+    read_script_classes(archive, container.document.globals(), container.script_classes, opening);
+  }
+  const auto is_known = [&](std::string_view name) {
+    return name == "data.pkl" || name.starts_with("data/") ||
+           (is_script && (name == "constants.pkl" || name.starts_with("constants/")));
+  };
+  examine_others(container, archive, is_known, opening);
+  return container;
 }
 
 }  // namespace
 
-Container read_zip_checkpoint(const Unwrapped& file, const Loader& loader) {
-  check_zip_version(file);
-  ZipStorages storages(file.zip, declares_big_endian(file));
-  Container container{file.type.format, load_zip_pickle(file, "data", storages, loader)};
-  container.verify = [zip = file.zip] { return zip->verify(); };
-  if (container.format != Format::pytorch_zip) {
-    container.sides.push_back({"constants", load_zip_pickle(file, "constants", storages, loader)});
-    container.script_classes = read_script_classes(file, container.document.globals(), loader.limits());
-  }
-  return container;
+std::optional<std::string> read_word(const Folder& archive, const char* name) {
+  if (!archive.contains(name)) return {};
+  const Buffer content = archive.read(name);
+  const std::string_view text = chars_of(content.bytes()).substr(0, 32);
+  return std::string(text.substr(0, text.find_first_of("\r\n ")));
 }
+
+FolderStorages storages_in(const Folder& archive, Opening& opening) {
+  check_zip_version(archive);
+  const std::string order = read_word(archive, "byteorder").value_or("little");
+  if (order != "little" && order != "big") fail(ErrorCode::malformed, "the checkpoint's byte order is '{}'", order);
+  return {archive, order == "big", opening};
+}
+
+const FileFormat zip_checkpoint{
+    has_format<Format::pytorch_zip, Format::torchscript, Format::torchscript_mobile>, read_zip_checkpoint,
+    [](const Input& input, Opening&) { return std::optional(input.file.folder->open("data.pkl").read_all()); }};
 
 }  // namespace brine::detail

@@ -1,20 +1,16 @@
 #include "rebuild/load_from_bytes.hpp"
 
+#include <brine/internal/load.hpp>
+
 #include <map>
 #include <mutex>
 
+#include "containers/legacy_stream.hpp"
 #include "rebuild/arguments.hpp"
 #include "tensor/storage_data.hpp"
 
 namespace brine::detail {
 namespace {
-
-/// A stream gets work in proportion to its size, which is what the outer load is then charged.
-Limits stream_limits(ByteSpan stream, const Builder& builder) {
-  Limits limits = builder.nested_limits();
-  limits.work = std::min(limits.work.floor, Allowance(4096, price::node).for_input(stream.size()));
-  return limits;
-}
 
 /// Remembers the streams whose storages are still in use, so that one that a pickle passes again and again is read
 /// once. Loads on many threads may share it, through their registry.
@@ -25,11 +21,7 @@ class StreamCache {
     std::shared_ptr<const Loaded> loaded = find(place);
     if (!loaded) {
       const Buffer bytes = builder.share(stream);
-      loaded =
-          std::make_shared<const Loaded>(Loaded{bytes, read_legacy_storage(bytes, stream_limits(stream, builder))});
-      const std::uint64_t pickled =
-          stream.size() - std::min<std::uint64_t>(stream.size(), loaded->storage.size_bytes());
-      builder.spend(pickled * price::node);
+      loaded = std::make_shared<const Loaded>(Loaded{bytes, read_legacy_storage(bytes, budget_of(builder))});
       remember(place, loaded);
     }
     return make_storage({loaded, &TensorAccess::data(loaded->storage)});

@@ -16,6 +16,8 @@ class EntryPoint {
   [[nodiscard]] static Budget budget(const Limits& limits, std::function<std::uint64_t()> input_size) noexcept {
     return {limits, std::move(input_size)};
   }
+  /// Gives such a budget the limits for the size that its input has reached, for those who read them from it.
+  static void refix(Budget& budget, const Limits& fixed) noexcept { budget.limits_ = fixed; }
   /// For an operation that has a value but not the input it came from. The input's size is taken to be that of the
   /// graph with every shared node counted once, and is measured only if a limit's floor does not suffice.
   [[nodiscard]] static Budget budget_for(Value root, const Limits& limits);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <brine/folder.hpp>
 #include <brine/format.hpp>
 #include <brine/load.hpp>
 #include <brine/pytorch/state_dict.hpp>
@@ -10,7 +11,9 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
+#include <utility>
 
 namespace brine::detail {
 struct CheckpointData;
@@ -41,6 +44,10 @@ class Checkpoint {
   /// The saved object. Formats with no single pickle give a dict from names to values.
   [[nodiscard]] Value root() const& noexcept { return document().root(); }
   Value root() const&& = delete;  // the value would outlive its checkpoint
+  /// The root of a distributed checkpoint has dotted names. This has the same values in the dicts and lists that they
+  /// were saved from. For any other format, it is the root.
+  [[nodiscard]] Value nested_root() const&;
+  Value nested_root() const&& = delete;
   [[nodiscard]] const Document& document() const& noexcept;
   const Document& document() const&& = delete;
 
@@ -50,18 +57,28 @@ class Checkpoint {
   [[nodiscard]] StateDict state_dict_under(std::string_view key, Listing listing = Listing::state_dict) const;
 
   /// As `at_path` from the root, but the path may also be, or start with, a name of `Listing::all` or of a submodule.
+  /// It may also follow `nested_root()`.
   [[nodiscard]] PathTarget at(std::string_view path) const&;
   PathTarget at(std::string_view path) const&& = delete;
 
   /// Every global in the pickles that opening reads, once each.
   [[nodiscard]] std::span<const Global> globals() const& noexcept;
   std::span<const Global> globals() const&& = delete;
-  /// How many bytes follow the end of a pickle, or the last storage of a legacy stream. They are ignored.
+  /// What a user should be told, a sentence each: which file of a folder was taken, what is damaged, what was not read.
+  [[nodiscard]] std::span<const std::string> notes() const& noexcept;
+  std::span<const std::string> notes() const&& = delete;
+  /// The `__metadata__` of safetensors files, sorted by key. Of several files that have a key, the first counts.
+  [[nodiscard]] std::span<const std::pair<std::string, std::string>> metadata() const& noexcept;
+  std::span<const std::pair<std::string, std::string>> metadata() const&& = delete;
+  /// The bytes that follow its end, unread. If another checkpoint was appended, `open` reads that from them.
+  [[nodiscard]] Source rest() const noexcept;
+  /// The size of `rest()`.
   [[nodiscard]] std::uint64_t trailing_bytes() const noexcept;
   /// The limits that it was opened with, fixed for the size of its files.
   [[nodiscard]] const Limits& limits() const noexcept;
 
   /// Reads every archive member that has a CRC, and returns how many do. A mismatch is `ErrorCode::checksum`.
+  /// It also throws the error of a damaged member that opening passed over.
   std::size_t verify() const;
 
  private:
@@ -71,8 +88,8 @@ class Checkpoint {
   std::shared_ptr<const detail::CheckpointData> data_;
 };
 
-/// Opens any `Format`, recognised by content, and reads no tensor data. `path` may be the folder of a sharded or
-/// distributed checkpoint. The classes in `options` work beside torch's, and win where both have a name.
+/// Opens any `Format`, recognised by content, and reads no tensor data. `path` may be a folder.
+/// The classes in `options` work beside torch's, and win where both have a name.
 [[nodiscard]] Checkpoint open(const std::filesystem::path& path, const LoadOptions& options = {},
                               FileAccess access = FileAccess::map);
 
@@ -82,6 +99,18 @@ using OpenSibling = std::function<Source(std::string_view name)>;
 /// The same for a file's content. An index of shards, or the `.metadata` of a distributed checkpoint, reaches the
 /// other files through `siblings`; without it, in the folder of `source.path()`.
 [[nodiscard]] Checkpoint open(const Source& source, const LoadOptions& options = {}, const OpenSibling& siblings = {});
+
+/// Opens the model in a folder, or those in its subfolders. The folder must be one that can be listed. Where there is a
+/// choice of files, a note tells of it; where the choice is unclear, the error lists the candidates.
+[[nodiscard]] Checkpoint open(const Folder& folder, const LoadOptions& options = {});
+/// Opens one file of a folder, with any others that it names.
+[[nodiscard]] Checkpoint open(const Folder& folder, std::string_view name, const LoadOptions& options = {});
+
+/// As `open`, for vetting a file. It also loads the pickles that `open` has no use for, such as TorchScript's bytecode,
+/// sample inputs and whatever was appended, so that `globals()`, the hooks and strict mode see them all. A damaged
+/// member is an error, and the notes say what was not examined.
+[[nodiscard]] Checkpoint examine(const Source& source, const LoadOptions& options = {});
+[[nodiscard]] Checkpoint examine(const Folder& folder, std::string_view name, const LoadOptions& options = {});
 
 /// The bytes from the start of a file's main pickle, for `disassemble`. It need not be a valid one.
 /// A format that has no such pickle is `ErrorCode::unsupported`.

@@ -1,20 +1,12 @@
 #include <brine/internal/entry_point.hpp>
 #include <brine/pytorch/checkpoint.hpp>
+#include <brine/text.hpp>
 
-#include "containers/checkpoint_data.hpp"
+#include <variant>
 
-namespace brine {
+#include "open/checkpoint_data.hpp"
 
-void detail::GlobalList::add(const Document& document) {
-  for (const Global global : document.globals()) {
-    if (seen_.contains({global.module(), global.name()})) continue;
-    const Global copy = copies_.global(global.module(), global.name());
-    seen_.emplace(copy.module(), copy.name());
-    globals_.push_back(copy);
-  }
-}
-
-namespace pytorch {
+namespace brine::pytorch {
 namespace {
 
 /// Where bytes of the graph, such as a NumPy array's, lie in the file, if the load did not have to copy them.
@@ -27,9 +19,10 @@ std::optional<Position> position_in(const Source& content, ByteSpan bytes) {
 }
 
 detail::NamingOptions naming_options(const detail::CheckpointData& data, Listing listing) {
-  detail::NamingOptions options{.all = listing == Listing::all,
-                                .script_classes = &data.container.script_classes,
-                                .locate = [&data](ByteSpan bytes) { return position_in(data.content, bytes); }};
+  detail::NamingOptions options{
+      .all = listing == Listing::all,
+      .script_classes = &data.container.script_classes,
+      .locate = [&data](ByteSpan bytes) { return position_in(data.container.content, bytes); }};
   for (const auto& side : data.container.sides) options.side_pickles.push_back({side.name, &side.document});
   return options;
 }
@@ -37,13 +30,24 @@ detail::NamingOptions naming_options(const detail::CheckpointData& data, Listing
 }  // namespace
 
 Format Checkpoint::format() const noexcept { return data_->container.format; }
-std::span<const Format> Checkpoint::wrappers() const noexcept { return data_->wrappers; }
+std::span<const Format> Checkpoint::wrappers() const noexcept { return data_->container.wrappers; }
 const Document& Checkpoint::document() const& noexcept { return data_->container.document; }
 std::span<const Global> Checkpoint::globals() const& noexcept { return data_->globals.globals(); }
-std::uint64_t Checkpoint::trailing_bytes() const noexcept { return data_->container.trailing_bytes; }
+std::uint64_t Checkpoint::trailing_bytes() const noexcept { return data_->container.rest.size(); }
 const Limits& Checkpoint::limits() const noexcept { return data_->limits; }
 
-std::size_t Checkpoint::verify() const { return data_->container.verify ? data_->container.verify() : 0; }
+Value Checkpoint::nested_root() const& { return data_->container.nested.value_or(root()); }
+Source Checkpoint::rest() const noexcept { return data_->container.rest; }
+std::span<const std::string> Checkpoint::notes() const& noexcept { return data_->container.notes; }
+std::span<const std::pair<std::string, std::string>> Checkpoint::metadata() const& noexcept { return data_->metadata; }
+
+std::size_t Checkpoint::verify() const {
+  if (!data_->container.damaged.empty()) throw Error(data_->container.damaged.front());
+  std::size_t count = 0;
+  for (const detail::Verifier& verifier : data_->container.verifiers)
+    count += detail::in_file(verifier.file, verifier.run);
+  return count;
+}
 
 StateDict Checkpoint::state_dict(Listing listing) const {
   detail::Budget budget = detail::EntryPoint::budget(limits());
@@ -62,12 +66,18 @@ StateDict Checkpoint::state_dict_under(std::string_view key, Listing listing) co
 
 PathTarget Checkpoint::at(std::string_view path) const& {
   detail::Budget budget = detail::EntryPoint::budget(limits());
-  const auto target = detail::follow_name(document(), path, naming_options(*data_, Listing::all), budget);
+  const auto target = [&]() -> std::variant<Value, Tensor> {
+    try {
+      return detail::follow_name(document(), path, naming_options(*data_, Listing::all), budget);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::not_found || !data_->container.nested) throw;
+      return at_path(*data_->container.nested, path);
+    }
+  }();
   if (const Value* value = std::get_if<Value>(&target)) return {*value};
   Builder builder;
   const Value made = Converter<Tensor>::make(builder, std::get<Tensor>(target));
   return {made, std::move(builder).finish(made)};
 }
 
-}  // namespace pytorch
-}  // namespace brine
+}  // namespace brine::pytorch

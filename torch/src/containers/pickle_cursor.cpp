@@ -1,4 +1,4 @@
-#include "containers/loader.hpp"
+#include "containers/pickle_cursor.hpp"
 
 #include <brine/internal/endian.hpp>
 #include <brine/internal/fail.hpp>
@@ -6,25 +6,11 @@
 
 namespace brine::detail {
 
-Document Loader::load(Buffer pickle, const ResolveId& resolve) const {
-  LoadOptions with_ids = options;
-  if (resolve) {
-    with_ids.persistent_load = [&](Value id, Builder& builder) {
-      if (std::optional<Native> resolved = resolve(id)) return std::move(*resolved);
-      return options.persistent_load ? options.persistent_load(id, builder) : Native{};
-    };
-  }
-  Document document = brine::load(std::move(pickle), with_ids);
-  observe(document);
-  return document;
-}
-
 Document PickleCursor::next_pickle(const ResolveId& resolve) {
   if (bytes_left() == 0) fail(ErrorCode::truncated, "the checkpoint is truncated: it ends where a pickle should start");
-  const Source rest = source_.slice(position_, bytes_left());
-  const Buffer bytes = rest.is_in_memory() ? rest.read_all() : measure_pickle(rest, loader_->limits()).bytes;
+  const Buffer bytes = source_.is_in_memory() ? rest().read_all() : measure_pickle(rest(), opening_->limits()).bytes;
   try {
-    Document document = loader_->load(bytes, resolve);
+    Document document = opening_->load(bytes, resolve);
     position_ += document.bytes_read();
     return document;
   } catch (const Error& error) {

@@ -1,0 +1,30 @@
+// What `load_file` reads, here with tensors.
+
+#include "containers/formats.hpp"
+
+namespace brine::detail {
+namespace {
+
+Container read_plain_file(const Input& input, Opening& opening) {
+  const FileContext context{.beside = input.siblings,
+                            .add_input = [&](std::uint64_t size) { opening.count_input(size); }};
+  LoadedFile loaded = load_unwrapped(input.file, opening.options(), opening.budget(), context);
+  const Source& content = input.file.content;
+  const Source rest = content.slice(content.size() - loaded.trailing_bytes, loaded.trailing_bytes);
+  Container container = container_of(std::move(loaded), opening);
+  container.rest = rest;
+  if (const auto note = note_on_unread(rest)) std::erase(container.notes, *note);  // `Opening` words it for all formats
+  return container;
+}
+
+std::optional<Buffer> plain_pickle(const Input& input, Opening& opening) {
+  if (input.file.type.format != Format::pickle) return {};
+  refuse_foreign_file(input.file.content, opening.limits());
+  return input.file.content.read_all();
+}
+
+}  // namespace
+
+const FileFormat plain_file{[](const Input&) { return true; }, read_plain_file, plain_pickle};
+
+}  // namespace brine::detail
