@@ -13,6 +13,7 @@
 #include "support/fixtures.hpp"
 #include "support/text_checks.hpp"
 #include "targets/checks.hpp"
+#include "targets/cost.hpp"
 #include "targets/targets.hpp"
 
 namespace brine::fuzz {
@@ -48,6 +49,7 @@ Checkpoint open_file_or_folder(const Source& source, const LoadOptions& options)
 
 void compare_reads(const Tensor& tensor, std::size_t choice) {
   const Buffer bytes = tensor.bytes();
+  allow_for_bytes(bytes.size());
   require(bytes.size() == tensor.size_bytes(), "a tensor has the size that it says");
   require(tensor.crc32() == detail::crc32(bytes.bytes()), "streamed and whole reads agree");
   if (tensor.can_view<float>()) {

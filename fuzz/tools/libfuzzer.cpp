@@ -1,6 +1,7 @@
 // libFuzzer's entry points, for the target that BRINE_FUZZ_TARGET names.
 
 #include "mutator/mutator.hpp"
+#include "targets/cost.hpp"
 #include "targets/targets.hpp"
 
 extern "C" std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_t max_size);
@@ -17,7 +18,7 @@ void scramble(std::string& bytes) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::byte* data, std::size_t size) {
-  brine::fuzz::BRINE_FUZZ_TARGET({data, size});
+  brine::fuzz::run_within_cost(brine::fuzz::BRINE_FUZZ_TARGET, {data, size});
   return 0;
 }
 

@@ -8,6 +8,7 @@
 
 #include "mutator/mutator.hpp"
 #include "support/fixtures.hpp"
+#include "targets/cost.hpp"
 #include "targets/targets.hpp"
 
 using namespace brine;
@@ -17,7 +18,7 @@ namespace {
 /// A copy of the exact size, so that AddressSanitizer sees a read past its end.
 void run_on(const fuzz::Target& target, std::string_view input) {
   const ByteSpan bytes = bytes_of(input);
-  target.run(std::vector(bytes.begin(), bytes.end()));
+  fuzz::run_within_cost(target.run, std::vector(bytes.begin(), bytes.end()));
 }
 
 }  // namespace

@@ -27,6 +27,15 @@ inline void check_limit(Limit limit, const Limits& limits, std::uint64_t amount,
   if (amount > allowed) fail_over_limit(limit, allowed);
 }
 
+#ifdef BRINE_COST_LEDGER
+/// All that this thread's accounts were charged, which the fuzzers hold against what it really used.
+struct CostLedger {
+  std::uint64_t work;
+  std::uint64_t bytes;
+};
+inline constinit thread_local CostLedger cost_ledger{};
+#endif
+
 /// A running total held against one limit.
 class Account {
  public:
@@ -41,6 +50,9 @@ class Account {
       extend_by(amount);
     }
     spent_ += amount;
+#ifdef BRINE_COST_LEDGER
+    (limit_ == &Limits::work ? cost_ledger.work : cost_ledger.bytes) += amount;
+#endif
   }
   void spend(std::uint64_t count, std::uint64_t price) { spend(add_saturating(0, count, price)); }
   /// Pays for looking at this many values.
