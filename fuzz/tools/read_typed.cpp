@@ -1,5 +1,5 @@
 // Reads a file's root, and its first few values, through every typed view and conversion. It exits as `brine` does.
-// Usage: fuzz_read_typed FILE [--limit NAME=N]...
+// Usage: fuzz_read_typed FILE [--limits PRESET] [--limit NAME=N]...
 
 #include <brine/pytorch/checkpoint.hpp>
 
@@ -11,12 +11,16 @@
 using namespace brine;
 
 int main(int count, char** arguments) try {
-  if (count < 2) throw std::invalid_argument("usage: FILE [--limit NAME=N]...");
+  if (count < 2) throw std::invalid_argument("usage: FILE [--limits PRESET] [--limit NAME=N]...");
   LoadOptions options;
   for (int i = 3; i < count; i += 2) {
     const std::string setting = arguments[i];
     const std::size_t equals = setting.find('=');
-    options.limits.set(setting.substr(0, equals), std::stoull(setting.substr(equals + 1)));
+    if (equals == std::string::npos) {
+      options.limits = Limits::preset(setting);
+    } else {
+      options.limits.set(setting.substr(0, equals), std::stoull(setting.substr(equals + 1)));
+    }
   }
   const pytorch::Checkpoint checkpoint = pytorch::open(std::filesystem::path(arguments[1]), options);
   for (const fuzz::TypedRead read : fuzz::conversions()) {

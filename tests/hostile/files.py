@@ -8,7 +8,7 @@ import random
 import struct
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from spelling import (
@@ -33,8 +33,10 @@ from spelling import (
     legacy_storage,
     list_of,
     name,
+    npy,
     pickled,
     put,
+    record,
     storage,
     tensor,
     text,
@@ -46,13 +48,23 @@ MILLION = 1_000_000
 ONE_FLOAT = bytes(4)
 SMALL_TENSOR = tensor(storage(1), (1,), (1,))
 
-Maker = Callable[[int], bytes | dict[str, bytes]]
+
+@dataclass
+class Folder:
+    files: dict[str, bytes]
+
+    def __len__(self) -> int:
+        return sum(map(len, self.files.values()))
+
+
+Content = bytes | Folder
+Maker = Callable[[int], Content | Mapping[str, Content]]
 
 
 @dataclass
 class HostileFile:
     name: str
-    content: bytes
+    content: Content
     fault: str  # what `check` or `convert` must say of a broken file; empty for one that is valid
 
 
@@ -78,7 +90,7 @@ def hostile_files(size: int, group: str) -> Iterator[HostileFile]:
     for maker, fault in MAKERS:
         if group in ("", maker.__name__):
             made = maker(size)
-            for variant, content in made.items() if isinstance(made, dict) else [("", made)]:
+            for variant, content in made.items() if isinstance(made, Mapping) else [("", made)]:
                 yield HostileFile(f"{maker.__name__} {variant}".strip(), content, fault)
 
 
@@ -239,9 +251,10 @@ def bomb(size: int) -> dict[str, bytes]:
     packers = {"gzip": gzip.compress, "bzip2": bz2.compress, "xz": lzma.compress}
     count = 40 * min(size, MILLION)
     files = {title: streams(compress, zeros, b"\0") for title, compress in packers.items()}
-    # These stay below the limit on decompressed data.
+    # These stay below the strict limit on decompressed data, and the larger ones below the default.
     for title, filler in {"lists": b"]", "nothing": b"N0", "items": b"Na"}.items():
         files[f"of {title}"] = gzip.compress(pickled(b"]" + filler * (120 * min(size, MILLION) // len(filler))), 1)
+        files[f"of more {title}"] = streams(gzip.compress, b"\x80\x04]", filler) + gzip.compress(b".")
     return files | {
         "in a bomb": gzip.compress(files["gzip"]),
         "storage": checkpoint(tensor(storage(count), (count,), (1,)), bytes(4 * count), method=zipfile.ZIP_DEFLATED),
@@ -250,16 +263,90 @@ def bomb(size: int) -> dict[str, bytes]:
 
 @valid
 def packed(size: int) -> dict[str, bytes]:
-    """Graphs just within the memory limit, compressed, with noise to earn a file of full size."""
+    """Graphs just within the strict or default memory limit, compressed, with noise to earn a file of full size."""
     noise = binary(random.Random(0).randbytes(size)) + POP
-    count = (size + min(size, MILLION)) // 2
-    graphs = {
-        "tuples": b")" + TUPLE1 * 4 * count,
-        "lists": b"]" + b"]a" * 2 * count,
-        "floats": b"]" + b"G\x01\x23\x45\x67\x89\xab\xcd\xefa" * 4 * count,
-        "objects": kept(name("m.C"), 0) + b"]" + (get(0) + b")\x81a") * count,
-    }
+    half = (size + min(size, MILLION)) // 2
+    graphs = {}
+    for word, count in {"": half, "more ": half * 8 // 3}.items():
+        graphs |= {
+            f"{word}tuples": b")" + TUPLE1 * 4 * count,
+            f"{word}lists": b"]" + b"]a" * 2 * count,
+            f"{word}floats": b"]" + b"G\x01\x23\x45\x67\x89\xab\xcd\xefa" * 4 * count,
+            f"{word}objects": kept(name("m.C"), 0) + b"]" + (get(0) + b")\x81a") * count,
+        }
     return {title: gzip.compress(pickled(noise + graph), 1) for title, graph in graphs.items()}
+
+
+@valid
+def one_long_value(size: int) -> dict[str, bytes]:
+    """As long as the strict, or the default, limit on decompressed data allows. Each byte prints as several."""
+
+    def packed_around(opcode: bytes, before: bytes, after: bytes, millions: int) -> bytes:
+        piece = b"\1" * min(size, MILLION)
+        start = b"\x80\x04" + before + opcode + struct.pack("<I", len(piece) * millions)
+        return bz2.compress(start) + bz2.compress(piece * 20) * (millions // 20) + bz2.compress(after + b".")
+
+    ones = array(dtype("u1"), integers(1), binary(b"\1"))
+    copies = TUPLE1 + put(1) + POP + list_of((get(0) + get(1) + REDUCE) * 20)
+    files = {}
+    for word, millions in {"": 120, "longer ": 520}.items():
+        files |= {
+            f"{word}string": packed_around(b"X", b"", b"", millions),
+            f"{word}bytes": packed_around(b"B", b"", b"", millions),
+            f"{word}key": packed_around(b"X", b"(", TUPLE1 + ones + b"d", millions),
+            f"{word}bytes in copies": packed_around(b"B", kept(name("builtins.bytearray"), 0), copies, millions),
+        }
+    return files
+
+
+@valid
+def shared_parts(size: int) -> dict[str, bytes]:
+    """One large value that each of many keys, modules or copies would pay for anew."""
+    ones = array(dtype("u1"), integers(1), binary(b"\1"))
+    long_text = kept(name("argparse.Namespace"), 0) + kept(tuple_of(text("\1" * (size // 2))), 1) + kept(ones, 2)
+    large = kept(list_of((NONE + TUPLE1) * (size * 2 // 5)), 0)
+
+    def module(**attributes: bytes) -> bytes:
+        return record("m.Module", **{"_parameters": get(1), "_buffers": b"}", "_modules": b"}"} | attributes)
+
+    weight = kept(dict_of(text("w"), SMALL_TENSOR), 1)
+    names = kept(b"\x8f(" + b"".join(text(f"{number:x}") for number in range(size // 16)) + b"\x90", 0)
+    buffered = module(_buffers=get(1), _non_persistent_buffers_set=get(0))
+    nested = b"".join(kept(module(_modules=dict_of(text("a"), get(2), text("b"), get(2))), 2) for _ in range(60))
+    return {
+        "in keys": pickled(long_text + dict_of((get(0) + get(1) + REDUCE + get(2)) * (size // 16))),
+        "in modules": checkpoint(large + weight + list_of(module(x=get(0)) * (size // 1000)), ONE_FLOAT),
+        "as buffer names": checkpoint(names + weight + list_of(buffered * (size // 200)), ONE_FLOAT),
+        "as submodules": checkpoint(weight + kept(module(), 2) + nested + get(2), ONE_FLOAT),
+        "as bytearrays": pickled(repeated_call("builtins.bytearray", binary(b"x" * (size // 2)), size // 10)),
+        "as dicts": pickled(b"}" + (put(0) + POP + dict_of(text("a"), get(0), text("b"), get(0))) * 60),
+    }
+
+
+@valid
+def tiled_in_many_dimensions(size: int) -> Folder:
+    """A distributed checkpoint of tensors that are halved along one dimension after another."""
+    rank = 20
+    boxes = [((0,) * cut + (1,) + (0,) * (rank - cut - 1), (1,) * (cut + 1) + (2,) * (rank - cut - 1)) for cut in range(rank)]
+    boxes.append(((0,) * rank, (1,) * rank))
+    saved = [checkpoint(tensor(storage(1), shape, (0,) * rank), ONE_FLOAT) for _, shape in boxes]
+    start = b"".join(kept(integers(*offsets), index) for index, (offsets, _) in enumerate(boxes))
+    chunks = list_of(*(record("m.C", offsets=get(index), sizes=integers(*box[1])) for index, box in enumerate(boxes)))
+    properties = record("m.P", dtype=name("torch.float32"))
+    start += kept(record("m.T", properties=properties, size=integers(*(2,) * rank), chunks=chunks), 99)
+    names = [text(str(number)) for number in range(max(1, size // 14_000))]
+    data, places = bytearray(), []
+    for title in names:
+        for index, chunk in enumerate(saved):
+            place = record("m.S", relative_path=text("d"), offset=integer(len(data)), length=integer(len(chunk)))
+            places.append(record("m.I", fqn=title, offset=get(index)) + place)
+            data += chunk
+    metadata = record(
+        "torch.distributed.checkpoint.metadata.Metadata",
+        state_dict_metadata=dict_of(*(title + get(99) for title in names)),
+        storage_data=dict_of(*places),
+    )
+    return Folder({".metadata": pickled(start + metadata), "d": bytes(data)})
 
 
 @valid
@@ -379,9 +466,7 @@ def storages_in_storages(_: int) -> bytes:
 def many_parts(size: int) -> dict[str, bytes]:
     empty = {"dtype": "U8", "shape": [0], "data_offsets": [0, 0]}
     header = json.dumps({str(number): empty for number in range(size * 3 // 200)}).encode()
-    described = b"{'descr':'|u1','fortran_order':False,'shape':(0,)}\n"
-    npy = b"\x93NUMPY\1\0" + struct.pack("<H", len(described)) + described
-    members = [(f"{number}.npy", npy) for number in range(size // 160)]
+    members = [(f"{number}.npy", npy("|u1", (0,), b"")) for number in range(size // 160)]
     long_module = kept(text("m" * (size // 10)), 0)
     return {
         "safetensors": struct.pack("<Q", len(header)) + header,

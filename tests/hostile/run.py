@@ -1,13 +1,12 @@
 """Runs every command, and the typed conversions, on every hostile file, with a stack of 256 KiB.
 
-Each run must succeed or be refused with one message. With --measure, it must also stay within 2 s of CPU time and
-512 MiB for each MiB of the file. Needs Python 3.10 and its standard library, on Linux.
+Each run must succeed or be refused with one message. With --measure, it must also keep the promise of its preset for
+CPU time and memory. Needs Python 3.10 and its standard library, on Linux.
 """
 
 import argparse
 import os
 import re
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -15,10 +14,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from files import MILLION, HostileFile, hostile_files
+from confined import MIB, Outcome, run_confined
+from files import MILLION, Content, Folder, HostileFile, hostile_files
 
-MIB = 2**20
-SECONDS, MEMORY = 2, 512 * MIB
+# Seconds and bytes for each MiB of a file, as docs/security.md promises them.
+PROMISES = {"strict": (2, 512 * MIB), "default": (6, 2048 * MIB)}
 TYPED = "typed"
 COMMANDS = [
     "ls",
@@ -46,12 +46,8 @@ NOT_APPLICABLE = re.compile(
 
 
 @dataclass
-class Run:
+class Run(Outcome):
     command: str
-    status: int
-    message: str
-    seconds: float
-    memory: int
 
     def outcome(self) -> str:
         limit = LIMIT.search(self.message)
@@ -61,16 +57,14 @@ class Run:
 def run(command: str, file: Path, options: argparse.Namespace) -> Run:
     word, *rest = command.split()
     arguments = [options.typed, file] if command == TYPED else [options.brine, word, file, *rest]
+    arguments += ["--limits", options.limits]
     if not options.measure:
         arguments += [part for name, limit in LOW_LIMITS.items() for part in ("--limit", f"{name}={limit}")]
-    with tempfile.TemporaryDirectory() as folder:
-        launched = subprocess.run([options.launcher, *arguments], cwd=folder, capture_output=True, check=True)
-    status, seconds, memory = launched.stdout.split()
-    return Run(command, int(status), launched.stderr.decode(errors="replace"), float(seconds), int(memory))
+    return Run(**vars(run_confined(options.build, arguments)), command=command)
 
 
 def failures(file: HostileFile, runs: list[Run], options: argparse.Namespace) -> Iterator[str]:
-    share = max(1, len(file.content) / MIB)
+    seconds, memory = (bound * max(1, len(file.content) / MIB) for bound in PROMISES[options.limits])
     if file.fault and not any(done.status == 1 and re.search(file.fault, done.message) for done in runs):
         yield f"no command says '{file.fault}': {runs[1].message}"
     for done in runs:
@@ -80,7 +74,7 @@ def failures(file: HostileFile, runs: list[Run], options: argparse.Namespace) ->
             yield f"{done.command}: not one message: {done.message[:300]}"
         elif done.outcome() == "refused" and not file.fault and not NOT_APPLICABLE.search(done.message):
             yield f"{done.command}: refused, and not for a limit: {done.message[:300]}"
-        if options.measure and (done.seconds > SECONDS * share or done.memory > MEMORY * share):
+        if options.measure and (done.seconds > seconds or done.memory > memory):
             yield f"{done.command}: took {done.seconds:.2f} s and {done.memory // MIB} MiB"
 
 
@@ -93,17 +87,26 @@ def summary(file: HostileFile, runs: list[Run], options: argparse.Namespace) -> 
     return f"{line}  {' '.join(sorted({done.outcome() for done in runs}))}"
 
 
+def write(content: Content, path: Path) -> None:
+    if not isinstance(content, Folder):
+        path.write_bytes(content)
+        return
+    path.mkdir(exist_ok=True)
+    for name, data in content.files.items():
+        (path / name).write_bytes(data)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=lambda path: Path(path).resolve(), help="an optimised build's folder")
     parser.add_argument("only", nargs="?", default="", help="one group of files, or the start of a file's name")
-    parser.add_argument("--measure", action="store_true", help="use the default limits, and check time and memory")
+    parser.add_argument("--measure", action="store_true", help="lower no limit, and check time and memory")
+    parser.add_argument("--limits", choices=PROMISES, default="strict", help="the preset")
     parser.add_argument("--scale", type=float, default=1, help="make the files this many times as large")
     parser.add_argument("--keep", type=Path, help="write the files to this folder, and run nothing")
     options = parser.parse_intermixed_args()
     options.brine = options.build / "brine"
     options.typed = options.build / "fuzz/fuzz_read_typed"
-    options.launcher = options.build / "tests/launch_confined"
 
     count = failed = 0
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(1 if options.measure else os.cpu_count()) as pool:
@@ -111,8 +114,8 @@ def main() -> int:
             if not file.name.startswith(options.only):
                 continue
             count += 1
-            path = options.keep / file.name.replace(" ", "-") if options.keep else Path(folder, "file")
-            path.write_bytes(file.content)
+            path = (options.keep or Path(folder)) / file.name.replace(" ", "-")
+            write(file.content, path)
             if options.keep:
                 continue
             runs = list(pool.map(lambda command, path=path: run(command, path, options), COMMANDS))

@@ -67,8 +67,23 @@ def pickled(value: bytes) -> bytes:
     return b"\x80\x04" + value + STOP
 
 
-def dtype(code: str, subarray: bytes = NONE, names: bytes = NONE, fields: bytes = NONE, size: int = -1) -> bytes:
-    state = tuple_of(integer(3), text("|"), subarray, names, fields, integers(size, 1, 0)[1:-1])
+def instance(of: str, state: bytes = b"") -> bytes:
+    return name(of) + b")\x81" + (state + BUILD if state else b"")
+
+
+def record(of: str, **attributes: bytes) -> bytes:
+    return instance(of, dict_of(*(text(key) + value for key, value in attributes.items())))
+
+
+def npy(described: str, shape: tuple[int, ...], data: bytes) -> bytes:
+    header = f"{{'descr':'{described}','fortran_order':False,'shape':{shape}}}\n".encode()
+    return b"\x93NUMPY\1\0" + struct.pack("<H", len(header)) + header + data
+
+
+def dtype(
+    code: str, subarray: bytes = NONE, names: bytes = NONE, fields: bytes = NONE, size: int = -1, order: str = "|"
+) -> bytes:
+    state = tuple_of(integer(3), text(order), subarray, names, fields, integers(size, 1, 0)[1:-1])
     return call("numpy.dtype", text(code), FALSE, b"\x88") + state + BUILD
 
 
