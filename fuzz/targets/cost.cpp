@@ -8,7 +8,6 @@
 #include <sanitizer/allocator_interface.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "targets/checks.hpp"
 
@@ -16,9 +15,9 @@ namespace brine::fuzz {
 namespace {
 
 /// A step is an edge between two basic blocks, or about five instructions. Unlike time, it is the same in every run.
-constexpr std::uint64_t free_steps = 4'000'000;
-constexpr std::uint64_t steps_per_input_byte = 2000;
-constexpr std::uint64_t steps_per_unit = 32;
+constexpr std::uint64_t free_steps = 2'000'000;
+constexpr std::uint64_t steps_per_input_byte = 400;
+constexpr std::uint64_t steps_per_unit = 8;
 
 /// The decompressors' own tables and windows are free.
 constexpr std::uint64_t free_bytes = 16U << 20U;
@@ -54,18 +53,19 @@ void run_within_cost(void (*target)(ByteSpan), ByteSpan input) {
   const std::uint64_t held = detail::add_saturating(detail::cost_ledger.bytes, used.bytes_asked_for);
   const std::uint64_t units = detail::add_saturating(detail::cost_ledger.work, held);
 
-  const auto most_steps = detail::add_saturating(free_steps + steps_per_input_byte * input.size(), units, steps_per_unit);
-  const auto most_bytes = detail::add_saturating(free_bytes + bytes_per_input_byte * input.size(), held, bytes_per_unit);
+  const auto most_steps =
+      detail::add_saturating(free_steps + steps_per_input_byte * input.size(), units, steps_per_unit);
+  const auto most_bytes =
+      detail::add_saturating(free_bytes + bytes_per_input_byte * input.size(), held, bytes_per_unit);
   const std::string details = fmt::format("{} steps and {} bytes, for {} units of work and {} bytes on record",
                                           used.steps, used.most_bytes, detail::cost_ledger.work, held);
-  if (getenv("COSTS")) fmt::print("COST {} {} {} {} {}\n", input.size(), used.steps, used.most_bytes, detail::cost_ledger.work, held);
-  else {
   require(used.steps <= most_steps, "work is charged for", details);
   require(static_cast<std::uint64_t>(used.most_bytes) <= most_bytes, "memory is charged for", details);
-  }
 }
 
-void allow_for_bytes(std::uint64_t count) { usage.bytes_asked_for = detail::add_saturating(usage.bytes_asked_for, count); }
+void allow_for_bytes(std::uint64_t count) {
+  usage.bytes_asked_for = detail::add_saturating(usage.bytes_asked_for, count);
+}
 
 }  // namespace brine::fuzz
 

@@ -327,7 +327,9 @@ def shared_parts(size: int) -> dict[str, bytes]:
 def tiled_in_many_dimensions(size: int) -> Folder:
     """A distributed checkpoint of tensors that are halved along one dimension after another."""
     rank = 20
-    boxes = [((0,) * cut + (1,) + (0,) * (rank - cut - 1), (1,) * (cut + 1) + (2,) * (rank - cut - 1)) for cut in range(rank)]
+    boxes = [
+        ((0,) * cut + (1,) + (0,) * (rank - cut - 1), (1,) * (cut + 1) + (2,) * (rank - cut - 1)) for cut in range(rank)
+    ]
     boxes.append(((0,) * rank, (1,) * rank))
     saved = [checkpoint(tensor(storage(1), shape, (0,) * rank), ONE_FLOAT) for _, shape in boxes]
     start = b"".join(kept(integers(*offsets), index) for index, (offsets, _) in enumerate(boxes))

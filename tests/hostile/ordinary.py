@@ -148,7 +148,8 @@ def padded_tokens() -> OrdinaryFile:
         "input_ids": [row + [0] * (512 - len(row)) for row in rows],
         "attention_mask": [[1] * len(row) + [0] * (512 - len(row)) for row in rows],
     }
-    return OrdinaryFile(gzip.compress(pickle.dumps(padded, 4), 6), ["check", "json", "convert out.pt", "convert out.pkl"])
+    content = gzip.compress(pickle.dumps(padded, 4), 6)
+    return OrdinaryFile(content, ["check", "json", "convert out.pt", "convert out.pkl"])
 
 
 @ordinary

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "naming/ways.hpp"
+#include "state_dict/access.hpp"
 
 namespace brine::detail {
 namespace {
@@ -110,7 +111,8 @@ class Lister {
                                    count == 1 ? "1 name is" : fmt::format("{} names are", count),
                                    graph_.budget().limits().name_length.floor, count == 1 ? "was" : "were"));
     }
-    return {TensorAccess::with_distinct_names(std::move(names_), hidden_count, std::move(notes_)), std::move(nodes_)};
+    auto tensors = StateDictAccess::with_distinct_names(std::move(names_), hidden_count, std::move(notes_));
+    return {graph_.options().under ? StateDictAccess::as_selection(tensors) : tensors, std::move(nodes_)};
   }
 
  private:

@@ -37,6 +37,8 @@ struct NamingOptions {
   std::vector<SidePickle> side_pickles{};
   /// Where bytes of the document lie in its file, if they do: that gives NumPy arrays their position.
   std::function<std::optional<pytorch::Position>(ByteSpan)> locate{};
+  /// The storage for bytes of the document that are not unpacked yet, if these are such.
+  std::function<std::optional<pytorch::Storage>(ByteSpan, DType, bool is_big_endian)> find_packed{};
 };
 
 /// Names every tensor, storage and numeric NumPy array that can be reached from `root`, a value of `document`.

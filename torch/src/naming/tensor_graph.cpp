@@ -111,6 +111,9 @@ std::optional<Tensor> TensorGraph::tensor_of(Value value, const Document& docume
   if (const Storage* storage = value.find_native<Storage>()) return Tensor(*storage);
 
   const auto share = [&](ByteSpan bytes, DType dtype, bool is_big_endian) {
+    std::optional<Storage> packed =
+        options_.find_packed ? options_.find_packed(bytes, dtype, is_big_endian) : std::nullopt;
+    if (packed) return *std::move(packed);
     return memory_storage({.dtype = dtype, .is_big_endian = is_big_endian}, document.share(bytes),
                           options_.locate ? options_.locate(bytes) : std::nullopt);
   };

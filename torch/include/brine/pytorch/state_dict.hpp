@@ -66,7 +66,6 @@ class StateDict {
   StateDict(std::vector<NamedTensor> tensors, std::size_t hidden, Repeats repeats, std::vector<std::string> notes = {});
   [[nodiscard]] const Tensor* look_up(std::string_view name) const noexcept;
   friend detail::StateDictAccess;
-  friend detail::TensorAccess;
 
   std::shared_ptr<const Table> table_;
   bool is_selection_ = false;
