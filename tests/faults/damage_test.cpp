@@ -2,6 +2,8 @@
 #include <brine/internal/zip.hpp>
 #include <brine/pytorch/convert_file.hpp>
 
+#include <set>
+
 #include "support/catch.hpp"
 #include "support/content.hpp"
 #include "support/fixtures.hpp"
@@ -17,15 +19,38 @@ std::optional<std::string> content_unless_refused(const Source& source) {
   }
 }
 
+/// Whether a fixture is meant to open from its bytes alone. Those that only say what to expect are not.
+bool should_open(const std::filesystem::path& file) {
+  static const std::string listed = read_file(fixture("refused.txt"));
+  static const std::set<std::filesystem::path> descriptions{".csv", ".json", ".jsonl", ".tsv", ".txt"};
+  const auto is_listed = [](const std::filesystem::path& path) {
+    return listed.find("\n" + path.generic_string() + "\n") != std::string::npos;
+  };
+  const std::filesystem::path name = file.lexically_relative(fixture(""));
+  return !descriptions.contains(file.extension()) && !is_listed(name) && !is_listed(name.parent_path() / "");
+}
+
+/// Fails the test unless the fixture opens exactly if it should.
+std::optional<std::string> content_of_fixture(const std::filesystem::path& file, const Buffer& bytes) {
+  std::optional<std::string> content;
+  try {
+    content = content_of(pytorch::open(bytes));
+  } catch (const Error& error) {
+    const bool is_left_out = !BRINE_WITH_LIBARCHIVE && error.message().find("libarchive") != std::string::npos;
+    if (should_open(file) && !is_left_out) FAIL_CHECK(file << " is not in refused.txt, but gives: " << error.what());
+  }
+  if (content && !should_open(file)) FAIL_CHECK(file << " opens; take it out of refused.txt");
+  return content;
+}
+
 /// Cuts each fixture that opens by itself at about `cuts` places.
 void truncate_fixtures(std::size_t cuts) {
   std::size_t files = 0;
   for (const std::filesystem::path& file : files_under(fixture(""))) {
-    // Each part of a .distcp is a whole checkpoint, and zeros.* take long to unpack.
-    if (file.extension() == ".distcp" || file.stem() == "zeros") continue;
+    if (file.stem() == "zeros") continue;  // they take long to unpack, and have tests of their own
     const Buffer bytes = read_file(file);
-    const std::optional<std::string> whole = content_unless_refused(bytes);
-    if (!whole) continue;
+    const std::optional<std::string> whole = content_of_fixture(file, bytes);
+    if (!whole || file.extension() == ".distcp") continue;  // each part of a .distcp is a whole checkpoint
     ++files;
     for (std::size_t missing = 1; missing <= bytes.size(); missing += 1 + bytes.size() / cuts) {
       const std::optional<std::string> cut =

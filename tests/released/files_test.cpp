@@ -23,7 +23,8 @@ std::map<std::string, std::string> tensors_in(const std::string& name) {
   auto checksum = checksums.begin();
   std::map<std::string, std::string> described;
   for (const auto& [key, tensor] : tensors) {
-    described[key] = fmt::format("{} [{}] {}", tensor.dtype_name(), fmt::join(tensor.shape(), ", "), checksum++->value_or(0));
+    described[key] =
+        fmt::format("{} [{}] {}", tensor.dtype_name(), fmt::join(tensor.shape(), ", "), checksum++->value_or(0));
   }
   return described;
 }
@@ -45,7 +46,9 @@ TEST_CASE("a checkpoint that 0.1.0 wrote has the tensors of its source") {
 TEST_CASE("a checkpoint that 0.1.0 wrote has the other values of its source") {
   const pytorch::Checkpoint written = pytorch::open(fixture("released/0.1.0/training.pt"));
   const pytorch::Checkpoint source = pytorch::open(fixture("writing/training.pth"));
-  for (const char* key : {"epoch", "best", "tags"}) CHECK(repr(written.root()[key]) == repr(source.root()[key]));
+  for (const char* key : {"epoch", "best", "counts", "tags"}) {
+    CHECK(to_json(written.root()[key]) == to_json(source.root()[key]));
+  }
 }
 
 TEST_CASE("a pickle that 0.1.0 wrote has the graph of its source") {
@@ -55,7 +58,8 @@ TEST_CASE("a pickle that 0.1.0 wrote has the graph of its source") {
       {"python2-p2.pkl", "python2-p0.pkl"},
   }));
   CAPTURE(written);
-  CHECK(to_graph_json(load_file(fixture("released/0.1.0/" + written))) == to_graph_json(load_file(fixture("pickles/" + source))));
+  CHECK(to_graph_json(load_file(fixture("released/0.1.0/" + written))) ==
+        to_graph_json(load_file(fixture("pickles/" + source))));
 }
 
 }  // namespace
