@@ -99,7 +99,8 @@ def test_exceptions_that_python2_lacks(holds_in_python2, tmp_path):
 def test_respelled_arrays(holds_in_python2, tmp_path):
     arrays = [array.array("i", [1, -2]), array.array("d", [0.5]), array.array("B")]
     (tmp_path / "in.pkl").write_bytes(pickle.dumps(arrays))
-    path = holds_in_python2("value == [array.array('i', [1, -2]), array.array('d', [0.5]), array.array('B')]", "--respell")
+    claim = "value == [array.array('i', [1, -2]), array.array('d', [0.5]), array.array('B')]"
+    path = holds_in_python2(claim, "--respell")
     assert pickle.loads(path.read_bytes()) == arrays
 
 
