@@ -61,7 +61,10 @@ Graph::Graph(const Limits* limits, Budget* borrowed, ErrorCode misuse)
       memory_(std::make_shared<Memory>()),
       arena_(*memory_, budget_.memory()),
       tables_(arena_, budget_.work(), misuse),
-      empty_tuple_(Cell::of(Tag::tuple, arena_.make<SequenceNode>())) {}
+      empty_tuple_(Cell::of(Tag::tuple, arena_.make<SequenceNode>())) {
+  home = &memory_->home;
+  home->unfinished = this;
+}
 
 Cell Graph::cell(Key key) {
   const LooseCell loose(key);
@@ -112,8 +115,8 @@ Cell Graph::set(Tag tag, Cells members) {
 Cell Graph::global(Cell module, Cell name) {
   const Cell key = tuple(std::array{module, name});
   if (const auto position = find_key(globals_, key, tables_.keys())) return globals_.values[*position];
-  const Cell made =
-      Cell::of(Tag::global, arena_.make<GlobalNode>(module, name, find_builtin(text_of(module), text_of(name))));
+  const Builtin builtin = find_builtin(text_of(module), text_of(name));
+  const Cell made = Cell::of(Tag::global, arena_.make<GlobalNode>(module, name, home, builtin));
   tables_.log_items(globals_, std::array{key, made});
   return made;
 }
@@ -285,10 +288,13 @@ std::string_view Graph::keep(Buffer bytes) { return chars_of(memory_->kept.empla
 
 void Graph::keep(const Document& document) {
   keep(document.share({}));
+  if (!home->types && Access::memory(document)) home->types = Access::memory(document)->home.types;
   if (Access::natives(document)) natives().imported.push_back(Access::natives(document));
 }
 
 Document Graph::finish(Cell root, std::uint64_t bytes_read, int protocol) noexcept {
+  home->unfinished = nullptr;
+  if (globals_.size != 0) home->limits = limits().for_input(input_size);
   return Access::document(std::move(memory_), std::move(natives_), value_of(root), bytes_read, protocol);
 }
 

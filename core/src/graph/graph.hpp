@@ -106,6 +106,8 @@ class Graph {
 
   /// What the limits scale with. It grows while a stream is read.
   std::uint64_t input_size = 0;
+  /// Where its globals lead: its own, unless this graph is the annex of another.
+  Home* home = nullptr;
   /// Whether a `Builder` may put in handles of other documents, which its caller then keeps alive.
   bool accepts_foreign = false;
   /// The copies that `Builder::import` has made, by the address of their originals.

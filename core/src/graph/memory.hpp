@@ -2,6 +2,7 @@
 
 #include "graph/block.hpp"
 #include "graph/nodes.hpp"
+#include "graph/home.hpp"
 
 #include <brine/buffer.hpp>
 #include <brine/native.hpp>
@@ -25,6 +26,7 @@ struct Memory {
   std::vector<Global> globals;
   SequenceNode calls;                      ///< `Document::calls`.
   std::uint32_t calls_before_root = 0;     ///< How many of them the pickle made first.
+  Home home;
   alignas(8) std::byte first_block[1536];  ///< Enough for a small message.
 };
 

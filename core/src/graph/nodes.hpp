@@ -7,9 +7,16 @@
 
 #include <brine/registry.hpp>
 
+#include <atomic>
 #include <string_view>
 
+namespace brine {
+struct KnownType;
+}
+
 namespace brine::detail {
+
+struct Home;
 
 struct ComplexNode {
   double real;
@@ -101,11 +108,13 @@ enum class Builtin : std::uint8_t {
 struct GlobalNode {
   Cell module;
   Cell name;
+  Home* home;
   Builtin builtin;
   bool is_listed = false;
   const Reconstructor* reconstructor = nullptr;  ///< Valid during the load only.
   /// The module and name as a tuple, if the pickle had one of several Python 2 names that Python 3 merged into this.
   Cell python2_spelling = Cell::absent();
+  std::atomic<const KnownType*> known{};         ///< Its row, once a reading has looked for it.
 };
 
 /// What a pickle did for the effect alone, while an object that it had just made was on top of the stack.
