@@ -8,10 +8,12 @@
 #include <brine/document.hpp>
 #include <brine/dump.hpp>
 #include <brine/file.hpp>
+#include <brine/known_type.hpp>
 #include <brine/load.hpp>
 #include <brine/load_each.hpp>
 #include <brine/numpy.hpp>
 #include <brine/python.hpp>
+#include <brine/reading.hpp>
 #include <brine/registry.hpp>
 #include <brine/text.hpp>
 #include <brine/value.hpp>

@@ -7,6 +7,7 @@
 #include <brine/detail/budget.hpp>
 
 #include <concepts>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -61,6 +62,10 @@ class Step {
 class Conversion {
  public:
   Conversion(Value root, const Limits& limits);
+  /// In a hook or a known type: one that counts against the limits of the load.
+  explicit Conversion(Builder& builder);
+  /// For brine's own operations, which drop each result at once, and so pay for its work alone.
+  explicit Conversion(detail::Budget& budget) noexcept : budget_(budget), counts_memory_(false) {}
   Conversion(const Conversion&) = delete;
   Conversion& operator=(const Conversion&) = delete;
 
@@ -81,9 +86,10 @@ class Conversion {
   /// Counts bytes that the result will hold against the `memory` and `work` limits.
   void spend(std::uint64_t count, std::uint64_t bytes_each = 1);
 
-  [[nodiscard]] const Limits& limits() const noexcept { return limits_; }
+  [[nodiscard]] const Limits& limits() const noexcept { return budget_.limits(); }
   /// For brine's own converters.
-  [[nodiscard]] detail::Account& work() noexcept { return work_; }
+  [[nodiscard]] detail::Account& work() noexcept { return budget_.work(); }
+  [[nodiscard]] detail::Budget& budget() noexcept { return budget_; }
 
  private:
   /// A value that is being converted, and to what. Meeting both again further down is a cycle.
@@ -104,9 +110,9 @@ class Conversion {
 
   [[noreturn]] void fail_at(const Step& step, const Error& error);
 
-  Limits limits_;
-  detail::Account work_;
-  detail::Account memory_;
+  std::unique_ptr<detail::Budget> own_budget_;
+  detail::Budget& budget_;
+  bool counts_memory_ = true;
   const Level* innermost_ = nullptr;
   std::uintptr_t outermost_frame_ = 0;
 };

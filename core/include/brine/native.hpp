@@ -10,7 +10,11 @@
 
 namespace brine {
 
+struct KnownType;
+
 namespace detail {
+struct Home;
+
 template <class T>
 concept ValueHandle = Alternative<T> && std::derived_from<T, Handle>;
 
@@ -21,6 +25,7 @@ concept MistakenForValue =
 }  // namespace detail
 
 /// A C++ object of any movable type, on its way to a document. `Value::native<T>()` gives it back as that same type.
+/// If the type has a `static const KnownType& known_type()`, that row reads the value that the native hangs on.
 class Native {
  public:
   /// No object.
@@ -36,7 +41,9 @@ class Native {
   Native(T&& object)
       : object_(std::make_shared<std::decay_t<T>>(std::forward<T>(object))),
         type_(&typeid(std::decay_t<T>)),
-        is_value_(std::same_as<std::decay_t<T>, Value>) {}
+        is_value_(std::same_as<std::decay_t<T>, Value>) {
+    if constexpr (requires { std::decay_t<T>::known_type(); }) known_type_ = &std::decay_t<T>::known_type();
+  }
 
   /// The object if it has this type, else null.
   [[nodiscard]] void* get(const std::type_info& type) const noexcept {
@@ -47,9 +54,13 @@ class Native {
   explicit operator bool() const noexcept { return object_ != nullptr; }
 
  private:
+  friend detail::Access;
+
   std::shared_ptr<void> object_;
   const std::type_info* type_ = nullptr;
   bool is_value_ = false;
+  const KnownType* known_type_ = nullptr;
+  detail::Home* home_ = nullptr;
 };
 
 }  // namespace brine

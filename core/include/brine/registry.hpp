@@ -1,12 +1,17 @@
 #pragma once
 
 #include <brine/builder.hpp>
+#include <brine/known_type.hpp>
 
 #include <cstdint>
 #include <functional>
 #include <memory>
 
 namespace brine {
+
+namespace detail {
+class KnownTypes;
+}
 
 /// The input right after a BUILD opcode, for formats that put data of their own there.
 class RawInput {
@@ -75,14 +80,19 @@ class Registry {
   Registry& add(std::string_view module, std::string_view name, Create create, Fill fill) {
     return add(module, name, Reconstructor(std::move(create), std::move(fill)));
   }
+  /// Adds a row to the table of known types of every document that is loaded with this registry. Its spellings replace
+  /// those of earlier rows, and of brine's own. The documents keep the row alive.
+  Registry& add_type(KnownType type);
   /// As `copyreg.add_extension`: the global that the EXT opcodes mean by `code`.
   Registry& add_extension(std::string_view module, std::string_view name, std::int32_t code);
 
   [[nodiscard]] const Reconstructor* find(std::string_view module, std::string_view name) const noexcept;
+  [[nodiscard]] const KnownType* find_type(std::string_view module, std::string_view name) const noexcept;
 
  private:
   struct Tables;
   friend detail::Access;
+  friend detail::KnownTypes;
   std::unique_ptr<Tables> tables_;
 };
 

@@ -1,8 +1,8 @@
 #pragma once
 
 // Values as text, and text as the way to a value.
-// Each printer holds to the `output` and `work` limits. One that is given a Writer may have written a part when it
-// throws.
+// Each printer holds to the `output` and `work` limits, and one that returns a string to `memory` too. One that is
+// given a Writer may have written a part when it throws.
 
 #include <brine/builder.hpp>
 
@@ -40,6 +40,8 @@ struct JsonOptions {
   /// Asked once about each object and persistent id. A value that it makes with the builder is written in its place.
   std::function<std::optional<Value>(Value, Builder&)> replace{};
   Limits limits{};
+  /// The data alone: an object is written as what Python code sees in it, wherever that is known and is all of it.
+  bool data = false;
 };
 
 /// Plain JSON, always valid, with no final newline. docs/json.md has the rules for what JSON lacks.
@@ -56,9 +58,9 @@ void to_graph_json(const Document& document, const Writer& output, const Limits&
 /// The value that a path such as `config.layers[2].width` or `state['fc.bias']` leads to; an empty one gives `root`.
 /// A name is a key, an index or an attribute, and may itself contain dots; see docs/json.md.
 /// Throws `ErrorCode::not_found`, saying how far the path led and what was there.
-[[nodiscard]] Value at_path(Value root, std::string_view path);
+[[nodiscard]] Value at_path(Value root, std::string_view path, const Limits& limits = {});
 /// As `at_path`, but a path that leads nowhere is no error. One that cannot be parsed still is.
-[[nodiscard]] std::optional<Value> find_path(Value root, std::string_view path);
+[[nodiscard]] std::optional<Value> find_path(Value root, std::string_view path, const Limits& limits = {});
 
 /// Text from a file, made safe for a terminal: control and bidirectional characters become Python's escapes.
 [[nodiscard]] std::string printable(std::string_view text);

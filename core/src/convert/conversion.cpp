@@ -1,10 +1,9 @@
-#include "text/literals.hpp"
-#include "text/python_notation.hpp"
-
 #include <brine/convert.hpp>
 #include <brine/internal/describe.hpp>
 #include <brine/internal/entry_point.hpp>
 #include <brine/internal/fail.hpp>
+#include <brine/internal/load.hpp>
+#include <brine/internal/value_text.hpp>
 
 #include <algorithm>
 
@@ -15,12 +14,6 @@ namespace {
 /// Its default then leaves room to spare on a stack of 256 KiB.
 constexpr std::uint64_t stack_per_level = 1280;
 
-bool is_plain_name(std::string_view name) {
-  const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; };
-  return !name.empty() && name.size() <= 100 && is_letter(name.front()) &&
-         std::ranges::all_of(name, [&](char c) { return is_letter(c) || (c >= '0' && c <= '9'); });
-}
-
 std::size_t steps_in(const Error& error) {
   const std::string& path = error.location().path;
   return path.empty() ? 0 : 1 + std::ranges::count_if(path.substr(1), [](char c) { return c == '.' || c == '['; });
@@ -29,27 +22,28 @@ std::size_t steps_in(const Error& error) {
 }  // namespace
 
 Conversion::Conversion(Value root, const Limits& limits)
-    : limits_(limits),
-      work_(detail::budget_for(root, &Limits::work, limits)),
-      memory_(detail::budget_for(root, &Limits::memory, limits)) {}
+    // NOLINTNEXTLINE(modernize-make-unique): a budget cannot be moved
+    : own_budget_(new detail::Budget(detail::EntryPoint::budget_for(root, limits))), budget_(*own_budget_) {}
+
+Conversion::Conversion(Builder& builder) : budget_(detail::budget_of(builder)) {}
 
 void Conversion::spend(std::uint64_t count, std::uint64_t bytes_each) {
   const std::uint64_t bytes = detail::add_saturating(0, count, bytes_each);
-  work_.spend(bytes);
-  memory_.spend(bytes);
+  work().spend(bytes);
+  if (counts_memory_) budget_.memory().spend(bytes);
 }
 
 Conversion::Level::Level(Conversion& conversion, Value value, const std::type_info& type)
     : conversion_(conversion), outer_(conversion.innermost_), node_(value.identity()), type_(&type) {
   depth_ = outer_ == nullptr ? 1 : outer_->depth_ + (outer_->node_ == node_ && node_ != nullptr ? 0 : 1);
-  detail::check_limit(&Limits::depth, conversion.limits_, depth_);
+  detail::check_limit(&Limits::depth, conversion.limits(), depth_);
   const auto frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   if (outer_ == nullptr) conversion.outermost_frame_ = frame;
   const std::uint64_t stack_used = conversion.outermost_frame_ - std::min(frame, conversion.outermost_frame_);
-  if (stack_used / stack_per_level > std::max(conversion.limits_.depth.floor, Limits{}.depth.floor)) {
+  if (stack_used / stack_per_level > std::max(conversion.limits().depth.floor, Limits{}.depth.floor)) {
     detail::fail_over_limit(&Limits::depth, depth_ - 1);
   }
-  conversion.work_.spend_nodes(1 + depth_ / 4);
+  conversion.work().spend_nodes(1 + depth_ / 4);
   for (const Level* level = outer_; level != nullptr && node_ != nullptr; level = level->outer_) {
     if (level->node_ == node_ && *level->type_ == type) {
       detail::fail(ErrorCode::unsupported, "this {} contains itself, and a C++ value cannot", detail::describe(value));
@@ -59,15 +53,9 @@ Conversion::Level::Level(Conversion& conversion, Value value, const std::type_in
 }
 
 void Conversion::fail_at(const Step& step, const Error& error) {
-  if (error.code() != ErrorCode::over_limit) work_.spend(detail::price::exception);
+  if (error.code() != ErrorCode::over_limit) work().spend(detail::price::exception);
   std::string path;
-  if (step.name_) {
-    path = is_plain_name(*step.name_) ? std::string(*step.name_) : '[' + text::str_literal(*step.name_) + ']';
-  } else if (const std::optional<Str> name = step.key_.get_if<Str>(); name && is_plain_name(name->view())) {
-    path = name->view();
-  } else {
-    path = '[' + text::brief_repr(step.key_) + ']';
-  }
+  step.name_ ? detail::append_step(path, *step.name_) : detail::append_brief_step(path, step.key_);
   Location where = error.location();
   if (!where.path.empty() && !where.path.starts_with('[')) path += '.';
   where.path.insert(0, path);

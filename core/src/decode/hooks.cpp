@@ -1,27 +1,18 @@
 #include "decode/hooks.hpp"
 
 #include "base/guard.hpp"
-#include "decode/data_types.hpp"
 #include "graph/describe.hpp"
 #include "graph/scratch.hpp"
-#include "numpy/joblib.hpp"
+#include "reading/known_types.hpp"
 
 #include <brine/internal/node_set.hpp>
+#include <brine/internal/stand_ins.hpp>
 #include <brine/value.hpp>
 
 #include <algorithm>
 
 namespace brine::detail {
 namespace {
-
-const Registry& own_classes() {
-  static const Registry classes = [] {
-    Registry made;
-    add_joblib_classes(made);
-    return made;
-  }();
-  return classes;
-}
 
 template <class Action>
 void run_reconstructor(std::uint64_t offset, Action action) {
@@ -46,6 +37,7 @@ Cell Hooks::find_class(Cell module, Cell name) {
 
 void Hooks::admit(Cell global) {
   if (!graph_.list_global(global)) return;
+  if (options_.classes != nullptr && !graph_.home->types) graph_.home->types = KnownTypes::of(*options_.classes);
   const auto named = handle_to<Global>(global);
   // One long string can be a part of any number of globals, and whoever lists them copies each whole.
   graph_.memory_account().spend(named.module().size() + named.name().size());
@@ -55,7 +47,7 @@ void Hooks::admit(Cell global) {
     if (Access::at_build(*reconstructor) || Access::make(*reconstructor)) {
       global.node<GlobalNode>().reconstructor = reconstructor;
     }
-  } else if (options_.strict && !is_data_type(named.module(), named.name())) {
+  } else if (options_.strict && !is_data_type(named.module(), named.name(), options_.classes)) {
     fail(ErrorCode::refused, "strict mode refuses the global {}; if you trust it, allow it by name", brief(named));
   }
 }
@@ -64,7 +56,7 @@ const Reconstructor* Hooks::look_up(Global global) {
   if (options_.classes != nullptr) {
     if (const Reconstructor* known = options_.classes->find(global.module(), global.name())) return known;
   }
-  const Reconstructor* own = own_classes().find(global.module(), global.name());
+  const Reconstructor* own = standard_registry().find(global.module(), global.name());
   if (own != nullptr || !options_.find_class) return own;
   auto answer = guarded(ErrorCode::hook_failed, "find_class", [&] { return options_.find_class(global); });
   return answer ? &answers_.emplace_front(std::move(*answer)) : nullptr;

@@ -1,6 +1,6 @@
 #include "decode/python2_names.hpp"
 
-#include "decode/data_types.hpp"
+#include <brine/internal/words.hpp>
 
 namespace brine::detail {
 namespace {

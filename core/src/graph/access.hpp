@@ -39,6 +39,9 @@ struct Access {
   static const auto& memory(const Document& document) noexcept { return document.memory_; }
   static const auto& natives(const Document& document) noexcept { return document.natives_; }
 
+  static const KnownType* known_type(const Native& native) noexcept { return native.known_type_; }
+  static auto& home(auto& native) noexcept { return native.home_; }
+
   static const auto& make(const Reconstructor& reconstructor) noexcept { return reconstructor.make_; }
   static const auto& fill(const Reconstructor& reconstructor) noexcept { return reconstructor.fill_; }
   static const auto& at_build(const Reconstructor& reconstructor) noexcept { return reconstructor.at_build_; }

@@ -4,7 +4,12 @@
 #include "graph/graph.hpp"
 
 #include <brine/internal/describe.hpp>
-#include <brine/internal/stand_ins.hpp>
+#include <brine/internal/hash.hpp>
+#include <brine/internal/saved_form.hpp>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include <algorithm>
 
 namespace brine {
 namespace {
@@ -42,6 +47,33 @@ void for_each_attribute_dict(Value owner, Visit visit) {
   if (const std::optional<Value> state = owner.state()) visit_state(*state);
 }
 
+enum class Keep { first, last };
+
+/// One memoized dict can be the state of any number of BUILDs, so each is kept once.
+std::vector<Dict> attribute_dicts(Value owner, Keep keep) {
+  std::vector<Dict> dicts;
+  for_each_attribute_dict(owner, [&](Dict attributes) {
+    const auto earlier = std::ranges::find_if(dicts, [&](Dict other) { return Value(other).is(attributes); });
+    if (attributes.empty() || (earlier != dicts.end() && keep == Keep::first)) return;
+    if (earlier != dicts.end()) dicts.erase(earlier);
+    dicts.push_back(attributes);
+  });
+  return dicts;
+}
+
+/// Names are strs. Any other key is the same only as itself.
+struct NameHash {
+  detail::SeededHash hash;
+  std::size_t operator()(detail::Cell name) const noexcept {
+    return name.is(detail::Tag::str) ? hash(text_of(name)) : hash(name.bits());
+  }
+};
+struct SameName {
+  bool operator()(detail::Cell a, detail::Cell b) const noexcept {
+    return a == b || (a.is(detail::Tag::str) && b.is(detail::Tag::str) && text_of(a) == text_of(b));
+  }
+};
+
 }  // namespace
 
 bool detail::is_attribute_state(Value state) noexcept {
@@ -73,25 +105,29 @@ Value Value::attr(std::string_view name) const {
   detail::fail(ErrorCode::not_found, "{} has no attribute '{}'; {}", detail::describe(*this), name, instead);
 }
 
+std::uint64_t detail::cost_of_attributes(Value value) {
+  std::uint64_t count = value.earlier_states().size();
+  for (const Dict dict : attribute_dicts(value, Keep::first)) count += dict.size();
+  return 2 * count * price::node;
+}
+
 std::vector<Entry> Value::attrs() const {
-  std::vector<Dict> dicts;
-  for_each_attribute_dict(*this, [&](Dict attributes) {
-    if (!attributes.empty()) dicts.push_back(attributes);
-  });
+  const std::vector<Dict> dicts = attribute_dicts(*this, Keep::first);
   if (dicts.size() <= 1) return dicts.empty() ? std::vector<Entry>() : std::vector(dicts[0].begin(), dicts[0].end());
 
-  // One memoized dict can be the state of any number of BUILDs, so merging them is held to the default limits.
-  static constexpr Limits limits;
-  detail::Graph scratch(limits, ErrorCode::malformed);
-  const detail::Cell merged = scratch.dict();
-  for (const Dict dict : dicts) {
-    const auto& table = *static_cast<const detail::TableNode*>(detail::Access::node(dict));
-    scratch.input_size = std::max<std::uint64_t>(scratch.input_size, table.size + dicts.size());
-    scratch.work().spend_nodes(table.size);
-    for (std::size_t i = 0; i < table.size; ++i) scratch.set_items(merged, std::array{table.items[i], table.values[i]});
-  }
-  const Entries entries = detail::handle_to<Dict>(merged);
-  return {entries.begin(), entries.end()};
+  // An attribute stands where it was first set, and has the value that was set last.
+  std::vector<Entry> merged;
+  boost::unordered_flat_map<detail::Cell, std::size_t, NameHash, SameName> positions;
+  const auto assign = [&](Dict dict) {
+    const detail::Cells names = static_cast<const detail::TableNode*>(detail::Access::node(dict))->cells();
+    for (auto entry = dict.begin(); const detail::Cell name : names) {
+      const auto [place, is_new] = positions.emplace(name, merged.size());
+      (is_new ? merged.emplace_back() : merged[place->second]) = *entry++;
+    }
+  };
+  std::ranges::for_each(dicts, assign);
+  std::ranges::for_each(attribute_dicts(*this, Keep::last), assign);
+  return merged;
 }
 
 }  // namespace brine

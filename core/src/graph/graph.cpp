@@ -4,7 +4,7 @@
 
 #include <brine/internal/describe.hpp>
 #include <brine/internal/entry_point.hpp>
-#include <brine/internal/stand_ins.hpp>
+#include <brine/internal/saved_form.hpp>
 #include <brine/internal/utf8.hpp>
 
 #include <algorithm>
@@ -64,6 +64,7 @@ Graph::Graph(const Limits* limits, Budget* borrowed, ErrorCode misuse)
       empty_tuple_(Cell::of(Tag::tuple, arena_.make<SequenceNode>())) {
   home = &memory_->home;
   home->unfinished = this;
+  home->memory = memory_;
 }
 
 Cell Graph::cell(Key key) {
@@ -276,6 +277,7 @@ void Graph::attach(Cell target, Native native) {
   if (!native) return;
   // Resolved now, so that reading never has to follow a chain.
   if (Value* value = native.value()) *value = value->resolved();
+  Access::home(native) = home;
   target.node<ObjectNode>().native = &natives().made.emplace_back(std::move(native));
 }
 
@@ -294,7 +296,7 @@ void Graph::keep(const Document& document) {
 
 Document Graph::finish(Cell root, std::uint64_t bytes_read, int protocol) noexcept {
   home->unfinished = nullptr;
-  if (globals_.size != 0) home->limits = limits().for_input(input_size);
+  if (globals_.size != 0 || natives_) home->limits = limits().for_input(input_size);
   return Access::document(std::move(memory_), std::move(natives_), value_of(root), bytes_read, protocol);
 }
 

@@ -139,11 +139,18 @@ class Importer {
   std::vector<Cell> shells_;
 };
 
+/// The content of a reading may lie in the annex or, if it is empty, in no document at all.
+bool belongs_to(const Memory& memory, Cell part) {
+  if (memory.owns(part.address()) || (part.is_any<Tag::list, Tag::dict>() && items_of(part).empty())) return true;
+  const std::scoped_lock lock(memory.home.annex_mutex);
+  return memory.home.annex_memory != nullptr && memory.home.annex_memory->owns(part.address());
+}
+
 }  // namespace
 
 Cell import_part(Graph& graph, const Document& source, Cell part) {
   const std::shared_ptr<const Memory>& memory = Access::memory(source);
-  if (part.is_handle() && !(memory && memory->owns(part.address()))) {
+  if (part.is_handle() && !(memory && belongs_to(*memory, part))) {
     fail(ErrorCode::invalid_argument, "the value to import does not belong to the document given with it");
   }
   if (!graph.imports) graph.imports = std::make_unique<std::unordered_map<const void*, Cell>>();

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "graph/block.hpp"
-#include "graph/nodes.hpp"
 #include "graph/home.hpp"
+#include "graph/nodes.hpp"
 
 #include <brine/buffer.hpp>
 #include <brine/native.hpp>
@@ -24,8 +24,8 @@ struct Memory {
   std::vector<Buffer> kept;  ///< Other bytes that nodes point into.
   std::vector<Block> blocks;
   std::vector<Global> globals;
-  SequenceNode calls;                      ///< `Document::calls`.
-  std::uint32_t calls_before_root = 0;     ///< How many of them the pickle made first.
+  SequenceNode calls;                   ///< `Document::calls`.
+  std::uint32_t calls_before_root = 0;  ///< How many of them the pickle made first.
   Home home;
   alignas(8) std::byte first_block[1536];  ///< Enough for a small message.
 };

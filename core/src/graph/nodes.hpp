@@ -114,7 +114,7 @@ struct GlobalNode {
   const Reconstructor* reconstructor = nullptr;  ///< Valid during the load only.
   /// The module and name as a tuple, if the pickle had one of several Python 2 names that Python 3 merged into this.
   Cell python2_spelling = Cell::absent();
-  std::atomic<const KnownType*> known{};         ///< Its row, once a reading has looked for it.
+  std::atomic<const KnownType*> known{};  ///< Its row, once a reading has looked for it.
 };
 
 /// What a pickle did for the effect alone, while an object that it had just made was on top of the stack.

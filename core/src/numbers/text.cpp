@@ -6,6 +6,14 @@
 
 namespace brine::detail {
 
+std::string integer_literal(Value integer, const Limits& limits, Account& work) {
+  if (const auto small = integer.get_if<std::int64_t>()) return std::to_string(*small);
+  std::string digits = integer_text(integer, limits.integer_digits.floor);
+  const std::uint64_t size = digits.size();
+  work.spend(digits.find('x') == digits.npos ? size * (16 + size / 96) : size);
+  return digits;
+}
+
 std::string float_text(double number) {
   if (std::isnan(number)) return "nan";
   // fmt picks the same shortest digits as Python, and switches to an exponent at the same sizes.

@@ -2,8 +2,9 @@
 
 #include "python/payload.hpp"
 
-#include <algorithm>
 #include <brine/internal/describe.hpp>
+
+#include <algorithm>
 
 namespace brine {
 namespace {

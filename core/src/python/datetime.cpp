@@ -5,6 +5,7 @@
 #include "python/payload.hpp"
 
 #include <brine/internal/describe.hpp>
+
 namespace brine {
 namespace python {
 namespace {

@@ -3,8 +3,9 @@
 #include "numbers/digits.hpp"
 #include "python/payload.hpp"
 
-#include <algorithm>
 #include <brine/internal/describe.hpp>
+
+#include <algorithm>
 #include <charconv>
 
 namespace brine {

@@ -1,77 +1,49 @@
 #include "python/payload.hpp"
 
-#include <algorithm>
 #include <brine/internal/describe.hpp>
+#include <brine/known_type.hpp>
+
+#include <array>
 
 namespace brine::python {
 namespace {
 
-struct Spelling {
-  std::string_view module;
-  std::string_view name;
-  Type type;
-};
-
-// The first spelling of each type is the one for messages.
-constexpr Spelling spellings[] = {
-    {"datetime", "date", Type::date},
-    {"datetime", "time", Type::time},
-    {"datetime", "datetime", Type::datetime},
-    {"datetime", "timedelta", Type::timedelta},
-    {"datetime", "timezone", Type::timezone},
-    {"zoneinfo", "ZoneInfo", Type::timezone},
-    {"zoneinfo", "ZoneInfo._unpickle", Type::timezone},
-    {"backports.zoneinfo", "ZoneInfo._unpickle", Type::timezone},
-    {"pytz", "_p", Type::timezone},
-    {"pytz", "_UTC", Type::timezone},
-    {"pytz", "FixedOffset", Type::timezone},
-    {"dateutil.tz.tz", "tzutc", Type::timezone},
-    {"dateutil.tz.tz", "tzoffset", Type::timezone},
-    {"decimal", "Decimal", Type::decimal},
-    {"fractions", "Fraction", Type::fraction},
-    {"uuid", "UUID", Type::uuid},
-    {"pathlib", "Path", Type::path},
-    {"pathlib", "PosixPath", Type::path},
-    {"pathlib", "PurePosixPath", Type::path},
-    {"pathlib", "WindowsPath", Type::path},
-    {"pathlib", "PureWindowsPath", Type::path},
-    {"pathlib._local", "PosixPath", Type::path},
-    {"pathlib._local", "PurePosixPath", Type::path},
-    {"pathlib._local", "WindowsPath", Type::path},
-    {"pathlib._local", "PureWindowsPath", Type::path},
-    {"builtins", "range", Type::range},
-    {"builtins", "slice", Type::slice},
-    {"collections", "deque", Type::deque},
-    {"collections", "defaultdict", Type::defaultdict},
-    {"collections", "Counter", Type::counter},
-    {"builtins", "frozendict", Type::frozendict},
-    {"array", "array", Type::array},
-    {"array", "_array_reconstructor", Type::array},
-};
-
-std::string type_name(Type type) {
-  const Spelling& first = *std::ranges::find(spellings, type, &Spelling::type);
-  return first.module == "builtins" ? std::string(first.name) : fmt::format("{}.{}", first.module, first.name);
+std::string_view type_name(Type type) {
+  static constexpr std::array<std::string_view, 16> names{"datetime.date",
+                                                          "datetime.time",
+                                                          "datetime.datetime",
+                                                          "datetime.timedelta",
+                                                          "datetime.timezone",
+                                                          "decimal.Decimal",
+                                                          "fractions.Fraction",
+                                                          "uuid.UUID",
+                                                          "pathlib.Path",
+                                                          "range",
+                                                          "slice",
+                                                          "collections.deque",
+                                                          "collections.defaultdict",
+                                                          "collections.Counter",
+                                                          "frozendict",
+                                                          "array.array"};
+  return names.at(static_cast<std::size_t>(type) - 1);
 }
 
 Object object_of_type(Value value, Type type) {
   if (type_of(value) == type) return value.as<Object>();
-  if (type_of(value.resolved()) == type) return value.resolved().as<Object>();
-  detail::fail_wrong_type(type_name(type), value.resolved());
+  const Reading reading = type_of(value.resolved()) ? Reading{.content = value.resolved()} : reading_of(value);
+  if (type_of(reading.content) != type) detail::fail_wrong_type(type_name(type), value.resolved());
+  if (reading.nanoseconds != 0) {
+    detail::fail(ErrorCode::out_of_range, "this time has nanoseconds, which a {} cannot hold; read it with std::chrono",
+                 type_name(type));
+  }
+  return reading.content.as<Object>();
 }
 
 }  // namespace
 
 std::optional<Type> type_of(Value value) noexcept {
-  const std::optional<Object> object = value.get_if<Object>();
-  const std::optional<Global> type = object ? object->type() : std::nullopt;
-  if (!type) return std::nullopt;
-  const std::string_view module = type->module();
-  const std::string_view name = type->name();
-  for (const Spelling& spelling : spellings) {
-    if (spelling.module == module && spelling.name == name) return spelling.type;
-  }
-  return std::nullopt;
+  const Type* type = tag_of<Type>(value);
+  return type != nullptr ? std::optional(*type) : std::nullopt;
 }
 
 Payload::Payload(Value value, Type type, std::size_t least, std::size_t most)

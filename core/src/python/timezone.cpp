@@ -4,6 +4,7 @@
 #include "python/payload.hpp"
 
 #include <brine/internal/describe.hpp>
+
 namespace brine {
 namespace python {
 namespace {

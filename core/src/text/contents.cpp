@@ -1,61 +1,32 @@
 #include "text/contents.hpp"
 
-#include <brine/internal/stand_ins.hpp>
-
-#include <algorithm>
-
 namespace brine::text {
-namespace {
 
-std::size_t attribute_count(Value state) {
-  if (!detail::is_attribute_state(state)) return 0;
-  const auto size_of = [](Value dict) { return dict.is_none() ? 0 : dict.size(); };
-  return state.kind() == Kind::tuple ? size_of(state[0]) + size_of(state[1]) : size_of(state);
-}
-
-}  // namespace
-
-Items arguments_of(Object object) {
-  const Recipe recipe = object.recipe();
-  if (detail::has_base(object, "tuple") && recipe.args.size() == 1) {
-    if (const auto fields = recipe.args[0].get_if<Tuple>()) return *fields;
-  }
-  return object.args();
-}
-
-State state_of(Value value, Meter& meter) {
-  const std::optional<Value> state = value.state();
-  if (!state) return {};
-  if (!detail::is_attribute_state(*state)) return {.attributes = {}, .other = state};
-  for (const Value earlier : value.earlier_states()) meter.work().spend_nodes(1 + 2 * attribute_count(earlier));
-  std::vector<Entry> attributes = value.attrs();
-  meter.work().spend_nodes(2 * attributes.size());
-  if (std::ranges::all_of(attributes, [](Entry entry) { return entry.key.kind() == Kind::str; })) {
-    return {.attributes = std::move(attributes), .other = {}};
-  }
-  return {.attributes = {}, .other = state};
-}
-
-Parts named(std::vector<Entry> entries, std::function<std::string(std::string_view)> label) {
-  const std::size_t size = entries.size();
-  if (size == 0) return {};
-  return {size, [entries = std::move(entries), label = std::move(label)](std::size_t index) {
-            return Part{entries[index].value, label(entries[index].key.as<std::string_view>())};
+Fragments state_of(Value value, const detail::Runs& runs, Meter& meter, bool (*is_fit)(Value name),
+                   std::function<std::string(std::string_view)> label, std::string other_label) {
+  const detail::Run* attributes = runs.find(detail::Place::attributes);
+  bool are_named = runs.find(detail::Place::state) == nullptr;
+  if (are_named && attributes == nullptr) return {};
+  if (are_named) attributes->for_each(meter.work(), [&](Entry entry) { are_named = are_named && is_fit(entry.key); });
+  if (!are_named) return listed({{*value.state(), std::move(other_label)}});
+  return {attributes->size(), [run = *attributes, label = std::move(label)](std::size_t index) {
+            const auto [name, child] = run[index];
+            return Fragment{child, label(name.as<std::string_view>())};
           }};
 }
 
-Parts parts_of(const python::Array& array, Meter& meter) {
-  meter.work().spend_nodes(Meter::object_cost);
+Fragments parts_of(const python::Array& array, Meter& meter) {
+  meter.work().spend(detail::price::printed_object);
   return {array.size(), [array, &meter, scratch = std::make_shared<Builder>()](std::size_t index) {
             meter.work().spend_nodes(2);
-            return Part{array.at(index, *scratch)};
+            return Fragment{array.at(index, *scratch)};
           }};
 }
 
 // NOLINTBEGIN(misc-no-recursion): the lambdas run later, from the printer's loop
 Node ArrayNotation::elements(const numpy::Array& array) {
   if (array.shape().empty()) return element(array[0]);
-  return rows({std::make_shared<const numpy::Array>(array), 0, 0, array.element_count()});
+  return rows({std::make_shared<const numpy::Array>(array), array.mask().has_value(), 0, 0, array.element_count()});
 }
 
 Group ArrayNotation::rows(const Block& block) {
@@ -64,10 +35,16 @@ Group ArrayNotation::rows(const Block& block) {
   const auto part = [this, block, length](std::size_t index) {
     const std::size_t size = block.size / length;
     const std::size_t first = block.first + index * size;
-    if (block.dimension + 1 == block.array->shape().size()) return Part{element((*block.array)[first])};
-    return Part{rows({block.array, block.dimension + 1, first, size})};
+    if (block.dimension + 1 == block.array->shape().size()) return Fragment{element((*block.array)[first])};
+    return Fragment{rows({block.array, block.has_mask, block.dimension + 1, first, size})};
   };
-  return row({length, part}, *block.array);
+  Fragments parts{length, part};
+  if (block.dimension + 1 == block.array->shape().size() && !block.has_mask) {
+    parts.shortcut = [this, block](std::size_t first, std::string_view separator, std::string& text) {
+      return append_elements(*block.array, block.first + first, block.size - first, separator, text);
+    };
+  }
+  return row(std::move(parts), *block.array);
 }
 
 Node ArrayNotation::element(const numpy::Scalar& scalar) {
@@ -75,7 +52,7 @@ Node ArrayNotation::element(const numpy::Scalar& scalar) {
   meter_.work().spend_nodes(4);
   switch (dtype.kind()) {
     case numpy::Kind::record: {
-      const auto field = [this, scalar](std::size_t index) { return Part{element(scalar.field(index))}; };
+      const auto field = [this, scalar](std::size_t index) { return Fragment{element(scalar.field(index))}; };
       return record({dtype.fields().size(), field}, dtype);
     }
     case numpy::Kind::subarray: return elements(scalar.subarray());

@@ -4,26 +4,22 @@
 
 #include "text/printer.hpp"
 
+#include <brine/internal/saved_form.hpp>
+#include <brine/internal/walk.hpp>
 #include <brine/python.hpp>
 
 #include <memory>
 
 namespace brine::text {
 
-/// An object's arguments. Below protocol 2 a namedtuple's come wrapped in one tuple; these are unwrapped.
-[[nodiscard]] Items arguments_of(Object object);
+using detail::arguments_of;
 
-/// The state of an object, OrderedDict or persistent id: attributes with names, or else the state as it is.
-struct State {
-  std::vector<Entry> attributes;
-  std::optional<Value> other;
-};
-[[nodiscard]] State state_of(Value value, Meter& meter);
+/// The state of an object, OrderedDict or persistent id: its attributes if they all have names that `is_fit`, or else
+/// the state as it is, under `other_label`.
+[[nodiscard]] Fragments state_of(Value value, const detail::Runs& runs, Meter& meter, bool (*is_fit)(Value name),
+                                 std::function<std::string(std::string_view)> label, std::string other_label);
 
-/// Parts labelled with their keys, which are strings.
-[[nodiscard]] Parts named(std::vector<Entry> entries, std::function<std::string(std::string_view)> label);
-
-[[nodiscard]] Parts parts_of(const python::Array& array, Meter& meter);
+[[nodiscard]] Fragments parts_of(const python::Array& array, Meter& meter);
 
 /// How a notation writes the inside of a NumPy array.
 class ArrayNotation {
@@ -37,8 +33,14 @@ class ArrayNotation {
  protected:
   ~ArrayNotation() = default;
 
-  [[nodiscard]] virtual Group row(Parts elements, const numpy::Array& array) = 0;
-  [[nodiscard]] virtual Group record(Parts fields, const numpy::Dtype& dtype) = 0;
+  [[nodiscard]] virtual Group row(Fragments elements, const numpy::Array& array) = 0;
+  /// A `Fragments::shortcut` through `count` elements from number `first` on, none of them masked.
+  [[nodiscard]] virtual std::size_t append_elements(const numpy::Array& /*array*/, std::size_t /*first*/,
+                                                    std::size_t /*count*/, std::string_view /*separator*/,
+                                                    std::string& /*text*/) {
+    return 0;
+  }
+  [[nodiscard]] virtual Group record(Fragments fields, const numpy::Dtype& dtype) = 0;
   /// A bool, number, time or string. It may throw; the element is then shown by `raw`.
   [[nodiscard]] virtual Node plain(const numpy::Scalar& scalar) = 0;
   [[nodiscard]] virtual Node raw(ByteSpan bytes) = 0;
@@ -49,6 +51,7 @@ class ArrayNotation {
  private:
   struct Block {
     std::shared_ptr<const numpy::Array> array;
+    bool has_mask;
     std::size_t dimension;
     std::size_t first;
     std::size_t size;

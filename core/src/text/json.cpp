@@ -1,10 +1,15 @@
 // Plain JSON. docs/json.md has the rules.
 
 #include "text/literals.hpp"
+#include "text/plain_json.hpp"
 #include "text/python_notation.hpp"
 
+#include <brine/internal/entry_point.hpp>
+#include <brine/internal/json_text.hpp>
 #include <brine/internal/number_text.hpp>
 #include <brine/internal/numpy.hpp>
+#include <brine/internal/time_text.hpp>
+#include <brine/internal/value_text.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -13,20 +18,7 @@
 namespace brine::text {
 namespace {
 
-/// `text` is a float as Python or NumPy prints it.
-std::string json_float(std::string text) {
-  if (text == "nan") return R"("NaN")";
-  if (text == "inf") return R"("Infinity")";
-  if (text == "-inf") return R"("-Infinity")";
-  return text;
-}
-
-std::string json_seconds(python::TimeDelta delta) {
-  std::int64_t seconds = std::int64_t{delta.days} * 86'400 + delta.seconds;
-  if (delta.microseconds == 0) return std::to_string(seconds);
-  if (seconds >= 0) return fmt::format("{}.{:06}", seconds, delta.microseconds);
-  return fmt::format("-{}.{:06}", -(seconds + 1), 1'000'000 - delta.microseconds);
-}
+using detail::Place;
 
 /// Whether a key's text could be that of another key: it is not a str, or it holds a surrogate, which is spelled out.
 bool may_collide(Value key) {
@@ -34,10 +26,16 @@ bool may_collide(Value key) {
   return !text || text->view().find('\xED') != std::string_view::npos;
 }
 
+bool is_member_name(Value key) { return !may_collide(key) && !key.as<Str>().view().starts_with('$'); }
+
 class JsonNotation final : public Notation, private ArrayNotation {
  public:
   JsonNotation(Meter& meter, const JsonOptions& options)
-      : ArrayNotation(meter), options_(options), colon_(options.indent == 0 ? ":" : ": "), reprs_(meter) {}
+      : ArrayNotation(meter),
+        options_(options),
+        colon_(options.indent == 0 ? ":" : ": "),
+        plain_(meter, options.indent, options.data),
+        reprs_(meter, options.data ? Objects::as_read : Objects::as_saved) {}
 
   Node expand(Value value, std::size_t /*depth*/) override {
     switch (value.kind()) {
@@ -48,17 +46,19 @@ class JsonNotation final : public Notation, private ArrayNotation {
         std::string digits = integer_literal(value, meter_.limits(), meter_.work());
         return digits.find('x') == digits.npos ? digits : json_string(digits);
       }
-      case Kind::floating: return json_float(detail::float_text(value.as<double>()));
+      case Kind::floating: return json_float(detail::float_text(value.as<double>()), options_.data);
       case Kind::complex: return complex(value.as<Complex>().real(), value.as<Complex>().imag());
-      case Kind::str: return string(value.as<std::string_view>());
+      case Kind::str: return long_string(value.as<std::string_view>());
       case Kind::bytes:
       case Kind::bytearray: return raw(value.as<ByteSpan>());
       case Kind::tuple:
       case Kind::list:
       case Kind::set:
-      case Kind::frozenset: return array(parts_of(value.as<Items>()));
+      case Kind::frozenset: return array(value.as<Items>());
       case Kind::dict: return dict(value);
-      case Kind::global: return tagged("$global", global_name(value.as<Global>()));
+      case Kind::global:
+        if (options_.data && !reading_of(value).content.is(value)) return reading_of(value).content;
+        return tagged("$global", global_name(value.as<Global>()));
       case Kind::object:
       case Kind::persistent: break;
     }
@@ -68,12 +68,25 @@ class JsonNotation final : public Notation, private ArrayNotation {
   std::string cycle(Value /*value*/, std::size_t levels) override { return tagged("$cycle", std::to_string(levels)); }
 
  private:
-  static Group array(Parts parts) { return {"[", std::move(parts), "]"}; }
-  static Group members(Parts parts) { return {"{", std::move(parts), "}", Group::Shape::fields}; }
+  static Group array(Fragments parts) { return {"[", std::move(parts), "]"}; }
+  static Group members(Fragments parts) { return {"{", std::move(parts), "}", Group::Shape::fields}; }
+
+  Group array(Items items) {
+    Fragments parts = parts_of(items);
+    parts.shortcut = [this, items](std::size_t first, std::string_view separator, std::string& json) {
+      return plain_.items(items, first, separator, json);
+    };
+    return array(std::move(parts));
+  }
 
   std::string string(std::string_view text) {
-    meter_.work().spend(text.size());
+    meter_.spend_on_text(text);
     return json_string(text);
+  }
+  /// For text that lives as long as the document.
+  Node long_string(std::string_view text) {
+    const auto append = [](std::string& json, std::string_view piece) { detail::append_json_characters(json, piece); };
+    return meter_.spelled("\"", text, true, append, "\"");
   }
   std::string label(std::string_view name) { return string(name) += colon_; }
   std::string tagged(std::string_view tag, std::string_view json) { return fmt::format("{{{}{}}}", label(tag), json); }
@@ -93,24 +106,37 @@ class JsonNotation final : public Notation, private ArrayNotation {
   }
 
   Group mapping(Entries entries, bool keys_differ) {
-    if (keys_differ && std::ranges::none_of(entries.keys(), may_collide)) {
-      return members({entries.size(), [this, entries](std::size_t index) {
-                        const auto [key, value] = entries.begin()[static_cast<std::ptrdiff_t>(index)];
-                        return Part{value, label(key.as<std::string_view>())};
-                      }});
+    const auto is_plain = [this](Value key) {
+      meter_.work().spend(detail::price::plain_json_node +
+                          (key.kind() == Kind::str ? key.as<Str>().view().size() / 8 : 0));
+      return !may_collide(key);
+    };
+    if (keys_differ && std::ranges::all_of(entries.keys(), is_plain)) {
+      const auto member = [this, entries](std::size_t index) {
+        const auto [key, value] = entries.begin()[static_cast<std::ptrdiff_t>(index)];
+        return Fragment{value, label(key.as<std::string_view>())};
+      };
+      const auto shortcut = [this, entries](std::size_t first, std::string_view separator, std::string& json) {
+        return plain_.entries(entries, first, separator, json);
+      };
+      return members({entries.size(), member, shortcut});
     }
     meter_.work().spend_nodes(entries.size() * (4 + std::bit_width(entries.size()) / 2));
     std::vector<std::string> labels;
     for (const Value key : entries.keys()) {
       labels.push_back(key.kind() == Kind::str ? label(key.as<std::string_view>()) : label(reprs_(key)));
-      meter_.output().spend(labels.back().size());  // they are held until they are written
+      meter_.budget().memory().spend(labels.back().size());  // they are held until they are written
     }
     std::vector<std::string_view> sorted(labels.begin(), labels.end());
     std::ranges::sort(sorted);
-    if (std::ranges::adjacent_find(sorted) != sorted.end()) return pairs(entries);
+    if (std::ranges::adjacent_find(sorted) != sorted.end()) {
+      for (const std::string& unused : labels) meter_.budget().memory().refund(unused.size());
+      return pairs(entries);
+    }
     return members({entries.size(), [this, entries, labels = std::move(labels)](std::size_t index) mutable {
-                      meter_.output().refund(labels[index].size());
-                      return Part{entries.begin()[static_cast<std::ptrdiff_t>(index)].value, std::move(labels[index])};
+                      meter_.budget().memory().refund(labels[index].size());
+                      return Fragment{entries.begin()[static_cast<std::ptrdiff_t>(index)].value,
+                                      std::move(labels[index])};
                     }});
   }
 
@@ -118,31 +144,52 @@ class JsonNotation final : public Notation, private ArrayNotation {
     const auto pair = [this, entries](std::size_t index) {
       meter_.work().spend_nodes(8);
       const auto [key, value] = entries.begin()[static_cast<std::ptrdiff_t>(index)];
-      return Part{array(listed({{key}, {value}}))};
+      return Fragment{array(listed({{key}, {value}}))};
     };
     return members(listed({{array({entries.size(), pair}), label("$pairs")}}));
   }
 
   Node object(Value value) {
-    meter_.work().spend_nodes(Meter::object_cost);
+    meter_.work().spend(detail::price::printed_object);
     if (const std::optional<Value> other = replacement(value)) return *other;
-    if (const auto persistent = value.get_if<Persistent>()) {
-      return members(joined({listed({{persistent->id(), label("$persistent")}}), state(value)}));
-    }
+    if (value.kind() == Kind::object && !value.as<Object>().calls().empty()) return construction(value.as<Object>());
     std::optional<Node> known = meter_.attempt([&]() -> std::optional<Node> {
       if (const auto type = python::type_of(value)) return standard(value, *type);
       if (numpy::is_dtype(value)) return string(detail::read_numpy_dtype(value, meter_.limits(), meter_.work()).name());
       if (numpy::is_scalar(value)) return element(detail::read_numpy_scalar(value, meter_.limits(), meter_.work()));
       if (numpy::is_array(value)) return elements(detail::read_numpy_array(value, meter_.limits(), meter_.work()));
-      return std::nullopt;
+      return options_.data ? data(value) : std::nullopt;
     });
-    if (!known) return construction(value.as<Object>());
+    if (!known) return value.kind() == Kind::object ? construction(value.as<Object>()) : persistent(value);
     // The one object in an array with no dimensions may be that array: it needs brackets, where a cycle is noticed.
     const Value* inner = std::get_if<Value>(&*known);
     const bool is_numpy =
         inner != nullptr && (numpy::is_array(inner->resolved()) || numpy::is_scalar(inner->resolved()));
     if (is_numpy) return array(listed({{*inner}}));
     return std::move(*known);
+  }
+
+  /// What Python code sees in an object, if that is known and is all of it.
+  std::optional<Node> data(Value value) {
+    const Reading reading = reading_of(value);
+    if (reading.is_guess || reading.is_partial) return std::nullopt;
+    switch (reading.role) {
+      case Role::time: return time(reading);
+      case Role::sequence: return array(reading.content.as<Items>());
+      case Role::mapping: return mapping(reading.content.as<Entries>(), false);
+      case Role::record: return mapping(reading.content.as<Entries>(), true);
+      case Role::table: return array(elements_of(value).as<Items>());
+      case Role::array: return elements(detail::read_numpy_array(elements_of(value), meter_.limits(), meter_.work()));
+      default: return reading.content.is(value) ? std::nullopt : std::optional<Node>(reading.content);
+    }
+  }
+
+  /// Nothing for a zone that cannot be put into words; the object then shows it.
+  std::optional<Node> time(const Reading& reading) {
+    if (python::type_of(reading.content) == python::Type::timedelta)
+      return detail::seconds_text(reading, meter_.views());
+    const std::optional<std::string> text = detail::time_text(reading, meter_.views(), detail::Fold::always);
+    return text ? std::optional<Node>(string(*text)) : std::nullopt;
   }
 
   std::optional<Value> replacement(Value value) {
@@ -154,47 +201,42 @@ class JsonNotation final : public Notation, private ArrayNotation {
     return replacements_.emplace(value.identity(), other).first->second;
   }
 
+  Node persistent(Value value) {
+    const detail::Runs runs(value, meter_.work());
+    return members(joined({listed({{value.as<Persistent>().id(), label("$persistent")}}), state(value, runs)}));
+  }
+
   Node construction(Object object) {
     const std::optional<Global> type = object.type();
-    const Items arguments = arguments_of(object);
-    std::vector<Part> parts;
+    const detail::Runs runs(object, meter_.work());
+    std::vector<Fragment> parts;
     parts.push_back({type ? Node(global_name(*type)) : Node(object.recipe().callee), label("$class")});
-    if (!arguments.empty()) parts.push_back({array(parts_of(arguments)), label("$args")});
-    if (!object.kwargs().empty()) parts.push_back({mapping(object.kwargs(), false), label("$kwargs")});
-    if (!object.items().empty()) parts.push_back({array(parts_of(object.items())), label("$items")});
-    if (!object.entries().empty()) parts.push_back({mapping(object.entries(), false), label("$entries")});
-    return members(joined({listed(std::move(parts)), state(object)}));
+    if (const Items arguments = arguments_of(object); !arguments.empty()) {
+      parts.push_back({array(arguments), label("$args")});
+    }
+    for (const auto& [place, name] : {std::pair(Place::kwargs, "$kwargs"), std::pair(Place::items, "$items"),
+                                      std::pair(Place::entries, "$entries")}) {
+      const detail::Run* run = runs.find(place);
+      if (run == nullptr) continue;
+      parts.push_back({run->has_keys() ? mapping(run->whole().as<Entries>(), false) : array(run->whole().as<Items>()),
+                       label(name)});
+    }
+    const Fragments calls = object.calls().empty() ? Fragments() : listed({{array(object.calls()), label("$calls")}});
+    return members(joined({listed(std::move(parts)), state(object, runs), calls}));
   }
 
-  Parts state(Value value) {
-    State held = state_of(value, meter_);
-    const auto is_unfit = [](Entry entry) {
-      return may_collide(entry.key) || entry.key.as<Str>().view().starts_with('$');
-    };
-    if (held.other || std::ranges::any_of(held.attributes, is_unfit))
-      return listed({{*value.state(), label("$state")}});
-    return named(std::move(held.attributes), [this](std::string_view name) { return label(name); });
-  }
-
-  /// Nothing for a zone that cannot be put into words; the object then shows it.
-  std::optional<Node> moment(std::string text, const python::Time& time) {
-    if (time.zone && !time.zone->offset && time.zone->key.empty()) return std::nullopt;
-    return string(time.fold ? text += "[fold=1]" : text);
+  Fragments state(Value value, const detail::Runs& runs) {
+    const auto name = [this](std::string_view text) { return label(text); };
+    return state_of(value, runs, meter_, is_member_name, name, label("$state"));
   }
 
   std::optional<Node> standard(Value value, python::Type type) {
     using namespace python;
     switch (type) {
-      case Type::date: return string(to_string(meter_.view<Date>(value)));
-      case Type::time: {
-        const auto time = meter_.view<Time>(value);
-        return moment(to_string(time), time);
-      }
-      case Type::datetime: {
-        const auto datetime = meter_.view<DateTime>(value);
-        return moment(to_string(datetime), datetime.time);
-      }
-      case Type::timedelta: return json_seconds(meter_.view<TimeDelta>(value));
+      case Type::date:
+      case Type::time:
+      case Type::datetime:
+      case Type::timedelta: return time({Role::time, value});
       case Type::timezone: return string(to_string(meter_.view<TimeZone>(value)));
       case Type::decimal: return string(to_string(meter_.view<Decimal>(value)));
       case Type::fraction: {
@@ -212,7 +254,7 @@ class JsonNotation final : public Notation, private ArrayNotation {
         const auto [start, stop, step] = meter_.view<Slice>(value);
         return bounds(start, stop, step);
       }
-      case Type::deque: return array(parts_of(meter_.view<Deque>(value).items));
+      case Type::deque: return array(meter_.view<Deque>(value).items);
       case Type::defaultdict: return mapping(meter_.view<DefaultDict>(value).entries, false);
       case Type::counter: return mapping(meter_.view<Counter>(value).entries, true);
       case Type::frozendict: return mapping(meter_.view<FrozenDict>(value).entries, true);
@@ -221,12 +263,17 @@ class JsonNotation final : public Notation, private ArrayNotation {
     return std::nullopt;
   }
 
-  Group row(Parts elements, const numpy::Array& /*array*/) override { return array(std::move(elements)); }
+  Group row(Fragments elements, const numpy::Array& /*array*/) override { return array(std::move(elements)); }
 
-  Group record(Parts fields, const numpy::Dtype& dtype) override {
+  std::size_t append_elements(const numpy::Array& array, std::size_t first, std::size_t count,
+                              std::string_view separator, std::string& json) override {
+    return plain_.numbers(array, first, count, separator, json);
+  }
+
+  Group record(Fragments fields, const numpy::Dtype& dtype) override {
     const std::size_t size = fields.size;
     return members({size, [this, fields = std::move(fields), dtype](std::size_t index) {
-                      return Part{fields.at(index).node, label(dtype.fields()[index].name)};
+                      return Fragment{fields.at(index).node, label(dtype.fields()[index].name)};
                     }});
   }
 
@@ -235,42 +282,61 @@ class JsonNotation final : public Notation, private ArrayNotation {
       case numpy::Kind::boolean: return scalar.as<bool>() ? "true" : "false";
       case numpy::Kind::signed_integer:
       case numpy::Kind::unsigned_integer: return scalar.text();
-      case numpy::Kind::floating: return json_float(scalar.text());
+      case numpy::Kind::floating: return json_float(scalar.text(), options_.data);
       case numpy::Kind::complex: {
         const auto number = scalar.as<std::complex<double>>();
         return complex(number.real(), number.imag());
       }
       case numpy::Kind::unicode: return string(scalar.as<std::string>());
-      default: return string(scalar.text());
+      default: return options_.data && scalar.text() == "NaT" ? "null" : string(scalar.text());
     }
   }
 
   Node raw(ByteSpan bytes) override {
-    meter_.work().spend(bytes.size());
-    return tagged("$bytes", '"' + base64(bytes) + '"');
+    const auto append = [](std::string& json, std::string_view piece) { json += base64(bytes_of(piece)); };
+    return meter_.spelled('{' + label("$bytes") + '"', chars_of(bytes), false, append, "\"}");
   }
 
   Node masked() override { return "null"; }
 
   const JsonOptions& options_;
   std::string_view colon_;
+  PlainJson plain_;
   Reprs reprs_;
   Builder scratch_;
   std::unordered_map<const void*, std::optional<Value>> replacements_;
 };
 
-std::string write_json(Value value, const Writer* writer, const JsonOptions& options) {
-  Meter meter(value, options.limits);
-  JsonNotation notation(meter, options);
-  Output output(meter.output(), writer);
+std::string print_json(Value value, JsonNotation& notation, Meter& meter, std::size_t indent, const Writer* writer,
+                       Rehearsal* rehearsal = nullptr) {
+  Output output(meter.output(), writer, &meter.budget().memory());
   OneLine compact(output, ",");
-  Fitted indented(output, 0, options.indent);
-  Printer(notation, meter).print(value, options.indent == 0 ? static_cast<Layout&>(compact) : indented);
+  Indented indented(output, indent);
+  Printer(notation, meter, rehearsal).print(value, indent == 0 ? static_cast<Lines&>(compact) : indented);
   return output.finish();
+}
+
+std::string write_json(Value value, const Writer* writer, const JsonOptions& options) {
+  detail::Budget budget = detail::EntryPoint::budget_for(value, options.limits);
+  Meter meter(budget);
+  JsonNotation notation(meter, options);
+  if (Rehearsal rehearsal(value, budget); rehearsal.is_needed()) {
+    const Writer discard = [](ByteSpan /*text*/) {};
+    print_json(value, notation, meter, options.indent, &discard, &rehearsal);
+    rehearsal.finish();
+  }
+  return print_json(value, notation, meter, options.indent, writer);
 }
 
 }  // namespace
 }  // namespace brine::text
+
+std::string brine::detail::data_json(Value value, Budget& budget) {
+  const JsonOptions options{.data = true};
+  text::Meter meter(budget);
+  text::JsonNotation notation(meter, options);
+  return text::print_json(value, notation, meter, 0, nullptr);
+}
 
 std::string brine::to_json(Value value, const JsonOptions& options) {
   return text::write_json(value, nullptr, options);

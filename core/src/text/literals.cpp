@@ -30,11 +30,9 @@ void take_plain_run(std::string& out, std::string_view& text, char quote) {
   text.remove_prefix(length);
 }
 
-/// Python's quoting. `append_other` takes one character that is not printable ASCII off the front of the text.
+/// `append_other` takes one character that is not printable ASCII off the front of the text.
 template <class AppendOther>
-std::string python_quoted(std::string out, std::string_view text, AppendOther append_other) {
-  const char quote = text.find('\'') != text.npos && text.find('"') == text.npos ? '"' : '\'';
-  out += quote;
+void append_python_characters(std::string& out, std::string_view text, char quote, AppendOther append_other) {
   for (take_plain_run(out, text, quote); !text.empty(); take_plain_run(out, text, quote)) {
     if (text.front() == quote || text.front() == '\\') {
       out += '\\';
@@ -44,7 +42,6 @@ std::string python_quoted(std::string out, std::string_view text, AppendOther ap
       append_other(out, text);
     }
   }
-  return out += quote;
 }
 
 void append_json_character(std::string& json, char32_t code) {
@@ -65,8 +62,12 @@ void append_json_character(std::string& json, char32_t code) {
 
 }  // namespace
 
-std::string text::str_literal(std::string_view utf8) {
-  return python_quoted("", utf8, [](std::string& out, std::string_view& rest) {
+char text::quote_for(std::string_view text) noexcept {
+  return text.find('\'') != text.npos && text.find('"') == text.npos ? '"' : '\'';
+}
+
+void text::append_str_characters(std::string& literal, std::string_view utf8, char quote) {
+  append_python_characters(literal, utf8, quote, [](std::string& out, std::string_view& rest) {
     const auto lead = static_cast<unsigned char>(rest.front());
     const std::optional<char32_t> code = detail::take_code_point(rest);
     if (code && is_printable_code(*code)) {
@@ -77,26 +78,24 @@ std::string text::str_literal(std::string_view utf8) {
   });
 }
 
-std::string text::bytes_literal(ByteSpan bytes) {
-  return python_quoted("b", chars_of(bytes), [](std::string& out, std::string_view& rest) {
+void text::append_bytes_characters(std::string& literal, std::string_view bytes, char quote) {
+  append_python_characters(literal, bytes, quote, [](std::string& out, std::string_view& rest) {
     detail::append_python_escape(out, static_cast<unsigned char>(rest.front()));
     rest.remove_prefix(1);
   });
+}
+
+std::string text::str_literal(std::string_view utf8) {
+  std::string literal(1, quote_for(utf8));
+  append_str_characters(literal, utf8, literal.front());
+  return literal += literal.front();
 }
 
 std::string text::complex_literal(Complex number) {
   return detail::complex_text(detail::float_text(number.real()), detail::float_text(number.imag()));
 }
 
-std::string text::integer_literal(Value integer, const Limits& limits, detail::Account& work) {
-  if (const auto small = integer.get_if<std::int64_t>()) return std::to_string(*small);
-  std::string digits = detail::integer_text(integer, limits.integer_digits.floor);
-  const std::uint64_t size = digits.size();
-  work.spend(digits.find('x') == digits.npos ? size * (16 + size / 96) : size);
-  return digits;
-}
-
-std::string text::base64(ByteSpan bytes) {
+std::string detail::base64(ByteSpan bytes) {
   constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   std::string out((bytes.size() + 2) / 3 * 4, '=');
   for (std::size_t from = 0, to = 0; from < bytes.size(); from += 3, to += 4) {
@@ -122,9 +121,8 @@ std::string text::global_literal(Global global) {
   return is_class ? fmt::format("<class '{}'>", global.name()) : printable(qualified_name(global));
 }
 
-void detail::append_json_string(std::string& json, std::string_view text, JsonSurrogates surrogates) {
+void detail::append_json_characters(std::string& json, std::string_view text, JsonSurrogates surrogates) {
   std::size_t end_of_high_surrogate = std::string::npos;
-  json += '"';
   for (take_plain_run(json, text, '"'); !text.empty(); take_plain_run(json, text, '"')) {
     const auto lead = static_cast<unsigned char>(text.front());
     const std::optional<char32_t> code = take_code_point(text);
@@ -138,6 +136,11 @@ void detail::append_json_string(std::string& json, std::string_view text, JsonSu
       if (is_surrogate(*code) && *code < 0xDC00) end_of_high_surrogate = json.size();
     }
   }
+}
+
+void detail::append_json_string(std::string& json, std::string_view text, JsonSurrogates surrogates) {
+  json += '"';
+  append_json_characters(json, text, surrogates);
   json += '"';
 }
 

@@ -1,29 +1,36 @@
 #pragma once
 
+#include "base/guard.hpp"
+
 #include <brine/buffer.hpp>
 #include <brine/detail/budget.hpp>
 
 #include <string>
-
-#include "base/guard.hpp"
 
 namespace brine::text {
 
 /// Text on its way to a Writer or, with none, into a string; counted against the `output` limit.
 class Output {
  public:
-  Output(detail::Account& budget, const Writer* writer) noexcept : budget_(budget), writer_(writer) {}
+  /// With `memory`, the string counts against that too while it is made.
+  Output(detail::Account& output, const Writer* writer, detail::Account* memory = nullptr) noexcept
+      : output_(output), writer_(writer), memory_(writer == nullptr ? memory : nullptr) {}
 
   Output& operator<<(std::string_view text) {
-    budget_.spend(text.size());
+    output_.spend(text.size());
+    if (memory_ != nullptr) memory_->spend(text.size());
     buffer_ += text;
     if (writer_ != nullptr && buffer_.size() >= block_size) flush();
     return *this;
   }
 
+  /// How much text no Writer has taken.
+  [[nodiscard]] std::size_t size() const noexcept { return buffer_.size(); }
+
   /// Returns the text that no Writer took.
   std::string finish() {
     if (writer_ != nullptr && !buffer_.empty()) flush();
+    if (memory_ != nullptr) memory_->refund(buffer_.size());
     return std::move(buffer_);
   }
 
@@ -35,8 +42,9 @@ class Output {
     buffer_.clear();
   }
 
-  detail::Account& budget_;
+  detail::Account& output_;
   const Writer* writer_;
+  detail::Account* memory_;
   std::string buffer_;
 };
 

@@ -1,9 +1,10 @@
 #pragma once
 
-// The one walk behind repr, pretty and to_json. A notation says what a single value looks like, one level deep; the
-// walk supplies the stack, the check for cycles and the budget; a layout breaks the lines.
+// The one loop behind repr, pretty and to_json. A notation says what a single value looks like, one level deep; the
+// printer supplies the stack, the check for cycles and the budget; `Lines` breaks the lines.
 
-#include "text/layout.hpp"
+#include "text/lines.hpp"
+#include "text/rehearsal.hpp"
 
 #include <brine/convert.hpp>
 #include <brine/internal/node_set.hpp>
@@ -15,23 +16,26 @@
 
 namespace brine::text {
 
-struct Part;
+struct Fragment;
 
-/// Parts that are made only when their turn comes.
-struct Parts {
+/// What stands between a pair of brackets. Each fragment is made only when its turn comes.
+struct Fragments {
   std::size_t size = 0;
-  std::function<Part(std::size_t)> at{};
+  std::function<Fragment(std::size_t)> at{};
+  /// A quicker way, if there is one: appends some fragments from `first` on to `text`, and returns how many.
+  std::function<std::size_t(std::size_t first, std::string_view separator, std::string& text)> shortcut{};
 };
 
 struct Group {
   enum class Shape {
-    sequence,  ///< Short parts may share a line.
+    sequence,  ///< Short fragments may share a line.
     fields,
-    pairs,  ///< The parts are a key, its value, the next key...
+    pairs,   ///< The fragments are a key, its value, the next key...
+    joined,  ///< The pieces of one long string, with nothing between them.
   };
 
   std::string open;
-  Parts parts;
+  Fragments parts;
   std::string close;
   Shape shape = Shape::sequence;
 };
@@ -39,33 +43,42 @@ struct Group {
 /// A value that is still to be expanded, finished text, or brackets around more.
 using Node = std::variant<Value, std::string, Group>;
 
-struct Part {
+struct Fragment {
   Node node;
   std::string label{};
 };
 
-[[nodiscard]] Parts parts_of(Items items);
-[[nodiscard]] Parts pairs_of(Entries entries);
-[[nodiscard]] Parts listed(std::vector<Part> parts);
-[[nodiscard]] Parts joined(std::vector<Parts> runs);
+[[nodiscard]] Fragments parts_of(Items items);
+[[nodiscard]] Fragments pairs_of(Entries entries);
+[[nodiscard]] Fragments listed(std::vector<Fragment> parts);
+[[nodiscard]] Fragments joined(std::vector<Fragments> runs);
 
-/// What one call of a printer may spend.
+/// The work of writing this text with escapes.
+[[nodiscard]] std::uint64_t cost_of_escaping(std::string_view text) noexcept;
+
+/// A printer's hold on the budget of its operation.
 class Meter {
  public:
-  /// What an object costs, in nodes, and an error that is caught.
-  static constexpr std::uint64_t object_cost = 8;
-  static constexpr std::uint64_t failure_cost = 512;
+  explicit Meter(detail::Budget& budget) noexcept : budget_(budget), views_(budget) {}
 
-  Meter(Value root, const Limits& limits);
-
-  [[nodiscard]] const Limits& limits() const noexcept { return views_.limits(); }
-  [[nodiscard]] detail::Account& work() noexcept { return views_.work(); }
-  [[nodiscard]] detail::Account& output() noexcept { return output_; }
+  [[nodiscard]] detail::Budget& budget() noexcept { return budget_; }
+  [[nodiscard]] const Limits& limits() const noexcept { return budget_.limits(); }
+  [[nodiscard]] detail::Account& work() noexcept { return budget_.work(); }
+  [[nodiscard]] detail::Account& output() noexcept { return budget_.output(); }
+  [[nodiscard]] Conversion& views() noexcept { return views_; }
 
   template <class View>
   [[nodiscard]] View view(Value value) {
     return views_.read<View>(value);
   }
+
+  /// Pays for escaping text in one piece, and checks that there is memory for the result.
+  void spend_on_text(std::string_view text);
+
+  /// Data between `open` and `close`, as `append(std::string&, std::string_view)` spells it. Long data is spelled a
+  /// piece at a time, cut between characters if it is UTF-8 and otherwise at a multiple of three bytes.
+  using Spell = std::function<void(std::string&, std::string_view)>;
+  [[nodiscard]] Node spelled(std::string open, std::string_view data, bool is_utf8, Spell append, std::string close);
 
   /// What `make` returns, or nothing if it finds a payload that it cannot read.
   template <class Make>
@@ -74,14 +87,14 @@ class Meter {
       return make();
     } catch (const Error& error) {
       if (error.code() == ErrorCode::over_limit) throw;
-      work().spend_nodes(failure_cost);
+      work().spend(detail::price::unprintable_object);
       return std::nullopt;
     }
   }
 
  private:
+  detail::Budget& budget_;
   Conversion views_;
-  detail::Account output_;
 };
 
 class Notation {
@@ -96,29 +109,37 @@ class Notation {
 
 class Printer {
  public:
-  Printer(Notation& notation, Meter& meter) : notation_(notation), meter_(meter) {}
+  Printer(Notation& notation, Meter& meter, Rehearsal* rehearsal = nullptr)
+      : notation_(notation), meter_(meter), rehearsal_(rehearsal) {}
 
-  void print(Value root, Layout& layout);
+  /// It stops early once `is_enough` says so.
+  void print(Value root, Lines& lines, const std::function<bool()>& is_enough = {});
 
  private:
   struct Frame {
-    Parts parts;
+    Fragments parts;
     std::string close;
     const void* node;
-    std::size_t next;
     Group::Shape shape;
-    bool last_was_short;
+    Rehearsal::Cost spent_before;
+    std::size_t next = 0;
+    std::size_t outermost_cycle = SIZE_MAX;  ///< The outermost frame that a cycle inside this one leads back to.
+    bool last_was_short = false;
   };
 
   const void* expand(Node& node);
-  void start(Node node, const void* identity, Layout& layout);
-  void print_next(Frame& frame, Layout& layout);
+  void start(Node node, const void* identity, Lines& lines);
+  bool take_shortcut(Frame& frame, Lines& lines);
+  void print_next(Frame& frame, Lines& lines);
+  void close(Lines& lines);
 
   Notation& notation_;
   Meter& meter_;
+  Rehearsal* rehearsal_;
   std::deque<Frame> frames_;
   std::size_t deepest_ = 0;
   detail::NodeSet open_;
+  std::string batch_;
 };
 
 }  // namespace brine::text

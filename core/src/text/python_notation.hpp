@@ -7,12 +7,16 @@
 
 namespace brine::text {
 
+/// How objects outside the standard library and NumPy are written. Keys stay as they were saved where they name
+/// something, since a name must not change when a type becomes known.
+enum class Objects { as_read, as_saved };
+
 /// Values as Python's `repr` writes them.
 class PythonNotation final : public Notation, private ArrayNotation {
  public:
   /// With no options, nothing is abridged.
-  explicit PythonNotation(Meter& meter, const PrettyOptions* options = nullptr) noexcept
-      : ArrayNotation(meter), options_(options) {}
+  PythonNotation(Meter& meter, Objects objects, const PrettyOptions* options = nullptr) noexcept
+      : ArrayNotation(meter), objects_(objects), options_(options) {}
 
   [[nodiscard]] Node expand(Value value, std::size_t depth) override;
   [[nodiscard]] std::string cycle(Value value, std::size_t levels) override;
@@ -25,11 +29,14 @@ class PythonNotation final : public Notation, private ArrayNotation {
   [[nodiscard]] Group abridge(Group group, std::size_t most);
   [[nodiscard]] Group sequence(std::string open, Items items, std::string close);
   [[nodiscard]] Group mapping(std::string open, Entries entries, std::string close);
-  [[nodiscard]] std::string str(std::string_view text);
-  [[nodiscard]] std::string bytes(ByteSpan data);
+  [[nodiscard]] Node str(std::string_view text, std::string open = "", std::string close = "");
+  [[nodiscard]] Node bytes(ByteSpan data, std::string open = "", std::string close = "");
   [[nodiscard]] Node object(Value value);
   [[nodiscard]] Node construction(Object object);
-  [[nodiscard]] Parts state(Value value);
+  [[nodiscard]] std::optional<Node> known(Value object);
+  [[nodiscard]] Node lines_of(std::string_view text);
+  [[nodiscard]] Fragments state(Value value, const detail::Runs& runs);
+  [[nodiscard]] std::string keyword(std::string_view name);
 
   // In python_notation_types.cpp:
   [[nodiscard]] Node standard(Object object, python::Type type);
@@ -37,12 +44,13 @@ class PythonNotation final : public Notation, private ArrayNotation {
   [[nodiscard]] Node typed_array(const python::Array& array);
   [[nodiscard]] Node numpy_array(Value value);
   [[nodiscard]] Node numpy_scalar(Value value);
-  [[nodiscard]] Group row(Parts elements, const numpy::Array& array) override;
-  [[nodiscard]] Group record(Parts fields, const numpy::Dtype& dtype) override;
+  [[nodiscard]] Group row(Fragments elements, const numpy::Array& array) override;
+  [[nodiscard]] Group record(Fragments fields, const numpy::Dtype& dtype) override;
   [[nodiscard]] Node plain(const numpy::Scalar& scalar) override;
   [[nodiscard]] Node raw(ByteSpan data) override { return bytes(data); }
   [[nodiscard]] Node masked() override { return "--"; }
 
+  Objects objects_;
   const PrettyOptions* options_;
   std::size_t depth_ = 0;
   std::size_t shown_ = 0;
@@ -51,7 +59,7 @@ class PythonNotation final : public Notation, private ArrayNotation {
 /// The `repr` of one value after another, all held to one meter.
 class Reprs {
  public:
-  explicit Reprs(Meter& meter) : meter_(meter), notation_(meter), printer_(notation_, meter) {}
+  Reprs(Meter& meter, Objects objects) : meter_(meter), notation_(meter, objects), printer_(notation_, meter) {}
 
   std::string operator()(Value value, const Writer* writer = nullptr);
 
@@ -60,8 +68,5 @@ class Reprs {
   PythonNotation notation_;
   Printer printer_;
 };
-
-/// `repr` for a message: a value too long for one is described instead.
-[[nodiscard]] std::string brief_repr(Value value);
 
 }  // namespace brine::text

@@ -1,5 +1,6 @@
 // The standard types and NumPy's, as Python prints them.
 
+#include "graph/describe.hpp"
 #include "text/literals.hpp"
 #include "text/python_notation.hpp"
 
@@ -29,7 +30,7 @@ std::string time_arguments(const python::Time& time) {
 
 /// `before` and `after` are the arguments on either side of the zone.
 Node with_zone(std::string open, std::string before, const python::Time& time, Object object, std::string after) {
-  std::vector<Part> parts{{std::move(before)}};
+  std::vector<Fragment> parts{{std::move(before)}};
   if (time.zone) parts.push_back({object.args()[1], "tzinfo="});
   if (!after.empty()) parts.push_back({std::move(after)});
   return Group{std::move(open), listed(std::move(parts)), ")", Group::Shape::fields};
@@ -103,7 +104,7 @@ Node PythonNotation::standard(Object object, python::Type type) {
       std::optional<std::string> text = zone_repr(object, meter_.view<TimeZone>(object));
       return text ? std::move(*text) : construction(object);
     }
-    case Type::decimal: return fmt::format("Decimal({})", str(to_string(meter_.view<Decimal>(object))));
+    case Type::decimal: return fmt::format("Decimal('{}')", to_string(meter_.view<Decimal>(object)));
     case Type::fraction: {
       const auto fraction = meter_.view<Fraction>(object);
       return fmt::format("Fraction({}, {})", integer_literal(fraction.numerator(), meter_.limits(), meter_.work()),
@@ -146,10 +147,10 @@ Node PythonNotation::counter(Entries counts) {
     order.emplace_back(whole ? -static_cast<long double>(*whole) : -count.get_if<double>().value_or(NAN), order.size());
   }
   if (std::ranges::none_of(order, [](const auto& place) { return std::isnan(place.first); })) std::ranges::sort(order);
-  Parts parts{2 * counts.size(), [counts, order = std::move(order)](std::size_t index) {
-                const Entry entry = counts.begin()[order[index / 2].second];
-                return Part{index % 2 == 0 ? entry.key : entry.value};
-              }};
+  Fragments parts{2 * counts.size(), [counts, order = std::move(order)](std::size_t index) {
+                    const Entry entry = counts.begin()[order[index / 2].second];
+                    return Fragment{index % 2 == 0 ? entry.key : entry.value};
+                  }};
   return abridge({"Counter({", std::move(parts), "})", Group::Shape::pairs}, most_fields);
 }
 
@@ -163,7 +164,8 @@ Node PythonNotation::typed_array(const python::Array& array) {
   std::string text;
   Builder unused;
   for (std::size_t i = 0; i < array.size(); ++i) detail::append_utf8(text, array.at(i, unused).as<std::uint32_t>());
-  return fmt::format("{}, {})", open, str(text));
+  meter_.spend_on_text(text);
+  return fmt::format("{}, {})", open, str_literal(is_abridged() ? detail::abridged(text, 200) : text));
 }
 
 Node PythonNotation::numpy_array(Value value) {
@@ -188,7 +190,9 @@ Node PythonNotation::numpy_scalar(Value value) {
   const numpy::Dtype& dtype = scalar.dtype();
   Node inside = element(scalar);
   auto* text = std::get_if<std::string>(&inside);
-  if (text == nullptr) return Group{"np.void(", listed({{std::move(inside)}}), ")"};
+  if (text == nullptr) {
+    return Group{dtype.kind() == numpy::Kind::bytes ? "np.bytes_(" : "np.void(", listed({{std::move(inside)}}), ")"};
+  }
   switch (dtype.kind()) {
     case numpy::Kind::boolean: return fmt::format("np.{}_", *text);
     case numpy::Kind::bytes: return fmt::format("np.bytes_({})", *text);
@@ -206,19 +210,23 @@ Node PythonNotation::numpy_scalar(Value value) {
   return text->starts_with('(') ? fmt::format("np.{}{}", name, *text) : fmt::format("np.{}({})", name, *text);
 }
 
-Group PythonNotation::row(Parts elements, const numpy::Array& array) {
+Group PythonNotation::row(Fragments elements, const numpy::Array& array) {
   const std::size_t rank = array.shape().size();
   const std::size_t most = array.element_count() <= most_fields || rank == 1 ? most_items : rank == 2 ? 6 : 3;
   return abridge({"[", std::move(elements), "]"}, most);
 }
 
-Group PythonNotation::record(Parts fields, const numpy::Dtype& dtype) {
+Group PythonNotation::record(Fragments fields, const numpy::Dtype& dtype) {
   return abridge({"(", std::move(fields), dtype.fields().size() == 1 ? ",)" : ")"}, most_fields);
 }
 
 Node PythonNotation::plain(const numpy::Scalar& scalar) {
   const numpy::Kind kind = scalar.dtype().kind();
-  if (kind == numpy::Kind::unicode) return str(scalar.as<std::string>());
+  if (kind == numpy::Kind::unicode) {
+    const auto text = scalar.as<std::string>();
+    meter_.spend_on_text(text);
+    return str_literal(is_abridged() ? detail::abridged(text, 200) : text);
+  }
   if (!is_time(scalar.dtype())) return scalar.text();
   const auto count = scalar.as<std::int64_t>();
   return kind == numpy::Kind::timedelta && count != numpy::nat ? std::to_string(count) : str_literal(scalar.text());

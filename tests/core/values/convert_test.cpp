@@ -168,7 +168,7 @@ TEST_CASE("NumPy scalars are numbers, and a vector reads from a flat array") {
   CHECK(cases["scalars"]["z"].as<std::complex<float>>() == std::complex<float>(1, 2));
   CHECK(cases["vector"].as<std::vector<double>>() == std::vector{1.5, 2.5});
   CHECK_ERROR(wrong_type, "[0]: expected int, found float 1.5", cases["vector"].as<std::vector<int>>());
-  CHECK_ERROR(wrong_type, "2-dimensional array", cases["matrix"].as<std::vector<int>>());
+  CHECK_ERROR(wrong_type, "[0]: expected int", cases["matrix"].as<std::vector<int>>());
 }
 
 TEST_CASE("an ordinary object does not pass for a container") {

@@ -191,7 +191,7 @@ struct StandardConverter<std::pair<First, Second>> : TupleConverter<std::pair<Fi
 template <class T>
 struct StandardConverter<std::optional<T>> {
   static std::optional<T> from(Value value, Conversion& conversion) {
-    if (value.resolved().is_none()) return std::nullopt;
+    if (is_missing(value)) return std::nullopt;
     return conversion.read<T>(value);
   }
   static Value make(Builder& builder, const std::optional<T>& optional) {

@@ -15,6 +15,10 @@ namespace brine::detail {
 [[nodiscard]] Value make_entries(Builder& builder, Entries entries);
 /// The real and imaginary part of any number.
 [[nodiscard]] std::pair<Value, Value> complex_parts(Value number);
+/// None, or what stands for it, such as `pandas.NA`.
+[[nodiscard]] bool is_missing(Value value);
+/// Whether an object would give a number or string only as a way of spelling it, as an enum member or a UUID does.
+[[nodiscard]] bool is_spelled_out(Value value);
 
 template <class T>
 concept Text = std::convertible_to<const T&, std::string_view> && !std::is_null_pointer_v<T>;
@@ -69,7 +73,7 @@ struct StandardConverter<T> {
 template <class T>
   requires std::is_class_v<T>
 struct StandardConverter<T*> {
-  static T* from(Value value) { return value.resolved().is_none() ? nullptr : &value.native<std::remove_const_t<T>>(); }
+  static T* from(Value value) { return is_missing(value) ? nullptr : &value.native<std::remove_const_t<T>>(); }
 };
 
 }  // namespace brine::detail

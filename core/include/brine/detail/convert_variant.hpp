@@ -10,7 +10,7 @@
 namespace brine::detail {
 
 /// How a C++ type suits a value, judged by its kind alone, so that most alternatives are passed over with no exception.
-enum class Fit { exact, possible, none };
+enum class Fit { exact, possible, last_resort, none };
 
 template <class T>
 Fit fit_of(Value value) {
@@ -20,8 +20,11 @@ Fit fit_of(Value value) {
     return exact ? Fit::exact : possible || kind == Kind::object ? Fit::possible : Fit::none;
   };
   if (value.find_native<T>() != nullptr) return Fit::exact;
+  if constexpr (std::is_arithmetic_v<T> || Text<T> || std::same_as<T, Str>) {
+    if (kind == Kind::object && is_spelled_out(value)) return Fit::last_resort;
+  }
   if constexpr (std::same_as<T, std::monostate> || std::same_as<T, None>) {
-    return kind == Kind::none ? Fit::exact : Fit::none;
+    return kind == Kind::none ? Fit::exact : is_missing(value) ? Fit::last_resort : Fit::none;
   } else if constexpr (Integer<T>) {
     return fit(is_int, kind == Kind::boolean);
   } else if constexpr (std::floating_point<T>) {
@@ -79,7 +82,7 @@ struct StandardConverter<std::variant<Alternatives...>> {
       }
       return result.has_value();
     };
-    for (const Fit fit : {Fit::exact, Fit::possible}) {
+    for (const Fit fit : {Fit::exact, Fit::possible, Fit::last_resort}) {
       if ((attempt(std::in_place_type<Alternatives>, fit) || ...)) return std::move(*result);
     }
     attempts.fail(value);

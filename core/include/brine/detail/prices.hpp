@@ -44,6 +44,34 @@ inline constexpr std::uint64_t viewed_array = 16 * node;
 inline constexpr std::uint64_t table_entry = 48;
 /// The tensor and the storage that stand for a NumPy array, besides its shape.
 inline constexpr std::uint64_t array_tensor = 512;
+/// Locking a document's annex, and looking for a reading there or starting to build it.
+inline constexpr std::uint64_t built_reading = 8 * node;
+/// Passing over a value that holds no others.
+inline constexpr std::uint64_t skipped_node = 2;
+
+// Work: text.
+
+/// Any fragment that goes through a printer's loop; a level of nesting that is new; an object; one that proves broken.
+inline constexpr std::uint64_t printed_part = 2 * node;
+inline constexpr std::uint64_t printed_level = 12 * node;
+inline constexpr std::uint64_t printed_object = 8 * node;
+inline constexpr std::uint64_t unprintable_object = 512 * node;
+/// A value that goes straight from its cell to JSON, and a number that goes there from an array.
+inline constexpr std::uint64_t plain_json_node = 16;
+inline constexpr std::uint64_t array_number_text = 8;
+/// Starting to read a run of an array's elements.
+inline constexpr std::uint64_t array_read = 12 * node;
+/// Finding the shortest digits of a float64, and of a narrower float.
+inline constexpr std::uint64_t float_text = 5 * node;
+inline constexpr std::uint64_t narrow_float_text = 16 * node;
+/// A byte of a string that is not plain ASCII.
+inline constexpr std::uint64_t escaped_byte = 12;
+
+// Memory.
+
+/// An error that is kept, without its message.
+inline constexpr std::uint64_t kept_error = 512;
+
 /// One byte of an `.npy` header, once it is values and then a dtype.
 inline constexpr std::uint64_t npy_header_byte = 64;
 /// A value with an identity in a copy, its memo and the pickler's; its items or text come on top.

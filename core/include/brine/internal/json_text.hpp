@@ -20,5 +20,10 @@ enum class JsonSurrogates {
 /// out as `\\xff`.
 void append_json_string(std::string& json, std::string_view text,
                         JsonSurrogates surrogates = JsonSurrogates::spell_out);
+/// The same without the quotes.
+void append_json_characters(std::string& json, std::string_view text,
+                            JsonSurrogates surrogates = JsonSurrogates::spell_out);
+
+[[nodiscard]] std::string base64(ByteSpan bytes);
 
 }  // namespace brine::detail

@@ -2,6 +2,7 @@
 
 // Numbers as Python writes them.
 
+#include <brine/detail/budget.hpp>
 #include <brine/value.hpp>
 
 #include <span>
@@ -11,6 +12,8 @@ namespace brine::detail {
 
 /// Any integer in decimal or, beyond `max_digits`, where that would take quadratic time, in hexadecimal with "0x".
 [[nodiscard]] std::string integer_text(Value integer, std::uint64_t max_digits);
+/// The same under the `integer_digits` limit, with its quadratic time charged to `work`.
+[[nodiscard]] std::string integer_literal(Value integer, const Limits& limits, Account& work);
 
 /// Python's `repr` of a float.
 [[nodiscard]] std::string float_text(double number);

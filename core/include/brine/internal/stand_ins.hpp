@@ -1,21 +1,24 @@
 #pragma once
 
-#include <brine/value.hpp>
+// Shorthands over <brine/reading.hpp>.
+
+#include <brine/internal/saved_form.hpp>
+#include <brine/reading.hpp>
+#include <brine/registry.hpp>
 
 #include <optional>
 
 namespace brine::detail {
 
-/// The number, str or bytes that an object stands for, or else `value.resolved()`.
+/// The number, str or bytes that Python itself would take an object for, such as an instance of a subclass of int, but
+/// not an enum member or a UUID. Otherwise `value.resolved()`.
 [[nodiscard]] Value scalar_behind(Value value);
-/// Whether `copyreg._reconstructor` was told that the class derives from this built-in type.
-[[nodiscard]] bool has_base(Object object, std::string_view name);
-/// The items of a tuple, list or set, or of an object that stands for one, as `as<Items>()` gives them.
+/// The content of the value as a sequence, unless it is an array or table, whose rows would have to be built.
 [[nodiscard]] std::optional<Items> find_items(Value value);
-/// The entries of a dict, or of an object that stands for one, as `as<Entries>()` gives them.
+/// The content of the value as a mapping.
 [[nodiscard]] std::optional<Entries> find_entries(Value value);
 
-/// Whether a state is what an ordinary instance saves: None, a dict, or a pair of those for `__dict__` and slots.
-[[nodiscard]] bool is_attribute_state(Value state) noexcept;
+/// Whether strict mode allows a global, as a row of brine's own table or of these classes.
+[[nodiscard]] bool is_data_type(std::string_view module, std::string_view name, const Registry* classes = nullptr);
 
 }  // namespace brine::detail

@@ -1,4 +1,4 @@
-#include "text/layout.hpp"
+#include "text/lines.hpp"
 
 #include <algorithm>
 
@@ -14,6 +14,22 @@ std::size_t columns_of(std::string_view text) {
 bool has_comma(Token token) { return token == Token::comma || token == Token::filling; }
 
 }  // namespace
+
+void Indented::add(Token token, std::string_view text) {
+  if (has_comma(token)) output_ << separator_;
+  if (token == Token::close) {
+    separator_.resize(separator_.size() - indent_);
+    output_ << separator().substr(1);
+  }
+  output_ << text;
+  if (token == Token::open) {
+    output_ << separator().substr(1);
+    for (std::size_t i = 0; i < indent_; ++i) {
+      output_ << " ";
+      separator_ += ' ';
+    }
+  }
+}
 
 void Fitted::add(Token token, std::string_view text) {
   if (token == Token::open) open_.push_back(released_ + held_.size());

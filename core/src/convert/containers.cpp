@@ -1,12 +1,13 @@
 // What the converters of containers and structs do that does not depend on the C++ type.
 
-#include "text/python_notation.hpp"
+#include "reading/reading.hpp"
 
 #include <brine/convert.hpp>
 #include <brine/internal/describe.hpp>
 #include <brine/internal/fail.hpp>
 #include <brine/internal/numpy.hpp>
 #include <brine/internal/stand_ins.hpp>
+#include <brine/internal/value_text.hpp>
 #include <brine/python.hpp>
 
 namespace brine::detail {
@@ -37,17 +38,12 @@ Unpack unpack_numpy(const numpy::Array& array, Conversion& conversion) {
 
 Elements::Elements(Value value, bool wants_numbers, Conversion& conversion) : value_(value.resolved()) {
   const std::optional<python::Type> type = wants_numbers ? python::type_of(value_) : std::nullopt;
-  if (numpy::is_array(value_)) {
-    const numpy::Array array = read_numpy_array(value_, conversion.limits(), conversion.work());
-    const bool is_flat = array.shape().size() == 1;
-    size_ = array.element_count();
-    if (is_flat && wants_numbers) unpack_ = unpack_numpy(array, conversion);
-    if (unpack_) return;
-    if (!is_flat || !array.dtype().has_objects()) {
-      fail(ErrorCode::wrong_type, "expected a list, found a {}-dimensional array of {}; read it with numpy::Array",
-           array.shape().size(), array.dtype().name());
-    }
-    items_ = array.objects();
+  if (reading_as(value_, Role::array)) {
+    const numpy::Array array = read_numpy_array(elements_of(value_), conversion.limits(), conversion.work());
+    if (array.shape().size() == 1 && wants_numbers) unpack_ = unpack_numpy(array, conversion);
+    const bool holds_values = array.shape().size() == 1 && array.dtype().kind() == numpy::Kind::object && !array.mask();
+    if (!unpack_) items_ = holds_values ? array.objects() : value_.as<Items>();
+    size_ = unpack_ ? array.element_count() : items_.size();
   } else if (type == python::Type::array) {
     const auto array = Converter<python::Array>::from(value_, conversion);
     size_ = array.size();
@@ -77,7 +73,7 @@ void Elements::require_size(std::size_t size) const {
 }
 
 void fail_colliding_key(Value key) {
-  fail(ErrorCode::out_of_range, "once converted, the key {} equals an earlier one", text::brief_repr(key));
+  fail(ErrorCode::out_of_range, "once converted, the key {} equals an earlier one", brief_repr(key));
 }
 
 Value as_key(Builder& builder, Value value) {
@@ -102,18 +98,21 @@ Value make_entries(Builder& builder, Entries entries) {
 }
 
 std::pair<Value, Value> complex_parts(Value number) {
-  if (const auto held = number.resolved().get_if<Complex>()) return {held->real(), held->imag()};
-  if (!numpy::is_scalar(number)) return {number, 0};
-  const numpy::Scalar scalar(number);
-  if (scalar.dtype().kind() != numpy::Kind::complex) return {number, 0};
-  const auto held = scalar.as<std::complex<double>>();
-  return {held.real(), held.imag()};
+  const std::optional<Reading> reading = reading_as(number, Role::number);
+  const std::optional<Complex> held = reading ? reading->content.get_if<Complex>() : std::nullopt;
+  return held ? std::pair<Value, Value>(held->real(), held->imag()) : std::pair<Value, Value>(number, 0);
 }
 
+bool is_missing(Value value) { return value.is_none() || reading_as(value, Role::missing).has_value(); }
+
+bool is_spelled_out(Value value) { return scalar_behind(value).kind() == Kind::object; }
+
 Fields::Fields(Value value, Account& work) : value_(value.resolved()), entries_(find_entries(value)), work_(work) {
+  if (!entries_) entries_ = find_known_fields(value_);
   const std::optional<Value> state = value_.state();
-  if (!entries_ && !(state && is_attribute_state(*state)))
-    fail_wrong_type("a dict or an object with attributes", value_);
+  if (!entries_ && !(state && is_attribute_state(*state))) {
+    fail_to_read("a dict or an object with attributes", Role::record, value_);
+  }
 }
 
 std::optional<Value> Fields::find(std::string_view name) const {
@@ -129,7 +128,7 @@ Value Fields::at(std::string_view name) const {
 }
 
 std::size_t find_enumerator(Value value, std::span<const Enumerator> enumerators) {
-  Value wanted = value.resolved();
+  Value wanted = scalar_behind(value);
   if (wanted.kind() == Kind::object && !numpy::is_scalar(wanted)) wanted = wanted.as<python::EnumMember>().value;
   const std::optional<Str> name = wanted.get_if<Str>();
   const std::int64_t number = name ? 0 : wanted.as<std::int64_t>();

@@ -1,4 +1,5 @@
 #include "graph/access.hpp"
+#include "reading/known_types.hpp"
 
 #include <brine/internal/fail.hpp>
 
@@ -7,10 +8,8 @@
 namespace brine {
 
 struct Registry::Tables {
-  template <class T>
-  using ByName = std::map<std::string, T, std::less<>>;
-
-  ByName<ByName<Reconstructor>> modules;
+  detail::ByName<detail::ByName<Reconstructor>> modules;
+  std::shared_ptr<detail::KnownTypes> types;
   std::map<std::int32_t, std::pair<std::string, std::string>> extensions;
 };
 
@@ -36,6 +35,13 @@ Registry& Registry::add(std::string_view module, std::string_view name, Reconstr
   return *this;
 }
 
+Registry& Registry::add_type(KnownType type) {
+  std::shared_ptr<detail::KnownTypes>& types = tables_->types;
+  if (types.use_count() != 1) types = std::make_shared<detail::KnownTypes>(types ? *types : detail::KnownTypes());
+  types->add(std::move(type));
+  return *this;
+}
+
 Registry& Registry::add_extension(std::string_view module, std::string_view name, std::int32_t code) {
   if (code <= 0) detail::fail(ErrorCode::invalid_argument, "an extension code must be positive, not {}", code);
   tables_->extensions.insert_or_assign(code, std::pair(std::string(module), std::string(name)));
@@ -47,6 +53,14 @@ const Reconstructor* Registry::find(std::string_view module, std::string_view na
   if (classes == tables_->modules.end()) return nullptr;
   const auto found = classes->second.find(name);
   return found != classes->second.end() ? &found->second : nullptr;
+}
+
+const KnownType* Registry::find_type(std::string_view module, std::string_view name) const noexcept {
+  return tables_->types ? tables_->types->find(module, name) : nullptr;
+}
+
+std::shared_ptr<const detail::KnownTypes> detail::KnownTypes::of(const Registry& registry) noexcept {
+  return registry.tables_->types;
 }
 
 const std::pair<std::string, std::string>* detail::Access::extension(const Registry& registry,

@@ -1,6 +1,6 @@
 #pragma once
 
-// Where the lines break. A layout is told of brackets, commas and text, in order.
+// Where the lines break. `Lines` is told of brackets, commas and text, in order.
 
 #include "text/output.hpp"
 
@@ -17,15 +17,17 @@ enum class Token {
   filling,  ///< A comma and then text, which stays on the line if there is room.
 };
 
-class Layout {
+class Lines {
  public:
   virtual void add(Token token, std::string_view text = {}) = 0;
+  /// What stands between two fragments here. Empty if that depends on them.
+  [[nodiscard]] virtual std::string_view separator() const noexcept { return {}; }
 
  protected:
-  ~Layout() = default;
+  ~Lines() = default;
 };
 
-class OneLine final : public Layout {
+class OneLine final : public Lines {
  public:
   OneLine(Output& output, std::string_view comma) noexcept : output_(output), comma_(comma) {}
 
@@ -33,15 +35,30 @@ class OneLine final : public Layout {
     if (token == Token::comma || token == Token::filling) output_ << comma_;
     output_ << text;
   }
+  [[nodiscard]] std::string_view separator() const noexcept override { return comma_; }
 
  private:
   Output& output_;
   std::string_view comma_;
 };
 
+/// Gives every fragment a line.
+class Indented final : public Lines {
+ public:
+  Indented(Output& output, std::size_t indent) : output_(output), indent_(indent) {}
+
+  void add(Token token, std::string_view text) override;
+  [[nodiscard]] std::string_view separator() const noexcept override { return separator_; }
+
+ private:
+  Output& output_;
+  std::size_t indent_;
+  std::string separator_ = ",\n";
+};
+
 /// Keeps a pair of brackets on one line if it fits in `width`, and otherwise gives each of its parts a line.
 /// It holds back at most one line's worth of tokens until it knows which.
-class Fitted final : public Layout {
+class Fitted final : public Lines {
  public:
   Fitted(Output& output, std::size_t width, std::size_t indent) : output_(output), width_(width), indent_(indent) {}
 
