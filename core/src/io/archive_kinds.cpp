@@ -74,12 +74,4 @@ ArchiveKind kind_of_folder(const Folder& folder, std::span<const std::string> na
   return kind_of_folder(folder, std::vector<std::string_view>(names.begin(), names.end()));
 }
 
-const TarMember* find_member(const std::vector<TarMember>& members, std::string_view name) noexcept {
-  const TarMember* last = nullptr;
-  for (const TarMember& member : members) {
-    if (member.name == name) last = &member;
-  }
-  return last;
-}
-
 }  // namespace brine::detail

@@ -5,6 +5,11 @@
 
 namespace brine {
 
+detail::Unwrapped detail::unwrap(const Source& source, const Limits& limits) {
+  Budget budget = EntryPoint::budget(limits);
+  return unwrap(source, budget);
+}
+
 detail::LoadedFile detail::load_unwrapped(const Unwrapped& file, const LoadOptions& options) {
   Budget budget = EntryPoint::budget(options.limits);
   return load_unwrapped(file, options, budget);

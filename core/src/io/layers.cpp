@@ -33,17 +33,16 @@ void take_kind(Unwrapped& file, const ArchiveKind& kind, std::span<const std::st
 }
 
 void examine_zip(Unwrapped& file, const Limits& limits) {
-  file.zip = std::make_shared<const ZipArchive>(file.content, limits);
-  file.folder = Folders::of_zip(file.zip);
-  add_rest(file, without_padding(file.zip->rest()));
+  const auto zip = std::make_shared<const ZipArchive>(file.content, limits);
+  file.folder = Folders::of_zip(zip);
+  add_rest(file, without_padding(zip->rest()));
   std::vector<std::string_view> names;
-  names.reserve(file.zip->members().size());
-  for (const ZipMember& member : file.zip->members()) names.push_back(member.name);
+  names.reserve(zip->members().size());
+  for (const ZipMember& member : zip->members()) names.push_back(member.name);
 
   ArchiveKind kind = kind_of_folder(*file.folder, names);
   if (kind.format == Format::archive && (names.empty() || names.front().ends_with(".npy"))) kind.format = Format::npz;
   if (kind.format == Format::archive && names.size() == 1) kind.format = Format::zip;
-  file.zip_root = kind.root;
   take_kind(file, kind, names);
 }
 
@@ -51,7 +50,8 @@ Format format_of_tar(const TarArchive& tar) {
   const std::vector<TarMember>& members = tar.members;
   if (members.size() == 1 && tar.faults.empty() && members.front().name != "sys_info") return Format::tar;
   // One of these is enough, so that a checkpoint that was cut short is reported as that.
-  const bool is_checkpoint = find_member(members, "sys_info") != nullptr || find_member(members, "storages") != nullptr;
+  const bool is_checkpoint = std::ranges::any_of(
+      members, [](const TarMember& member) { return member.name == "sys_info" || member.name == "storages"; });
   return is_checkpoint ? Format::pytorch_tar : Format::archive;
 }
 
@@ -64,7 +64,6 @@ void examine_tar(Unwrapped& file) {
   if (!tar.links.empty()) file.notes.push_back("links in the archive were left out: " + first_names(tar.links));
   add_rest(file, without_padding(tar.rest));
   file.damaged = std::move(tar.faults);
-  file.tar = tar.members;
   file.folder = Folders::of_tar(std::move(tar.members));
 }
 
@@ -87,6 +86,10 @@ Unwrapped examine(const Source& source, const Limits& limits) {
     examine_tar(file);
   }
   return file;
+}
+
+std::shared_ptr<const ZipArchive> zip_of(const Unwrapped& file) noexcept {
+  return file.folder ? Folders::zip_of(*file.folder) : nullptr;
 }
 
 bool is_read_in_parts(std::string_view head) {

@@ -12,6 +12,9 @@ namespace brine::detail {
 /// The outermost layer. An archive's directory is read, and nothing is decompressed.
 [[nodiscard]] Unwrapped examine(const Source& source, const Limits& limits);
 
+/// Null unless the file is a zip.
+[[nodiscard]] std::shared_ptr<const ZipArchive> zip_of(const Unwrapped& file) noexcept;
+
 /// A file of a folder, for unwrapping. It is read at once, with its CRC checked, unless it is better read in parts.
 [[nodiscard]] Source open_for_unwrapping(const Folder& folder, std::string_view name, Unpacking unpacking);
 

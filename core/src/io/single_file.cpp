@@ -7,11 +7,16 @@
 
 #include <algorithm>
 
+#include "io/layers.hpp"
 #include "io/side_files.hpp"
 #include "io/signatures.hpp"
 
 namespace brine::detail {
 namespace {
+
+constexpr std::uint64_t least_packed_file = 16U << 20U;
+constexpr std::uint64_t least_packed_member = 8U << 10U;
+constexpr std::size_t usual_npy_header = 1024;
 
 /// A fault in a pickle may only mean that the file is something else.
 Document load_or_name(const Buffer& bytes, const LoadOptions& options, Budget& budget) {
@@ -25,7 +30,7 @@ Document load_or_name(const Buffer& bytes, const LoadOptions& options, Budget& b
   }
 }
 
-void note_trailing(LoadedFile& file, const Buffer& rest) {
+void note_trailing(LoadedFile& file, const Source& rest) {
   file.trailing_bytes = rest.size();
   if (std::optional<std::string> note = note_on_unread(rest)) file.notes.push_back(std::move(*note));
 }
@@ -41,18 +46,39 @@ LoadedFile load_pickle_file(const Buffer& bytes, const LoadOptions& options, Bud
   return file;
 }
 
-LoadedFile load_npy_file(const Buffer& bytes, const LoadOptions& options, Budget& budget) {
+/// An array of numbers whose elements stay in `file`, if its header lies in `start`. Any other must be read.
+std::optional<Npy> packed_npy(ByteSpan start, const Source& file, Builder& builder, Budget& budget,
+                              PackedArrays& packed) {
+  std::optional<NpyHeader> header;
+  try {
+    header = read_npy_header(start, budget);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::truncated) throw;
+  }
+  if (!header || !header->dtype.numeric()) return {};
+  const std::uint64_t size = add_saturating(0, element_count(header->shape), header->dtype.item_size());
+  if (size != file.size() - header->size || size == 0) return {};
+  const Buffer room = packed.add(file.slice(header->size, size));
+  return Npy{numpy::make_array(builder, header->dtype, header->shape, room, header->order), file.size(), {}};
+}
+
+LoadedFile load_npy_file(const Source& content, const LoadOptions& options, Budget& budget, PackedArrays* packed) {
   Builder builder;
-  Npy npy = read_npy(bytes, builder, options, budget);
+  std::optional<Npy> left_packed;
+  if (packed != nullptr && !content.is_in_memory() && content.size() > least_packed_file) {
+    left_packed = packed_npy(content.read(0, usual_npy_header).bytes(), content, builder, budget, *packed);
+  }
+  Npy npy = left_packed ? std::move(*left_packed) : read_npy(content.read_all(), builder, options, budget);
   LoadedFile file{std::move(builder).finish(npy.array), Format::npy};
   if (npy.pickle) file.inner_pickles.push_back(std::move(*npy.pickle));
-  note_trailing(file, bytes.slice(npy.bytes_read));
+  note_trailing(file, content.slice(npy.bytes_read, content.size() - npy.bytes_read));
   return file;
 }
 
 /// As `numpy.load`: arrays under their names less ".npy", and any other member as bytes.
-LoadedFile load_npz_file(const ZipArchive& zip, const LoadOptions& options, Budget& budget) {
+LoadedFile load_npz_file(const ZipArchive& zip, const LoadOptions& options, Budget& budget, PackedArrays* packed) {
   constexpr std::string_view suffix = ".npy";
+  const bool is_large = packed != nullptr && zip.unpacked_size() > least_packed_file;
   Builder builder;
   const Dict arrays = builder.dict();
   std::vector<Document> pickles;
@@ -63,6 +89,12 @@ LoadedFile load_npz_file(const ZipArchive& zip, const LoadOptions& options, Budg
       const std::string_view name = member.name.substr(0, member.name.size() - (is_array ? suffix.size() : 0));
       if (!is_utf8(name, Surrogates::refuse)) fail(ErrorCode::malformed, "the name of a member is not UTF-8");
       if (arrays.contains(name)) fail(ErrorCode::malformed, "two members would have the name '{}'", name);
+      if (is_large && is_array && !member.is_stored() && member.size > least_packed_member) {
+        const Buffer start = zip.read_start(member, usual_npy_header);
+        if (const std::optional<Npy> npy = packed_npy(start.bytes(), zip.open(member), builder, budget, *packed)) {
+          return builder.set_item(arrays, builder.str(name), npy->array);
+        }
+      }
       const Buffer content = zip.read(member);
       if (!is_array) return builder.set_item(arrays, builder.str(name), builder.bytes(content));
 
@@ -84,8 +116,8 @@ LoadedFile load_single_file(const Unwrapped& file, const LoadOptions& options, B
                             const FileContext& context) {
   switch (file.type.format) {
     case Format::pickle: return load_pickle_file(file.content.read_all(), options, budget, context);
-    case Format::npy: return load_npy_file(file.content.read_all(), options, budget);
-    case Format::npz: return load_npz_file(*file.zip, options, budget);
+    case Format::npy: return load_npy_file(file.content, options, budget, context.packed);
+    case Format::npz: return load_npz_file(*zip_of(file), options, budget, context.packed);
     default:
       fail(ErrorCode::unsupported, "the file is {}, not a plain pickle; open it as a checkpoint",
            file.type.description);

@@ -27,7 +27,8 @@ Source only_member(const Unwrapped& file, const Limits& limits, Unpacking unpack
     fail(ErrorCode::unsupported, "the file is {}, but no checkpoint: it holds {}; extract the file that you want",
          file.type.description, first_names(names));
   }
-  if (unpacking == Unpacking::on_demand && file.zip && file.zip->members().front().is_stored()) file.zip->verify();
+  const std::shared_ptr<const ZipArchive> zip = zip_of(file);
+  if (unpacking == Unpacking::on_demand && zip && zip->members().front().is_stored()) zip->verify();
   return member;
 }
 
@@ -60,7 +61,9 @@ Source decompressed_content(Unwrapped& file, Budget& budget, Unpacking unpacking
 void look_inside(Unwrapped& file, const Source& content, Budget& budget) {
   Unwrapped inner = examine(content, limits_left(budget));
   // Members are unpacked after the budget has ended, so a zip sets aside what it may need.
-  if (inner.zip) budget.decompressed().spend(std::min(inner.zip->unpacked_size(), budget.decompressed().left()));
+  if (const std::shared_ptr<const ZipArchive> zip = zip_of(inner)) {
+    budget.decompressed().spend(std::min(zip->unpacked_size(), budget.decompressed().left()));
+  }
   add_rest(file, std::move(inner.rest));
   inner.notes.insert(inner.notes.begin(), file.notes.begin(), file.notes.end());
   inner.rest = std::move(file.rest);
@@ -101,11 +104,6 @@ Unwrapped unwrap(const Source& source, Budget& budget, Unpacking unpacking) {
   }
   if (file.type.format == Format::other) fail_foreign({file.type.description});
   return file;
-}
-
-Unwrapped unwrap(const Source& source, const Limits& limits) {
-  Budget budget = EntryPoint::budget(limits);
-  return unwrap(source, budget);
 }
 
 }  // namespace detail

@@ -51,10 +51,16 @@ Codec codec_of_method(std::uint16_t method) {
   }
 }
 
-void check_stored(const ZipMember& member, const Source& content) {
+void check_stored(const ZipMember& member, const Source& content, const Source& archive) {
+  // Checking a large file should not leave all of it in this process's memory.
+  constexpr std::uint64_t large_archive = 64U << 20U;
+  constexpr std::size_t large_piece = 64U << 10U;
   if (!member.has_crc()) return;
   std::uint32_t crc = 0;
-  for_each_piece(content, [&](ByteSpan piece) { crc = crc32(piece, crc); });
+  for_each_piece(content, [&](ByteSpan piece) {
+    crc = crc32(piece, crc);
+    if (archive.size() > large_archive && piece.size() >= large_piece) Sources::forget(archive, piece);
+  });
   check_crc32(crc, member.crc);
 }
 
@@ -144,7 +150,7 @@ Buffer ZipArchive::read(const ZipMember& member) const {
     const Source packed = packed_bytes(member, extent.size() - member.packed_size < slack ? extent.read_all() : extent);
     if (!member.is_stored()) return unpack_whole(packed_content(member, packed));
     Buffer content = packed.read_all();
-    check_stored(member, content);
+    check_stored(member, content, source_);
     return content;
   });
 }
@@ -153,7 +159,7 @@ std::size_t ZipArchive::verify() const {
   for (const ZipMember& member : members_) {
     in_member(member.name, [&] {
       const Source packed = packed_bytes(member, extent_of(member));
-      return member.is_stored() ? check_stored(member, packed) : check_packed(packed_content(member, packed));
+      return member.is_stored() ? check_stored(member, packed, source_) : check_packed(packed_content(member, packed));
     });
   }
   return std::ranges::count_if(members_, &ZipMember::has_crc);

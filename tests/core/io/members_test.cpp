@@ -1,6 +1,8 @@
 #include <brine/file.hpp>
 #include <brine/numpy.hpp>
 
+#include <iostream>
+
 #include "support/archives.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
@@ -18,7 +20,8 @@ TEST_CASE("an archive of several files is a dict of their contents") {
   const std::string name = GENERATE(false, true) && BRINE_WITH_LIBARCHIVE ? "several.tar.gz" : "several.zip";
   const std::filesystem::path path = fixture("streams/" + name);
   const brine::FileContents file = brine::read_file_contents(path);
-  for (const std::string& note : file.notes) FAIL_CHECK(note);
+  for (const std::string& note : file.notes) std::cerr << note << '\n';
+  CHECK(file.notes.empty());
   CHECK(file.format == Format::archive);
 
   const Value root = file.document.root();

@@ -40,6 +40,7 @@ struct Container {
   std::vector<Error> damaged{};                   ///< What was passed over, so that the rest could be read.
   std::map<std::string, std::string> metadata{};  ///< That of safetensors.
   std::optional<Value> nested{};                  ///< In `document`: the root as it was before a writer flattened it.
+  PackedArrays packed{};                          ///< Elements that `document` has only the room for.
 
   // `Opening::read` fills these in.
   Source content{};

@@ -124,7 +124,9 @@ Container Opening::read_part(const Source& content, std::string_view name) {
   return in_file(name, [&] {
     const Unwrapped file = unwrap(content, budget_);
     if (file.type.format == Format::shards) fail(ErrorCode::malformed, "a shard cannot be another index of shards");
-    return read({file});
+    Container part = read({file});
+    part.packed.unpack();  // its reader may look at any value
+    return part;
   });
 }
 
@@ -141,6 +143,7 @@ Container Opening::whole_of(Container whole, Parts& parts) {
     for (SideDocument& side : part.sides) whole.sides.push_back({name + '.' + side.name, std::move(side.document)});
     merge_script_classes(whole.script_classes, std::move(part.script_classes), budget_.work());
     whole.metadata.merge(part.metadata);
+    whole.packed.merge(std::move(part.packed));
   }
   return whole;
 }

@@ -6,13 +6,18 @@ namespace brine::detail {
 namespace {
 
 Container read_plain_file(const Input& input, Opening& opening) {
-  const FileContext context{.beside = input.siblings,
-                            .add_input = [&](std::uint64_t size) { opening.count_input(size); }};
+  PackedArrays packed;
+  const FileContext context{
+      .beside = input.siblings, .add_input = [&](std::uint64_t size) { opening.count_input(size); }, .packed = &packed};
   LoadedFile loaded = load_unwrapped(input.file, opening.options(), opening.budget(), context);
   const Source& content = input.file.content;
   const Source rest = content.slice(content.size() - loaded.trailing_bytes, loaded.trailing_bytes);
   Container container = container_of(std::move(loaded), opening);
   container.rest = rest;
+  if (container.format == Format::npz && !packed.empty()) {
+    container.verifiers.push_back({[zip = Folders::zip_of(*input.file.folder)] { return zip->verify(); }});
+  }
+  container.packed = std::move(packed);
   if (const auto note = note_on_unread(rest)) std::erase(container.notes, *note);  // `Opening` words it for all formats
   return container;
 }

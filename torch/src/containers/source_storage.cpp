@@ -1,18 +1,13 @@
 #include "containers/source_storage.hpp"
 
 #include <brine/internal/fail.hpp>
+#include <brine/internal/sources.hpp>
 
 #include <mutex>
 
 #include "containers/storage_id.hpp"
 
 namespace brine::detail {
-
-struct FolderStorages::Shared {
-  std::shared_ptr<const ZipArchive> zip;
-  std::mutex mutex{};
-  std::shared_ptr<const Source> last_unpacked{};
-};
 
 namespace {
 
@@ -33,13 +28,13 @@ class RangeStorage final : public SourceStorage {
 
 class MemberStorage : public SourceStorage {
  public:
-  MemberStorage(StorageInfo&& description, std::shared_ptr<FolderStorages::Shared> shared, const ZipMember& member)
-      : SourceStorage(std::move(description)), shared_(std::move(shared)), member_(&member) {}
+  MemberStorage(StorageInfo&& description, std::shared_ptr<const ZipArchive> zip, const ZipMember& member)
+      : SourceStorage(std::move(description)), zip_(std::move(zip)), member_(&member) {}
 
   std::string member() const final { return std::string(member_->name); }
 
  protected:
-  std::shared_ptr<FolderStorages::Shared> shared_;
+  std::shared_ptr<const ZipArchive> zip_;
   const ZipMember* member_;
 };
 
@@ -47,47 +42,38 @@ class StoredMember final : public MemberStorage {
  public:
   using MemberStorage::MemberStorage;
 
-  bool is_resident() const override { return shared_->zip->source().is_in_memory(); }
+  bool is_resident() const override { return zip_->source().is_in_memory(); }
   std::optional<std::uint32_t> recorded_crc32() const override {
     return member_->has_crc() ? std::optional(member_->crc) : std::nullopt;
   }
 
  private:
   Source content() const override {
-    if (start_ == 0) start_ = shared_->zip->content_offset(*member_);
-    return shared_->zip->source().slice(start_, member_->size);
+    if (start_ == 0) start_ = zip_->content_offset(*member_);
+    return zip_->source().slice(start_, member_->size);
   }
 
   mutable std::atomic<std::uint64_t> start_ = 0;  // until the local header is read
 };
 
-/// Only the member unpacked last is kept, so one pass over a checkpoint holds one storage at a time. A member that is
-/// needed again after that stays for good, so that no order of reads unpacks it more than twice.
 /// Unpacking checks the CRC, which leaves none to record.
 class CompressedMember final : public MemberStorage {
  public:
   using MemberStorage::MemberStorage;
 
   bool is_resident() const override { return false; }
+  bool hold() const override { return false; }
   std::optional<pytorch::Position> position() const override { return {}; }
 
  private:
   Source content() const override {
-    const std::scoped_lock own(mutex_);
-    std::shared_ptr<const Source> unpacked = recent_.lock();
-    if (unpacked) return *unpacked;
-
-    unpacked = std::make_shared<const Source>(shared_->zip->open(*member_));
-    recent_ = unpacked;
-    const std::scoped_lock shared(shared_->mutex);
-    (std::exchange(was_unpacked_, true) ? kept_ : shared_->last_unpacked) = unpacked;
-    return *unpacked;
+    const std::scoped_lock lock(mutex_);
+    if (!content_) content_ = zip_->open(*member_);
+    return *content_;
   }
 
   mutable std::mutex mutex_;
-  mutable std::weak_ptr<const Source> recent_;
-  mutable std::shared_ptr<const Source> kept_;
-  mutable bool was_unpacked_ = false;
+  mutable std::optional<Source> content_;
 };
 
 }  // namespace
@@ -97,6 +83,8 @@ Buffer SourceStorage::read(std::uint64_t offset, std::size_t length) const { ret
 void SourceStorage::read_into(std::uint64_t offset, std::span<std::byte> out) const {
   content().read_into(offset, out);
 }
+
+bool SourceStorage::hold() const { return is_resident() || Sources::held(content()).has_value(); }
 
 std::optional<pytorch::Position> SourceStorage::position() const {
   const Source bytes = content();
@@ -111,23 +99,19 @@ pytorch::Storage range_storage(StorageInfo info, Source content, std::string_vie
 }
 
 FolderStorages::FolderStorages(Folder archive, bool is_big_endian, Opening& opening)
-    : archive_(std::move(archive)),
-      is_big_endian_(is_big_endian),
-      opening_(&opening),
-      shared_(std::make_shared<Shared>()) {
-  shared_->zip = Folders::zip_of(archive_);
-  if (!shared_->zip) return;
-  opening.budget().work().spend(shared_->zip->members().size(), sizeof(made_[0]));
-  made_.resize(shared_->zip->members().size());
+    : archive_(std::move(archive)), is_big_endian_(is_big_endian), opening_(&opening), zip_(Folders::zip_of(archive_)) {
+  if (!zip_) return;
+  opening.budget().work().spend(zip_->members().size(), sizeof(made_[0]));
+  made_.resize(zip_->members().size());
 }
 
 std::size_t FolderStorages::find(std::string_view member) {
   name_.assign(Folders::prefix_of(archive_)).append(member);
-  if (shared_->zip) {
+  if (zip_) {
     // Most pickles name their storages in the order of the archive, and a look at the next member misses no cache.
-    const std::span<const ZipMember> members = shared_->zip->members();
+    const std::span<const ZipMember> members = zip_->members();
     const bool is_next = next_ < members.size() && members[next_].name == name_;
-    if (const ZipMember* const found = is_next ? &members[next_] : shared_->zip->find(name_)) {
+    if (const ZipMember* const found = is_next ? &members[next_] : zip_->find(name_)) {
       next_ = found - members.data() + 1;
       return next_ - 1;
     }
@@ -142,7 +126,7 @@ std::size_t FolderStorages::find(std::string_view member) {
 }
 
 std::uint64_t FolderStorages::size_at(std::size_t position) const {
-  return shared_->zip ? shared_->zip->members()[position].size : files_[position].size();
+  return zip_ ? zip_->members()[position].size : files_[position].size();
 }
 
 std::uint64_t FolderStorages::size_of(std::string_view member) { return size_at(find(member)); }
@@ -161,12 +145,12 @@ pytorch::Storage FolderStorages::storage(std::string_view member, StorageInfo&& 
 
   std::optional<pytorch::Storage>& made = made_[position];
   if (made) return redeclared(*made, std::move(info));
-  if (!shared_->zip) {
+  if (!zip_) {
     made = range_storage(std::move(info), files_[position]);
-  } else if (const ZipMember& found = shared_->zip->members()[position]; found.is_stored()) {
-    made = make_storage(std::make_shared<StoredMember>(std::move(info), shared_, found));
+  } else if (const ZipMember& found = zip_->members()[position]; found.is_stored()) {
+    made = make_storage(std::make_shared<StoredMember>(std::move(info), zip_, found));
   } else {
-    made = make_storage(std::make_shared<CompressedMember>(std::move(info), shared_, found));
+    made = make_storage(std::make_shared<CompressedMember>(std::move(info), zip_, found));
   }
   return *made;
 }

@@ -15,6 +15,7 @@ class SourceStorage : public StorageData {
 
   [[nodiscard]] Buffer read(std::uint64_t offset, std::size_t length) const final;
   void read_into(std::uint64_t offset, std::span<std::byte> out) const final;
+  [[nodiscard]] bool hold() const override;
   [[nodiscard]] std::optional<pytorch::Position> position() const override;
 
  private:
@@ -37,8 +38,6 @@ class FolderStorages {
   /// For a `ResolveId`: the storage that lies in the member `folder` + key + `suffix`.
   [[nodiscard]] std::optional<Native> resolve(Value id, std::string_view folder, std::string_view suffix = {});
 
-  struct Shared;
-
  private:
   /// The position of a member: in the zip, or else in `files_`.
   std::size_t find(std::string_view member);
@@ -47,7 +46,7 @@ class FolderStorages {
   Folder archive_;
   bool is_big_endian_;
   Opening* opening_;
-  std::shared_ptr<Shared> shared_;
+  std::shared_ptr<const ZipArchive> zip_;
   std::vector<std::optional<pytorch::Storage>> made_;  // by position
   std::vector<Source> files_;
   std::map<std::string, std::size_t, std::less<>> positions_;

@@ -4,6 +4,7 @@
 
 #include <variant>
 
+#include "containers/source_storage.hpp"
 #include "open/checkpoint_data.hpp"
 
 namespace brine::pytorch {
@@ -22,7 +23,12 @@ detail::NamingOptions naming_options(const detail::CheckpointData& data, Listing
   detail::NamingOptions options{
       .all = listing == Listing::all,
       .script_classes = &data.container.script_classes,
-      .locate = [&data](ByteSpan bytes) { return position_in(data.container.content, bytes); }};
+      .locate = [&data](ByteSpan bytes) { return position_in(data.container.content, bytes); },
+      .find_packed = [&data](ByteSpan room, DType dtype, bool is_big_endian) -> std::optional<Storage> {
+        std::optional<Source> elements = data.container.packed.find(room);
+        if (!elements) return {};
+        return detail::range_storage({.dtype = dtype, .is_big_endian = is_big_endian}, std::move(*elements));
+      }};
   for (const auto& side : data.container.sides) options.side_pickles.push_back({side.name, &side.document});
   return options;
 }
@@ -31,7 +37,11 @@ detail::NamingOptions naming_options(const detail::CheckpointData& data, Listing
 
 Format Checkpoint::format() const noexcept { return data_->container.format; }
 std::span<const Format> Checkpoint::wrappers() const noexcept { return data_->container.wrappers; }
-const Document& Checkpoint::document() const& noexcept { return data_->container.document; }
+const Document& Checkpoint::document() const& {
+  data_->container.packed.unpack();
+  return data_->container.document;
+}
+
 std::span<const Global> Checkpoint::globals() const& noexcept { return data_->globals.globals(); }
 std::uint64_t Checkpoint::trailing_bytes() const noexcept { return data_->container.rest.size(); }
 const Limits& Checkpoint::limits() const noexcept { return data_->limits; }
@@ -50,18 +60,20 @@ std::size_t Checkpoint::verify() const {
 }
 
 StateDict Checkpoint::state_dict(Listing listing) const {
+  const Document& structure = data_->container.document;
   detail::Budget budget = detail::EntryPoint::budget(limits());
-  return detail::name_tensors(document(), root(), naming_options(*data_, listing), budget);
+  return detail::name_tensors(structure, structure.root(), naming_options(*data_, listing), budget);
 }
 
 StateDict Checkpoint::state_dict_under(std::string_view key, Listing listing) const {
+  const Document& structure = data_->container.document;
   detail::Budget budget = detail::EntryPoint::budget(limits());
   detail::NamingOptions options = naming_options(*data_, listing);
   options.under = key;
-  StateDict tensors = detail::name_tensors(document(), root(), options, budget);
+  StateDict tensors = detail::name_tensors(structure, structure.root(), options, budget);
   if (!tensors.empty()) return tensors;
   options.under.reset();  // The error lists the keys that do hold tensors.
-  return detail::name_tensors(document(), root(), options, budget).under(key);
+  return detail::name_tensors(structure, structure.root(), options, budget).under(key);
 }
 
 PathTarget Checkpoint::at(std::string_view path) const& {

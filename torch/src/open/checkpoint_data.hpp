@@ -11,11 +11,19 @@ struct CheckpointData {
   [[nodiscard]] pytorch::Checkpoint finish() && {
     return pytorch::Checkpoint(std::make_shared<const CheckpointData>(std::move(*this)));
   }
+  [[nodiscard]] static const CheckpointData& of(const pytorch::Checkpoint& checkpoint) noexcept {
+    return *checkpoint.data_;
+  }
 
   Container container;
   Limits limits;
   GlobalList globals;
   std::vector<std::pair<std::string, std::string>> metadata{container.metadata.begin(), container.metadata.end()};
 };
+
+/// `checkpoint.document()`, for code that never reads the numbers in a NumPy array: they may not be unpacked yet.
+[[nodiscard]] inline const Document& structure_of(const pytorch::Checkpoint& checkpoint) noexcept {
+  return CheckpointData::of(checkpoint).container.document;
+}
 
 }  // namespace brine::detail

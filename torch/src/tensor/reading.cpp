@@ -44,7 +44,7 @@ ByteSpan view_in_place(const TensorData& tensor, DType target) {
     fail(ErrorCode::unsupported, "the elements are computed from the tensor's parts, so they can only be copied");
   }
   const Storage& storage = *tensor.storage;
-  if (!TensorAccess::data(storage).is_resident()) {
+  if (!TensorAccess::data(storage).hold()) {
     fail(ErrorCode::unsupported, "the elements are compressed or not mapped into memory, so they can only be copied");
   }
   return view_elements(

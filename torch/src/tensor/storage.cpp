@@ -39,6 +39,7 @@ class StorageView final : public StorageData {
     data().read_into(start_ + offset, out);
   }
   bool is_resident() const override { return data().is_resident(); }
+  bool hold() const override { return data().hold(); }
   std::string member() const override { return data().member(); }
   std::optional<pytorch::Position> position() const override {
     auto position = data().position();

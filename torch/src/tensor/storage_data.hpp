@@ -33,6 +33,8 @@ class StorageData {
   virtual void read_into(std::uint64_t offset, std::span<std::byte> out) const;
   /// Whether `read` hands out parts of memory that stays where it is for as long as this object lives.
   [[nodiscard]] virtual bool is_resident() const = 0;
+  /// Makes that so, if unpacking is all that it takes, and says whether it is so.
+  [[nodiscard]] virtual bool hold() const { return is_resident(); }
 
   [[nodiscard]] virtual std::string member() const { return {}; }
   [[nodiscard]] virtual std::optional<pytorch::Position> position() const { return {}; }

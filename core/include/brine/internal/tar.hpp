@@ -25,7 +25,4 @@ struct TarArchive {
 /// Its members. Any fault is thrown.
 [[nodiscard]] std::vector<TarMember> list_tar(const Source& source);
 
-/// The last member with this name, which is the one that extracting would leave; or null.
-[[nodiscard]] const TarMember* find_member(const std::vector<TarMember>& members, std::string_view name) noexcept;
-
 }  // namespace brine::detail

@@ -4,7 +4,7 @@
 
 #include <brine/file.hpp>
 #include <brine/folder.hpp>
-#include <brine/internal/tar.hpp>
+#include <brine/internal/packed_arrays.hpp>
 #include <brine/internal/zip.hpp>
 
 #include <functional>
@@ -26,10 +26,6 @@ struct Unwrapped {
   Source rest{};                     ///< What follows the innermost zip, tar or stream that anything follows.
   std::vector<std::string> notes{};  ///< What else was left out.
   std::vector<Error> damaged{};      ///< For `Format::archive`: why `folder` lacks members.
-
-  std::shared_ptr<const ZipArchive> zip{};  ///< For the formats that are zips.
-  std::string_view zip_root{};              ///< The folder of a checkpoint's members: empty, or ending in `/`.
-  std::vector<TarMember> tar{};             ///< For the tar checkpoint.
 };
 
 enum class Unpacking {
@@ -39,7 +35,6 @@ enum class Unpacking {
 
 /// A file that brine recognises but cannot read is an error that says what it is.
 [[nodiscard]] Unwrapped unwrap(const Source& source, Budget& budget, Unpacking unpacking = Unpacking::on_demand);
-/// `limits` are fixed for the input.
 [[nodiscard]] Unwrapped unwrap(const Source& source, const Limits& limits);
 
 /// "another pickle follows the first...", for what follows a pickle, array or checkpoint. Nothing if it is empty.
@@ -75,6 +70,8 @@ struct FileContext {
   ReadMember read_member{};
   /// Is told the size of each file that is opened in a folder that is no archive, so that the budget can grow.
   std::function<void(std::uint64_t size)> add_input{};
+  /// If given, it takes the numbers of a large .npy or .npz file that would have to be unpacked or fetched.
+  PackedArrays* packed = nullptr;
 };
 
 /// Reads a pickle, joblib, .npy or .npz file, or an archive. The limits in `options` are fixed for the input.

@@ -42,13 +42,15 @@ class Checkpoint {
   [[nodiscard]] std::span<const Format> wrappers() const noexcept;
 
   /// The saved object. Formats with no single pickle give a dict from names to values.
-  [[nodiscard]] Value root() const& noexcept { return document().root(); }
+  /// The arrays of a large compressed .npz or .npy are unpacked when this or `document` is first called, which can
+  /// throw. A state dict streams them instead.
+  [[nodiscard]] Value root() const& { return document().root(); }
   Value root() const&& = delete;  // the value would outlive its checkpoint
   /// The root of a distributed checkpoint has dotted names. This has the same values in the dicts and lists that they
   /// were saved from. For any other format, it is the root.
   [[nodiscard]] Value nested_root() const&;
   Value nested_root() const&& = delete;
-  [[nodiscard]] const Document& document() const& noexcept;
+  [[nodiscard]] const Document& document() const&;
   const Document& document() const&& = delete;
 
   /// Every tensor under its dotted name, in file order. It may outlive the checkpoint.
