@@ -32,7 +32,7 @@ Source source_for(ByteSpan input) {
 }
 
 Checkpoint open_file_or_folder(const Source& source, const LoadOptions& options) {
-  if (detect_format(source).format != Format::other && detect_format(source).format != Format::zip) {
+  if (const Format format = detect_format(source).format; format != Format::archive && format != Format::zip) {
     return pytorch::open(source, options);
   }
   std::shared_ptr<const detail::ZipArchive> folder;

@@ -37,6 +37,16 @@ class Seeds {
     fuzz::attempt([&] { add_tensors(pytorch::open(Buffer(content)).state_dict()); });
   }
 
+  /// A folder of a few files may be one checkpoint.
+  void add_small_folder(const fs::path& folder) const {
+    const std::vector<fs::path> files = test::files_under(folder);
+    if (files.size() > 8) return;
+    test::Members members;
+    for (const fs::path& file : files)
+      members.emplace_back(file.lexically_relative(folder).generic_string(), test::read_file(file));
+    add(test::zip_of(members));
+  }
+
  private:
   void add_folder(const fs::path& index) const {
     test::Members members;
@@ -71,6 +81,9 @@ int main(int count, char** arguments) try {
   if (count != 2) throw std::invalid_argument("usage: FOLDER");
   const Seeds seeds(arguments[1]);
   for (const fs::path& file : test::files_under(test::fixture(""))) seeds.add_fixture(file);
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(test::fixture(""))) {
+    if (entry.is_directory()) seeds.add_small_folder(entry.path());
+  }
   for (const test::PickleCase& known : test::pickle_cases()) seeds.add(known.stream);
   for (const char* path : {"a.b[0]", "['a'].b[-1]", "a[\"b\"].0"}) seeds.add(std::string("}Va\n}Vb\n]Nass.") + path);
 } catch (const std::exception& error) {

@@ -3,9 +3,8 @@
 import json
 import zipfile
 
-from files import ONE_FLOAT, SMALL_TENSOR, broken, valid
+from files import ONE_FLOAT, SMALL_TENSOR, Folder, broken, valid
 from spelling import (
-    BUILD,
     DUP,
     FALSE,
     NONE,
@@ -19,6 +18,7 @@ from spelling import (
     list_of,
     name,
     pickled,
+    record,
     storage,
     tensor,
     text,
@@ -39,14 +39,10 @@ def exported(table: dict[str, object], *members: tuple[str, bytes]) -> bytes:
     return zip_of([("archive_format", b"pt2"), ("models/m.json", b"{}"), config, *weights], zipfile.ZIP_DEFLATED)
 
 
-def instance(of: str, **attributes: bytes) -> bytes:
-    return call(of) + dict_of(*(text(key) + value for key, value in attributes.items())) + BUILD
-
-
 def dtensor(shape: tuple[int, ...], local: bytes, *placements: bytes, mesh: int = 1) -> bytes:
-    layout = instance("m.Layout", shape=integers(*[mesh] * len(placements)))
-    ranks = instance("m.DeviceMesh", _layout=layout, _coordinate_on_dim=integers(*[0] * len(placements)))
-    spec = instance("m.DTensorSpec", mesh=ranks, placements=tuple_of(*placements))
+    layout = record("m.Layout", shape=integers(*[mesh] * len(placements)))
+    ranks = record("m.DeviceMesh", _layout=layout, _coordinate_on_dim=integers(*[0] * len(placements)))
+    spec = record("m.DTensorSpec", mesh=ranks, placements=tuple_of(*placements))
     kind = name("torch.distributed.tensor.DTensor")
     geometry = integers(*shape) + integers(*[1] * len(shape)) + integer(0)
     layout, device = call("torch.serialization._get_layout", text("torch.strided")), call("torch.device", text("cpu"))
@@ -111,7 +107,7 @@ def rank_values(size: int) -> dict[str, bytes]:
         return inner + list_of(dict_of(), tuple_of(get(0)) * (size // 16))
 
     count = 2**40
-    strided = instance("m._StridedShard", dim=integer(0), split_factor=integer(count))
+    strided = record("m._StridedShard", dim=integer(0), split_factor=integer(count))
     return {
         "that are shared": ranks_of(shared(integer(1)), shared(integer(2))),
         "that are compared often": ranks_of(compared_often(1), compared_often(2)),
@@ -120,12 +116,13 @@ def rank_values(size: int) -> dict[str, bytes]:
 
 
 @broken("inside its folder")
-def names_that_climb(_: int) -> dict[str, bytes]:
+def names_that_climb(_: int) -> dict[str, bytes | Folder]:
     table = {"t": {"path_name": "../../a", "use_pickle": True}}
     script = tuple_of(
         text("reduce_package"), integer(0), name("torch.jit._script.unpackage_script_module"), tuple_of(text("../.."))
     )
     return {
+        "in an index": Folder({"a.index.json": index_of("../a.pt")}),
         "in a table": exported(table),
         "in a package": zip_of([(".data/extern_modules", b""), ("a/b.pkl", pickled(script + b"Q"))]),
     }
@@ -140,7 +137,7 @@ def overlapping_members(_: int) -> bytes:
 
 @broken("rank is missing|is missing")
 def absent_parts(_: int) -> dict[str, bytes]:
-    shard = instance("m.Shard", dim=integer(0))
+    shard = record("m.Shard", dim=integer(0))
     return {
         "of a vast mesh": ranks_of(dtensor((1,), SMALL_TENSOR, *[shard] * 8, mesh=2**31 - 1)),
         "of countless shards": zip_of([(f"a-1-of-{2**63}.pt", SMALL), ("b", b"")]),

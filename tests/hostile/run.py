@@ -14,6 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+import folders  # noqa: F401 (it registers its files)
 from confined import MIB, Outcome, run_confined
 from files import MILLION, Content, Folder, HostileFile, hostile_files
 

@@ -32,6 +32,14 @@ TEST_CASE("an archive of several files is a dict of them") {
   CHECK_NOTHROW(checkpoint.verify());
 }
 
+#if BRINE_WITH_LIBARCHIVE
+TEST_CASE("so is a compressed tar") {
+  const pytorch::Checkpoint nemo = pytorch::open(form("model.nemo"));
+  check_listing(nemo, read_file(form("model.nemo.txt")));
+  CHECK(chars_of(nemo.root()["model_config.yaml"].as<ByteSpan>()) == "size: 3\n");
+}
+#endif
+
 TEST_CASE("opening an archive reads none of its stored tensors") {
   const std::string large(1U << 20U, '\n');
   const std::string header =

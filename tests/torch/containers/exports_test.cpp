@@ -21,6 +21,22 @@ TEST_CASE("exported programs and packages give the tensors that PyTorch reads") 
   check_listing(pytorch::examine(Source::file(form(file))), expected);
 }
 
+TEST_CASE("AOTInductor's weights are found in its library, behind it and beside it") {
+  const std::string file = GENERATE("inductor-library.pt2", "inductor-appended.pt2", "inductor-blob.pt2");
+  CAPTURE(file);
+  const pytorch::Checkpoint checkpoint = pytorch::open(form(file));
+  check_listing(checkpoint, read_file(form("inductor-compiled.txt")));
+  CHECK(checkpoint.state_dict().hidden() == 1);
+  CHECK(has_note(checkpoint, "some may be absent"));
+
+  // A table that does not fit the bytes gives no weights rather than wrong ones.
+  Members members = members_of_zip(form(file));
+  for (auto& [name, content] : members) {
+    if (name.ends_with("wrapper.cpp")) content = replaced(content, "data_size = 64", "data_size = 32");
+  }
+  CHECK_ERROR(unsupported, "without weights", open_bytes(zip_of(members)));
+}
+
 TEST_CASE("an exported program keeps its constants hidden, and its weights tied") {
   const pytorch::Checkpoint checkpoint = pytorch::open(form(GENERATE("exported-2.14.pt2", "exported-2.8.pt2")));
   CHECK(checkpoint.notes().empty());

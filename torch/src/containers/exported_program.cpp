@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "containers/archive.hpp"
+#include "containers/compiled_weights.hpp"
 #include "containers/fields.hpp"
 #include "containers/file_names.hpp"
 #include "containers/formats.hpp"
@@ -31,19 +32,13 @@ std::optional<DType> find_exported_dtype(std::int64_t number) {
   return {};
 }
 
-/// The names of the models that have a file under `start`, in the order of the archive.
-std::vector<std::string> models_under(std::span<const std::string> names, std::string_view start,
-                                      std::string_view end) {
-  std::vector<std::string> models;
-  FileNames seen;
-  for (std::string_view name : names) {
-    if (!name.starts_with(start)) continue;
-    name.remove_prefix(start.size());
-    const std::size_t length = end == "/"            ? name.find('/')
-                               : name.ends_with(end) ? name.size() - end.size()
-                                                     : name.size();
-    if (length < name.size() && seen.emplace(name.substr(0, length)).second)
-      models.emplace_back(name.substr(0, length));
+/// The files of each model that AOTInductor compiled.
+std::map<std::string, std::vector<std::string>> compiled_files(std::span<const std::string> names) {
+  std::map<std::string, std::vector<std::string>> models;
+  for (const std::string& name : names) {
+    const std::size_t end =
+        name.starts_with(compiled_models) ? name.find('/', compiled_models.size()) : std::string::npos;
+    if (end != std::string::npos) models[name.substr(0, end).substr(compiled_models.size())].push_back(name);
   }
   return models;
 }
@@ -84,7 +79,7 @@ class ExportReader {
   }
 
   /// Each weight is `[file, shape, strides, offset]`, a view of the storage of the tensor that the file holds.
-  std::optional<Value> compiled_weights(Builder& builder, std::string_view model) {
+  std::optional<Value> pickled_weights(Builder& builder, std::string_view model) {
     const std::string table = fmt::format("{}{}/weights_config.json", compiled_models, model);
     if (!archive_.contains(table)) return {};
     const Value weights = read_table(builder, table, nullptr, [&](Value name, Value record) {
@@ -188,6 +183,16 @@ class ModelDict {
   Builder builder;
 
   void add(const std::string& model, Value content) { builder.set_item(models_, builder.str(model), content); }
+  template <class Keep>
+  void add(const std::string& model, std::span<const CompiledTensor> tensors, Keep keep) {
+    const Dict kept = builder.dict();
+    for (const CompiledTensor& each : tensors) {
+      if (!keep(each)) continue;
+      const Str name = builder.str(each.name);
+      builder.set_item(kept, name, tensor_value(builder, name, each.tensor));
+    }
+    add(model, kept);
+  }
   [[nodiscard]] bool contains(const std::string& model) const { return models_.contains(model); }
   [[nodiscard]] std::size_t size() const noexcept { return models_.size(); }
   Document finish(bool is_one) && {
@@ -216,32 +221,44 @@ Container read_exported_program(const Input& input, Opening& opening) {
     const auto fixed = reader.saved_dict(constants.builder, {"serialized_constants.pt", "serialized_constants.json"});
     constants.add("model", fixed.value_or(None{}));
   }
-  for (const std::string& model : models_under(names, "models/", ".json")) {
+  for (const std::string& name : names) {
+    constexpr std::string_view start = "models/";
+    if (!name.starts_with(start) || !name.ends_with(".json")) continue;
+    const std::string model = name.substr(start.size(), name.rfind('.') - start.size());
     weights.add(model, reader.payloads(weights.builder, model, "weights"));
     constants.add(model, reader.payloads(constants.builder, model, "constants"));
   }
+  const std::size_t exported_count = weights.size();
   std::vector<std::string> unread;
-  for (const std::string& model : models_under(names, compiled_models, "/")) {
-    ModelDict& target = weights.contains(model) ? compiled : weights;
-    if (const std::optional<Value> found = reader.compiled_weights(target.builder, model)) {
+  for (const auto& [model, files] : compiled_files(names)) {
+    const bool is_exported = weights.contains(model);
+    ModelDict& target = is_exported ? compiled : weights;
+    if (const std::optional<Value> found = reader.pickled_weights(target.builder, model)) {
       target.add(model, *found);
-    } else if (&target == &weights) {
+    } else if (const auto tensors = read_compiled_tensors(archive, files, opening)) {
+      target.add(model, *tensors, [&](const CompiledTensor& tensor) { return tensor.is_weight || is_exported; });
+      if (!is_exported) constants.add(model, *tensors, [](const CompiledTensor& tensor) { return !tensor.is_weight; });
+    } else if (!is_exported) {
       unread.push_back(model);
     }
   }
   if (weights.size() == 0) {
     if (unread.empty()) fail(ErrorCode::unsupported, "the .pt2 archive holds no exported program");
     fail(ErrorCode::unsupported,
-         "the .pt2 archive is an AOTInductor package whose weights, if it has any, are a part of its compiled code");
+         "the .pt2 archive is an AOTInductor package without weights in any form that brine reads");
   }
 
   const bool is_one = weights.size() + unread.size() == 1;
+  const bool has_compiled = weights.size() > exported_count;
   Container container{Format::exported_program, std::move(weights).finish(is_one)};
   container.sides.push_back({"constants", std::move(constants).finish(is_one)});
   container.sides.push_back({"compiled", std::move(compiled).finish(is_one)});
+  if (has_compiled) {
+    container.notes.emplace_back(
+        "AOTInductor drops unused weights and turns the smallest into code, so some may be absent");
+  }
   if (!unread.empty()) {
-    container.notes.push_back("weights that are a part of compiled code were not read: those of " +
-                              quoted_names(unread));
+    container.notes.push_back("no weights in a form that brine reads were found for " + quoted_names(unread));
   }
   std::vector<std::string> extras;
   std::ranges::copy_if(names, std::back_inserter(extras), [](std::string_view name) {
