@@ -2,6 +2,8 @@
 
 #include <brine/internal/numpy.hpp>
 #include <brine/internal/stand_ins.hpp>
+#include <brine/internal/walk.hpp>
+#include <brine/python.hpp>
 
 #include <fmt/core.h>
 
@@ -16,48 +18,32 @@ using enum Visibility;
 
 Value index_key(std::size_t index) { return static_cast<std::int64_t>(index); }
 
-void link_items(Items items, const char* word, Visibility visibility, TensorGraph& graph) {
-  std::size_t index = 0;
-  for (const Value item : items) graph.link({word, index_key(index++)}, item, visibility);
+/// What lies in these places has no fixed name.
+bool is_hidden_place(Place place) {
+  return place == Place::earlier_states || place == Place::calls || place == Place::type || place == Place::keys;
 }
 
-/// A tensor inside a key has no fixed name, so it is hidden.
-template <class Range>
-void link_entries(const Range& entries, const char* word, Visibility visibility, TensorGraph& graph) {
-  std::size_t index = 0;
-  for (const auto [key, value] : entries) {
-    graph.link({word, key}, value, visibility);
-    if (key.kind() != Kind::str) graph.link({"keys", index_key(index)}, key, hidden);
-    ++index;
+void link_run(const Run& run, Visibility visibility, TensorGraph& graph) {
+  const std::string_view word = word_for(run.place());
+  run.for_each_compound(graph.budget().work(), [&](Entry child) {
+    const Label label{word, run.is_single() ? std::nullopt : std::optional(child.key)};
+    graph.link(label, child.value, is_hidden_place(run.place()) ? hidden : visibility);
+  });
+}
+
+void link_as_saved(Value value, Visibility visibility, TensorGraph& graph) {
+  for (const Run& run : Runs(value, graph.budget().work())) {
+    if (run.place() == Place::entries) graph.expect_links(run.size(), run[0].value);
+    link_run(run, visibility, graph);
+    link_run(run.keys(), hidden, graph);
   }
 }
 
-/// The dicts of a state that holds attributes: `__dict__`, slots or both.
-std::vector<Entries> attribute_dicts(Value state) {
-  std::vector<Entries> dicts;
-  const auto pair = state.get_if<Tuple>();
-  for (const Value part : {pair ? (*pair)[0] : state, pair ? (*pair)[1] : Value()}) {
-    if (const std::optional<Entries> entries = find_entries(part)) dicts.push_back(*entries);
+void link_items(Items items, TensorGraph& graph) {
+  graph.budget().work().spend(items.size(), price::skipped_node);
+  for (std::size_t index = 0; index < items.size(); ++index) {
+    if (may_hold_tensor(items[index])) graph.link({{}, index_key(index)}, items[index]);
   }
-  return dicts;
-}
-
-/// Attributes come before the arguments in a list of names, and any other state after them.
-void link_other_state(Value value, Visibility visibility, TensorGraph& graph) {
-  const std::optional<Value> state = value.state();
-  if (!state) return;
-  if (!is_attribute_state(*state)) graph.link({"state"}, *state, visibility);
-  link_items(value.earlier_states(), "earlier_states", hidden, graph);
-}
-
-void link_record(Object object, Visibility visibility, TensorGraph& graph) {
-  link_entries(object.entries(), nullptr, visibility, graph);
-  link_items(object.items(), nullptr, visibility, graph);
-  link_entries(attributes_of(object, graph.budget().work()), nullptr, visibility, graph);
-  link_items(object.args(), "args", visibility, graph);
-  link_entries(object.kwargs(), "kwargs", visibility, graph);
-  link_other_state(object, visibility, graph);
-  graph.link({"class"}, object.recipe().callee, hidden);
 }
 
 /// "1.2" for the element at [1, 2].
@@ -74,7 +60,7 @@ std::optional<numpy::Shape> shape_if_sound(Value array, TensorGraph& graph) {
     return read_numpy_array(array, graph.budget().limits(), graph.budget().work()).shape();
   } catch (const Error& error) {
     if (error.code() == ErrorCode::over_limit) throw;
-    graph.budget().work().spend_nodes(exception_cost);
+    graph.budget().work().spend(2, price::exception);
     return std::nullopt;
   }
 }
@@ -82,7 +68,7 @@ std::optional<numpy::Shape> shape_if_sound(Value array, TensorGraph& graph) {
 void link_object_array(Value array, Items elements, TensorGraph& graph) {
   const std::optional<numpy::Shape> shape = shape_if_sound(array, graph);
   if (!shape || shape->size() == 1 || std::cmp_not_equal(element_count(*shape), elements.size())) {
-    return link_items(elements, nullptr, listed, graph);
+    return link_items(elements, graph);
   }
   if (shape->empty()) return graph.link({}, elements[0]);
   graph.budget().work().spend_nodes(elements.size());
@@ -112,9 +98,9 @@ void link_object(Object object, TensorGraph& graph) {
   }
   if (numpy::is_dtype(object)) return;
   // Python 2 passes a deque's items as an argument.
-  const auto items = object.is_a("collections", "deque") ? find_items(object) : std::nullopt;
-  if (items) link_items(*items, nullptr, listed, graph);
-  link_record(object, items || link_module(object, graph) ? hidden : listed, graph);
+  const auto items = python::type_of(object) == python::Type::deque ? find_items(object) : std::nullopt;
+  if (items) link_items(*items, graph);
+  link_as_saved(object, items || link_module(object, graph) ? hidden : listed, graph);
 }
 
 /// Returns whether the components could be read.
@@ -128,7 +114,7 @@ bool link_components(const Tensor& nested, TensorGraph& graph) {
     return false;
   }
   for (std::size_t index = 0; index < components.size(); ++index) {
-    graph.link({nullptr, index_key(index)}, std::move(components[index]));
+    graph.link({{}, index_key(index)}, std::move(components[index]));
   }
   return true;
 }
@@ -144,38 +130,19 @@ void link_tensor_state(Value state, const Tensor& tensor, TensorGraph& graph) {
   const Visibility visibility =
       is_wrapper_subclass(tensor) || (storages_of(tensor).empty() && !is_nested) ? listed : hidden;
   if (!is_attribute_state(state)) return graph.link({"state"}, state, visibility);
-  for (const Entries attributes : attribute_dicts(state)) {
-    for (const auto [key, value] : attributes) {
-      if (!is_nested || !is_part_of_jagged(key)) graph.link({nullptr, key}, value, visibility);
+  const auto pair = state.get_if<Tuple>();  // `__dict__` and slots
+  for (const Value part : {pair ? (*pair)[0] : state, pair ? (*pair)[1] : Value()}) {
+    for (const auto [key, value] : find_entries(part).value_or(Entries())) {
+      if (!is_nested || !is_part_of_jagged(key)) graph.link({{}, key}, value, visibility);
     }
   }
 }
 
 }  // namespace
 
-std::vector<Entry> attributes_of(Value value, Account& work) {
-  if (!value.state()) return {};
-  for (const Value state : value.earlier_states()) {
-    if (!is_attribute_state(state)) continue;
-    for (const Entries attributes : attribute_dicts(state)) work.spend_nodes(attributes.size());
-  }
-  std::vector<Entry> attributes = value.attrs();
-  work.spend_nodes(attributes.size());
-  return attributes;
-}
-
 void link_contents(Value value, TensorGraph& graph) {
   if (const auto object = value.get_if<Object>()) return link_object(*object, graph);
-  if (const auto dict = value.get_if<Dict>()) {
-    if (!dict->empty()) graph.expect_links(dict->size(), (*dict->begin()).value);
-    link_entries(*dict, nullptr, listed, graph);
-  } else if (const auto persistent = value.get_if<Persistent>()) {
-    graph.link({"id"}, persistent->id());
-  } else {
-    return link_items(value.as<Items>(), nullptr, listed, graph);
-  }
-  link_entries(attributes_of(value, graph.budget().work()), nullptr, listed, graph);
-  link_other_state(value, listed, graph);
+  link_as_saved(value, listed, graph);
 }
 
 bool link_tensor_parts(Value value, const Tensor& tensor, TensorGraph& graph) {

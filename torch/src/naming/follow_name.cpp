@@ -1,6 +1,7 @@
 // Names as paths. Most are paths of the graph as they stand; this adds the others, such as those inside modules.
 
 #include <brine/internal/numpy.hpp>
+#include <brine/internal/value_text.hpp>
 #include <brine/text.hpp>
 
 #include <algorithm>
@@ -17,6 +18,11 @@ using Target = std::variant<Value, Tensor>;
 Target target_of(const TensorGraph::Node& node) {
   if (node.value.is_none() && node.tensor) return *node.tensor;
   return node.value;
+}
+
+Value follow_or_fail(Value root, std::string_view path, Budget& budget) {
+  const std::optional<Value> found = follow_path(root, path, budget);
+  return found ? *found : at_path(root, path, budget.limits());  // for its error
 }
 
 std::optional<Target> find_whole_name(TensorGraph& graph, std::string_view name) {
@@ -72,7 +78,7 @@ std::optional<Target> find_start_of_name(TensorGraph& graph, std::string_view pa
   const TensorGraph::Node& node = graph.nodes()[progress->node];
   if (progress->rest.empty()) return target_of(node);
   try {
-    return at_path(node.value, progress->rest.substr(progress->rest.starts_with('.')));
+    return follow_or_fail(node.value, progress->rest, graph.budget());
   } catch (const Error& error) {
     const std::string_view start = path.substr(0, path.size() - progress->rest.size());
     throw Error(error.code(), fmt::format("in '{}': {}", start, error.message()), error.location());
@@ -85,7 +91,7 @@ Target follow_name(const Document& document, std::string_view path, const Naming
   std::optional<Value> plain;
   std::exception_ptr failure;
   try {
-    plain = at_path(document.root(), path);
+    plain = follow_or_fail(document.root(), path, budget);
   } catch (const Error& error) {
     if (error.code() == ErrorCode::over_limit) throw;
     failure = std::current_exception();

@@ -4,14 +4,14 @@
 
 #include <brine/internal/hash.hpp>
 #include <brine/internal/stand_ins.hpp>
+#include <brine/internal/walk.hpp>
 
 #include <boost/unordered/unordered_flat_set.hpp>
-
-#include "naming/tensor_graph.hpp"
 
 namespace brine::detail {
 namespace {
 
+using pytorch::Tensor;
 using ModuleEntries = std::vector<ModuleEntry>;
 using EntryRole = ModuleEntry::Role;
 
@@ -108,7 +108,7 @@ void add_buffers(Object module, Dict buffers, ModuleEntries& entries, Account& w
   for (const Value name : find_items(names).value_or(Items())) transient.insert(text_of(name));
   for (const auto [name, buffer] : buffers) {
     const bool is_transient = name.kind() == Kind::str && transient.contains(text_of(name));
-    entries.push_back({{nullptr, name}, buffer, is_transient ? EntryRole::transient : EntryRole::content});
+    entries.push_back({{{}, name}, buffer, is_transient ? EntryRole::transient : EntryRole::content});
   }
 }
 
@@ -121,10 +121,10 @@ std::optional<ModuleEntries> python_module_entries(Object module, Account& work)
 
   work.spend_nodes(parameters->size() + buffers->size() + children->size());
   ModuleEntries entries;
-  for (const auto [name, parameter] : *parameters) entries.push_back({{nullptr, name}, parameter});
+  for (const auto [name, parameter] : *parameters) entries.push_back({{{}, name}, parameter});
   add_buffers(module, *buffers, entries, work);
   add_quantized_entries(module, *children, entries);
-  for (const auto [name, child] : *children) entries.push_back({{nullptr, name}, child, EntryRole::submodule});
+  for (const auto [name, child] : *children) entries.push_back({{{}, name}, child, EntryRole::submodule});
   return entries;
 }
 
@@ -144,12 +144,15 @@ std::optional<ModuleEntries> script_module_entries(Object module, const ScriptCl
   for (const std::vector<std::string>* names : {&type->parameters, &type->buffers}) {
     for (const std::string& name : *names) {
       work.spend(1 + Value(module).earlier_states().size(), price::hashed_node + name.size());
-      entries.push_back({{name.c_str()}, attribute_or_none(module, name)});
+      entries.push_back({{name}, attribute_or_none(module, name)});
     }
   }
-  for (const auto [name, attribute] : attributes_of(module, work)) {
-    if (script_class_of(attribute, classes, work))
-      entries.push_back({{nullptr, name}, attribute, EntryRole::submodule});
+  const Runs runs(module, work);
+  if (const Run* attributes = runs.find(Place::attributes)) {
+    attributes->for_each_compound(work, [&](Entry child) {
+      if (script_class_of(child.value, classes, work))
+        entries.push_back({{{}, child.key}, child.value, EntryRole::submodule});
+    });
   }
   return entries;
 }

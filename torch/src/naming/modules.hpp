@@ -6,7 +6,7 @@ namespace brine::detail {
 
 /// What a link adds to a name: a word, a key or index, both, or nothing.
 struct Label {
-  const char* word = nullptr;
+  std::string_view word{};
   std::optional<Value> key{};
 };
 

@@ -1,8 +1,8 @@
 #include "naming/speller.hpp"
 
 #include <brine/internal/describe.hpp>
+#include <brine/internal/value_text.hpp>
 #include <brine/pytorch/classes.hpp>
-#include <brine/text.hpp>
 
 #include <fmt/core.h>
 
@@ -21,17 +21,8 @@ constexpr std::uint64_t longest_key = 1U << 20U;
 /// large for a name, such as a whole module.
 std::string spell_key(Value key, std::uint64_t most_bytes, Budget& budget) {
   if (std::optional<std::string> tensor = pytorch::describe_tensor(key)) return *tensor;
-  Limits for_key = budget.limits();
-  for_key.output = most_bytes;
-  try {
-    std::string text = repr(key, for_key);
-    budget.work().spend_nodes(text.size());
-    return text;
-  } catch (const Error& error) {
-    if (error.code() != ErrorCode::over_limit) throw;
-    budget.work().spend_nodes(most_bytes);
-    return describe(key);
-  }
+  KeyText key_repr = key_text(key, budget, most_bytes);
+  return key_repr.is_cut || key_repr.text.size() > most_bytes ? describe(key) : std::move(key_repr.text);
 }
 
 bool continues_a_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80; }

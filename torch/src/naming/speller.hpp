@@ -19,7 +19,7 @@ class Speller {
   template <class Take>
   void for_each_part(Index link, Take take) {
     const Label& label = graph_.links()[link].label;
-    if (label.word) take(std::string_view(label.word));
+    if (!label.word.empty()) take(label.word);
     if (label.key) take(text_of_key(*label.key));
   }
 

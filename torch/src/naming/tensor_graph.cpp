@@ -1,6 +1,7 @@
 #include "naming/tensor_graph.hpp"
 
 #include <brine/internal/fail.hpp>
+#include <brine/internal/walk.hpp>
 
 #include "tensor/factories.hpp"
 #include "tensor/storage_data.hpp"
@@ -36,8 +37,13 @@ TensorGraph::TensorGraph(const Document& document, Value root, const NamingOptio
     : options_(options), budget_(budget) {
   add_root(document, root, {}, Visibility::listed);
   if (!root_links_.empty()) root_link_ = root_links_.front();
+  if (root.identity() == document.root().identity()) {
+    std::int64_t index = 0;
+    for (const Value call : document.calls())
+      add_root(document, call, {word_for(Place::calls), index++}, Visibility::hidden);
+  }
   for (const auto& [name, side] : options.side_pickles) {
-    add_root(*side, side->root(), {keep(std::string(name))}, Visibility::hidden);
+    add_root(*side, side->root(), {name}, Visibility::hidden);
   }
 }
 
@@ -86,9 +92,9 @@ void TensorGraph::expect_links(std::size_t count, Value sample) {
   indices_.reserve(indices_.size() + count);
 }
 
-const char* TensorGraph::keep(std::string word) {
+std::string_view TensorGraph::keep(std::string word) {
   budget_.memory().spend(price::node + word.size());
-  return words_.emplace_back(std::move(word)).c_str();
+  return words_.emplace_back(std::move(word));
 }
 
 TensorGraph::Index TensorGraph::add_node(Node node) {

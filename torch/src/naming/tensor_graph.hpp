@@ -63,7 +63,7 @@ class TensorGraph {
   /// Makes room for a container's links at once. Most large ones hold no tensor, so `sample` is one of its values.
   void expect_links(std::size_t count, Value sample);
   /// Keeps a word for a label.
-  [[nodiscard]] const char* keep(std::string word);
+  [[nodiscard]] std::string_view keep(std::string word);
 
  private:
   void add_root(const Document& document, Value root, Label label, Visibility visibility);
@@ -92,8 +92,5 @@ void link_contents(Value value, TensorGraph& graph);
 
 /// Links a tensor to its components and attributes. Returns whether it is to be listed itself.
 [[nodiscard]] bool link_tensor_parts(Value value, const Tensor& tensor, TensorGraph& graph);
-
-/// `value.attrs()`, charged.
-[[nodiscard]] std::vector<Entry> attributes_of(Value value, Account& work);
 
 }  // namespace brine::detail

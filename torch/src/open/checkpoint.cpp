@@ -83,7 +83,7 @@ PathTarget Checkpoint::at(std::string_view path) const& {
       return detail::follow_name(document(), path, naming_options(*data_, Listing::all), budget);
     } catch (const Error& error) {
       if (error.code() != ErrorCode::not_found || !data_->container.nested) throw;
-      return at_path(*data_->container.nested, path);
+      return at_path(*data_->container.nested, path, limits());
     }
   }();
   if (const Value* value = std::get_if<Value>(&target)) return {*value};
