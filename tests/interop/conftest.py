@@ -25,7 +25,8 @@ def brine() -> Callable[..., str]:
     """Runs a command that must succeed, and returns its output."""
 
     def run(*arguments: object) -> str:
-        done = subprocess.run([BUILD / "brine", *map(str, arguments)], capture_output=True, text=True, check=False)
+        command = [BUILD / "brine", *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="surrogatepass", check=False)
         assert done.returncode == 0, done.stderr
         return done.stdout
 

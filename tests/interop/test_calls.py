@@ -4,17 +4,20 @@ import collections
 import dataclasses
 import io
 import json
+import math
 import pickle
 import pickletools
 import random
 import subprocess
 import sys
+from pathlib import Path
 
 import cloudpickle
 import dill
 import numpy as np
 import pytest
 
+DATA = Path(__file__).parents[1] / "fixtures" / "data"
 Point = collections.namedtuple("Point", "x")
 
 
@@ -105,6 +108,10 @@ def random_value(seed, wrappers):
     return chance.sample(values, 12) + knots
 
 
+def comparable(value):
+    return "NaN" if isinstance(value, float) and math.isnan(value) else value
+
+
 class Inert:
     """Stands for any class and any result, so that loading runs nothing."""
 
@@ -134,6 +141,9 @@ class Tracer(pickle._Unpickler):
     def find_class(self, module, name):
         return Inert(name)
 
+    def persistent_load(self, pid):
+        return Inert("persistent")
+
     def outline(self, value, depth=3):
         if isinstance(value, Inert):
             return value.name
@@ -141,7 +151,7 @@ class Tracer(pickle._Unpickler):
             value = list(value.items())
         if isinstance(value, (list, tuple)):
             return [self.outline(item, depth - 1) for item in value] if depth else len(value)
-        return "spelled" if isinstance(value, (set, frozenset, bytes, bytearray)) else value
+        return "spelled" if isinstance(value, (set, frozenset, bytes, bytearray)) else comparable(value)
 
     def call(self, count):
         callee, *given = self.stack[-count:]
@@ -168,10 +178,10 @@ def calls_in(data):
 
 
 def literals_in(data):
-    """The strs and numbers among the opcodes' arguments, but for those that only spell an OrderedDict."""
+    """The strs and numbers among the opcodes' arguments, but for those that only spell a built-in type."""
     kinds = ("UNICODE", "INT", "LONG1", "FLOAT")
     found = {argument for opcode, argument, _ in pickletools.genops(data) if any(kind in opcode.name for kind in kinds)}
-    return found - {"collections", "OrderedDict"}
+    return set(map(comparable, found)) - {"builtins", "complex", "collections", "OrderedDict"}
 
 
 def literals_shown(node):
@@ -179,8 +189,10 @@ def literals_shown(node):
         return set().union(*map(literals_shown, node))
     if not isinstance(node, dict):
         return {node}
-    if "int" in node or "float" in node:
-        return {int(node["int"]) if "int" in node else float(node["float"])}
+    if "int" in node:
+        return {int(node["int"])}
+    if "float" in node or "complex" in node:
+        return {comparable(float(text)) for text in node.get("complex") or [node["float"]]}
     return set() if "ref" in node else literals_shown(list(node.values()))
 
 
@@ -195,6 +207,22 @@ def test_nothing_is_lost(brine, convert, tmp_path, pickler, seed):
 
     assert literals_in(data) <= literals_shown(json.loads(brine("graph", path)))
     assert calls_in(convert(path, ".pkl", "--protocol", protocol).read_bytes()) == calls_in(data)
+
+
+def modern_fixtures():
+    """The fixtures that are one plain pickle, of a protocol that has opcodes for bytes."""
+    refused = (DATA / "refused.txt").read_text().splitlines()
+    for path in sorted(DATA.rglob("*.pkl")):
+        name, data = path.relative_to(DATA).as_posix(), path.read_bytes()
+        if data[:1] == b"\x80" and data[1] >= 3 and name not in refused and b"joblib" not in data:
+            yield pytest.param(path, id=name)
+
+
+@pytest.mark.parametrize("path", list(modern_fixtures()))
+def test_nothing_of_a_fixture_is_lost(brine, convert, path):
+    data = path.read_bytes()
+    assert literals_in(data) <= literals_shown(json.loads(brine("graph", path)))
+    assert calls_in(convert(path, ".pkl", "--protocol", data[1]).read_bytes()) == calls_in(data)
 
 
 @pytest.mark.parametrize("protocol", range(6))
