@@ -47,7 +47,8 @@ std::optional<std::string> content_of_fixture(const std::filesystem::path& file,
 void truncate_fixtures(std::size_t cuts) {
   std::size_t files = 0;
   for (const std::filesystem::path& file : files_under(fixture(""))) {
-    if (file.stem() == "zeros") continue;  // they take long to unpack, and have tests of their own
+    // These take long to unpack, and have tests of their own.
+    if (file.stem() == "zeros" || (file.stem() == "rows" && file.parent_path().filename() == "streams")) continue;
     const Buffer bytes = read_file(file);
     const std::optional<std::string> whole = content_of_fixture(file, bytes);
     if (!whole || file.extension() == ".distcp") continue;  // each part of a .distcp is a whole checkpoint

@@ -16,7 +16,10 @@ inline constexpr std::uint64_t ones = 0x0101010101010101;
 inline constexpr std::uint64_t high_bits = ones << 7U;
 inline constexpr std::size_t not_short = SIZE_MAX;
 
-inline std::uint64_t word(const char* bytes) noexcept { return load_little<std::uint64_t>(bytes); }
+/// It may reach past the end of `text`.
+inline std::uint64_t word(std::string_view text, std::size_t offset = 0) noexcept {
+  return load_little<std::uint64_t>(text.data() + offset);
+}
 
 /// The high bit of the first byte that is `symbol`, of none before it, and perhaps of some after it.
 inline std::uint64_t matches(std::uint64_t bytes, char symbol) noexcept {
@@ -27,27 +30,27 @@ inline std::uint64_t matches(std::uint64_t bytes, char symbol) noexcept {
 /// Among the first `size` bytes of the two words.
 inline bool has_high_bit(std::size_t size, std::uint64_t first, std::uint64_t second) noexcept {
   static constexpr char masks[32] = "\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80";
-  const char* mask = masks + 16 - size;
-  return ((first & word(mask)) | (second & word(mask + 8))) != 0;
+  const std::string_view mask(masks + 16 - size, 16);
+  return ((first & word(mask)) | (second & word(mask, 8))) != 0;
 }
 
 /// `readable` counts from the start of `text`, and may reach past its end.
 [[gnu::always_inline]] inline bool is_ascii(std::string_view text, std::size_t readable) noexcept {
-  return text.size() <= 16 && readable >= 16 && !has_high_bit(text.size(), word(text.data()), word(text.data() + 8));
+  return text.size() <= 16 && readable >= 16 && !has_high_bit(text.size(), word(text), word(text, 8));
 }
 
 /// ASCII with no backslash.
 [[gnu::always_inline]] inline bool is_verbatim(std::string_view text, std::size_t readable) noexcept {
   const auto marked = [](std::uint64_t bytes) { return bytes | matches(bytes, '\\'); };
   return text.size() <= 16 && readable >= 16 &&
-         !has_high_bit(text.size(), marked(word(text.data())), marked(word(text.data() + 8)));
+         !has_high_bit(text.size(), marked(word(text)), marked(word(text, 8)));
 }
 
 /// The place of the first line feed, or `not_short`.
 inline std::size_t line_size(std::string_view text) noexcept {
   for (std::size_t start = 0; start < 32 && start + 16 <= text.size(); start += 16) {
-    const std::uint64_t first = matches(word(text.data() + start), '\n');
-    const std::uint64_t second = matches(word(text.data() + start + 8), '\n');
+    const std::uint64_t first = matches(word(text, start), '\n');
+    const std::uint64_t second = matches(word(text, start + 8), '\n');
     const int bit = std::countr_zero(first) + (first == 0 ? std::countr_zero(second) : 0);
     if ((first | second) != 0) return start + bit / 8;
   }
@@ -62,7 +65,7 @@ struct Decimal {
 /// A line of one to seven digits with no leading zero, if `text` starts with one.
 [[gnu::always_inline]] inline std::optional<Decimal> decimal_line(std::string_view text) noexcept {
   if (text.size() < 8) return std::nullopt;
-  const std::uint64_t values = word(text.data()) ^ (ones * '0');
+  const std::uint64_t values = word(text) ^ (ones * '0');
   const unsigned size = std::countr_zero(((values + ones * (0x80 - 10)) | values) & high_bits) / 8;
   if (size == 0 || size == 8 || text[size] != '\n' || (size > 1 && text[0] == '0')) return std::nullopt;
   // Pairs of digits, then fours, then all eight.

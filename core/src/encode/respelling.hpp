@@ -24,7 +24,7 @@ class Respelling {
   [[nodiscard]] static bool is_made_by_partial(Cell value, const Graph& scratch);
 
  private:
-  Cell respell_global(Cell global);
+  Cell respell_global(Cell original);
   Cell respell_keywords(const ObjectNode& object);
   Cell respell_array(Cell array);
   Cell made_by_call(const ObjectNode& object, Cell callee, Cell args);
