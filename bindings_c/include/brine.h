@@ -1226,6 +1226,51 @@ enum {
 BRINE_API brine_status brine_checkpoint_state_dict(const brine_checkpoint* checkpoint, brine_listing listing,
                                                    brine_state_dict** state_dict, brine_error** error);
 
+// ---- Tables --------------------------------------------------------------------------------------------------------
+
+// Arrow's C data interface. Every library that speaks it defines these, and so does <brine/tables/arrow_abi.h>.
+struct ArrowSchema;
+struct ArrowArray;
+struct ArrowArrayStream;
+
+/// A pandas frame, series or index, a pyarrow table or array, or a NumPy record array, as columns of Arrow.
+typedef struct brine_table brine_table;
+
+typedef struct brine_table_options {
+  size_t struct_size;
+  brine_limits limits;
+  const brine_string* columns;  ///< If there are any, only these are read, in this order. Each must be readable.
+  size_t column_count;
+} brine_table_options;
+
+/// Checks all that the file claims about the table. A column that cannot be read is left out, and a note says why.
+/// [Free `table`, which may outlive the value's document. Thread-safe.]
+BRINE_API brine_status brine_table_read(brine_value value, const brine_table_options* options, brine_table** table,
+                                        brine_error** error);
+/// [Ends the life of `table`, but not of what it exported. Needs it to itself.]
+BRINE_API void brine_table_free(brine_table* table);
+
+/// It may grow.
+typedef struct brine_table_info {
+  uint64_t row_count;
+  const brine_string* names;  ///< Of the columns, and then of the levels of the index.
+  size_t column_count;
+  const brine_string* notes;  ///< All that was left out or changed, as sentences for the user.
+  size_t note_count;
+} brine_table_info;
+
+/// [`info` borrows from `table`. Thread-safe.]
+BRINE_API brine_status brine_table_describe(const brine_table* table, brine_table_info* info, size_t info_size,
+                                            brine_error** error);
+/// The rows in batches. They share the file's bytes where those are contiguous and aligned, and keep them alive.
+/// [Release `stream` and each batch as Arrow's interface says. Thread-safe.]
+BRINE_API brine_status brine_table_export_stream(const brine_table* table, struct ArrowArrayStream* stream,
+                                                 brine_error** error);
+/// All rows as one array of structs.
+/// [Release `schema` and `array` as Arrow's interface says. Thread-safe.]
+BRINE_API brine_status brine_table_export_array(const brine_table* table, struct ArrowSchema* schema,
+                                                struct ArrowArray* array, brine_error** error);
+
 // ---- Building ------------------------------------------------------------------------------------------------------
 // One thread at a time may use a builder. Every value passed in is a number or comes from that builder, and every value
 // made lives as long as the builder, or the document that it becomes. Text is copied.

@@ -115,6 +115,7 @@ freed! {
     brine_registry => brine_registry_free,
     brine_source => brine_source_free,
     brine_state_dict => brine_state_dict_free,
+    brine_table => brine_table_free,
     brine_tensor => brine_tensor_free,
 }
 

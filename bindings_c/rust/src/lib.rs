@@ -50,6 +50,7 @@ pub mod pytorch;
 mod ser;
 mod source;
 mod sys;
+mod table;
 mod text;
 #[cfg(feature = "serde")]
 pub mod time;
@@ -72,6 +73,7 @@ pub use object::{EnumMember, Global, Object, Recipe};
 #[cfg(feature = "serde")]
 pub use ser::{to_document, to_vec, to_writer};
 pub use source::{FileType, Format, Instruction, Source};
+pub use table::{Table, TableOptions};
 pub use text::{TextOptions, printable};
 pub use value::{Kind, Value};
 

@@ -237,4 +237,11 @@ functions! {
         error: *mut *mut brine_error) -> i32;
     brine_convert_file(input: *const c_char, output: *const c_char, options: *const brine_convert_options,
         report: *mut brine_convert_report, report_size: usize, error: *mut *mut brine_error) -> i32;
+    brine_table_read(value: brine_value, options: *const brine_table_options, table: *mut *mut brine_table,
+        error: *mut *mut brine_error) -> i32;
+    brine_table_free(table: *mut brine_table);
+    brine_table_describe(table: *const brine_table, info: *mut brine_table_info, info_size: usize,
+        error: *mut *mut brine_error) -> i32;
+    brine_table_export_stream(table: *const brine_table, stream: *mut ArrowArrayStream,
+        error: *mut *mut brine_error) -> i32;
 }

@@ -4,8 +4,14 @@ use std::ffi::{c_char, c_void};
 
 opaque_types! {
     brine_source, brine_builder, brine_raw_input, brine_registry, brine_document, brine_array, brine_tensor,
-    brine_state_dict, brine_checkpoint,
+    brine_state_dict, brine_checkpoint, brine_table,
 }
+
+#[repr(C)]
+pub(crate) struct ArrowArrayStream([u8; 0]);
+
+#[cfg(test)]
+spelled!(ArrowArrayStream => "struct ArrowArrayStream");
 
 callbacks! {
     brine_release_fn(user: *mut c_void);
@@ -105,4 +111,8 @@ records! {
     struct brine_convert_options { struct_size: usize, load: *const brine_load_options,
         save: *const brine_save_options, format: i32, listing: i32, has_protocol: bool, protocol: i32,
         select: brine_select_fn, note: brine_note_fn, user: *mut c_void, access: i32 }
+    struct brine_table_options { struct_size: usize, limits: brine_limits, columns: *const brine_string,
+        column_count: usize }
+    struct brine_table_info { row_count: u64, names: *const brine_string, column_count: usize,
+        notes: *const brine_string, note_count: usize }
 }
