@@ -55,7 +55,7 @@ def dtensor(shape: tuple[int, ...], local: bytes, *placements: bytes, mesh: int 
 
 def ranks_of(*values: bytes) -> bytes:
     marked = (checkpoint(dict_of(text("DTensorSpec"), value), ONE_FLOAT) for value in values)
-    return zip_of([(f"rank{rank}.pt", content) for rank, content in enumerate(marked)])
+    return zip_of([("config", b""), *((f"rank{rank}.pt", content) for rank, content in enumerate(marked))])
 
 
 @valid

@@ -104,6 +104,7 @@ TEST_CASE("a pipeline is a dict of its models") {
   CHECK(has_note(checkpoint, "in 'unet': of the folder, 'diffusion_pytorch_model.safetensors' was read"));
   CHECK(has_note(checkpoint, "not 'all-in-one.ckpt'"));
   CHECK(checkpoint.verify() > 0);
+  CHECK(has_note(open_served(with(pipeline, marked_files({"prior/unet/model.bin"}))), "'prior/unet/model.bin'"));
   CHECK_ERROR(malformed, "file 'vae/model.bin'", open_served(with(pipeline, {{"vae/model.bin", "\x80\2\xFF"}})));
 
   CHECK(has_note(open_served(without(pipeline, "model_index")),

@@ -95,6 +95,9 @@ class Opening {
                               Dialect dialect = {});
   /// A file of a folder, which from now on counts as input.
   [[nodiscard]] Source open(const Folder& folder, std::string_view name);
+  [[nodiscard]] bool has_opened(const Folder& folder, const std::string& name) const {
+    return counted_.contains(Folders::prefix_of(folder) + name);
+  }
   void count_input(std::uint64_t size);
   /// Reads a file of any format.
   [[nodiscard]] Container read(const Input& input);

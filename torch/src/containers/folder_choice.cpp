@@ -153,6 +153,16 @@ Container read_subfolder(const Folder& folder, const std::string& name, const Fi
   }
 }
 
+/// Those two levels down, as in a pipeline that holds another.
+void add_deeper_weights(std::vector<std::string>& unread, const Folder& folder, const Opening& opening) {
+  for (std::string& name : folder.names(3)) {
+    const bool is_deeper = std::ranges::count(name, '/') == 2 && !name.starts_with('.');
+    if (is_deeper && is_weights_name(name.substr(name.rfind('/') + 1)) && !opening.has_opened(folder, name)) {
+      unread.push_back(std::move(name));
+    }
+  }
+}
+
 /// A dict from the name of each subfolder to its model.
 Container read_models(const Folder& folder, const std::map<std::string, FileNames>& subfolders, Opening& opening) {
   Builder builder;
@@ -193,10 +203,11 @@ Container read_folder(const Folder& folder, Opening& opening) {
   Container container =
       is_one ? read_subfolder(folder, first, first_files, opening) : read_models(folder, subfolders, opening);
   for (const Candidate& candidate : candidates) unread.push_back(candidate.set.files.front());
+  if (container.format == Format::folder) add_deeper_weights(unread, folder, opening);
   if (is_one) container.notes.push_back(fmt::format("the checkpoint was read from the subfolder '{}'", first));
   if (!unread.empty()) {
     container.notes.push_back(
-        fmt::format("of the folder, only subfolders were read, and not {}", quoted_names(unread)));
+        fmt::format("of the folder, the models in subfolders were read, and not {}", quoted_names(unread)));
   }
   return container;
 }

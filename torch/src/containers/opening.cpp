@@ -124,7 +124,10 @@ Container Opening::read_part(const Source& content, std::string_view name) {
   return in_file(name, [&] {
     const Unwrapped file = unwrap(content, budget_);
     if (file.type.format == Format::shards) fail(ErrorCode::malformed, "a shard cannot be another index of shards");
+    const std::uint64_t before = budget_.memory().spent();
     Container part = read({file});
+    // Its graph is about to be copied into that of the whole.
+    budget_.memory().spend(std::max(budget_.memory().spent(), before) - before, price::imported_byte);
     part.packed.unpack();  // its reader may look at any value
     return part;
   });

@@ -53,7 +53,7 @@ class SavedComparison {
 
   bool queue(Items a, Items b) {
     if (a.size() != b.size()) return false;
-    work_.spend_nodes(a.size());
+    work_.spend_nodes(4 * a.size());  // enough to bound the queue's memory too
     for (std::size_t i = 0; i < a.size(); ++i) pending_.emplace_back(a[i], b[i]);
     return true;
   }
