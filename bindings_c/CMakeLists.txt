@@ -5,21 +5,18 @@ brine_configure(brine_c_objects)
 brine_sources(brine_c_objects RECURSE src/*.cpp)
 set_target_properties(brine_c_objects PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_include_directories(brine_c_objects PRIVATE include)
-target_link_libraries(brine_c_objects PRIVATE brine::io brine::torch $<TARGET_NAME_IF_EXISTS:brine_tables>)
+target_link_libraries(brine_c_objects PRIVATE brine::io brine::torch brine::tables)
 
 add_library(brine_c SHARED $<TARGET_OBJECTS:brine_c_objects>)
 add_library(brine_c_static STATIC $<TARGET_OBJECTS:brine_c_objects>
-  $<TARGET_OBJECTS:brine_torch> $<TARGET_OBJECTS:brine_io> $<TARGET_OBJECTS:brine_core>)
-if(TARGET brine_tables)
-  target_sources(brine_c_static PRIVATE $<TARGET_OBJECTS:brine_tables>)
-endif()
+  $<TARGET_OBJECTS:brine_torch> $<TARGET_OBJECTS:brine_tables> $<TARGET_OBJECTS:brine_io> $<TARGET_OBJECTS:brine_core>)
 
 foreach(name IN ITEMS c c_static)
   add_library(brine::${name} ALIAS brine_${name})
   set_target_properties(brine_${name} PROPERTIES OUTPUT_NAME brine EXPORT_NAME ${name} LINKER_LANGUAGE CXX)
   target_include_directories(brine_${name}
     INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  target_link_libraries(brine_${name} PRIVATE brine::torch $<TARGET_NAME_IF_EXISTS:brine_tables> brine::io)
+  target_link_libraries(brine_${name} PRIVATE brine::torch brine::tables brine::io)
 endforeach()
 
 # The SONAME changes only if abi/ has to lose or change something.

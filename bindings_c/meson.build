@@ -2,8 +2,8 @@
 brine_c_static = static_library('brine',
   run_command(list_files, meson.current_source_dir(), 'src/**/*.cpp', check: true).stdout().split(),
   include_directories: 'include',
-  dependencies: brine_torch_dep,
-  link_whole: [brine_torch, brine_io, brine_core],
+  dependencies: [brine_torch_dep, brine_tables_dep],
+  link_whole: [brine_torch, brine_tables, brine_io, brine_core],
   install: true,
   kwargs: library_settings)
 

@@ -5,7 +5,7 @@ add_library(brine_commands STATIC)
 brine_configure(brine_commands)
 brine_sources(brine_commands RECURSE src/*.cpp EXCEPT src/main.cpp)
 target_include_directories(brine_commands PUBLIC include PRIVATE src)
-target_link_libraries(brine_commands PUBLIC brine::torch $<TARGET_NAME_IF_EXISTS:brine_tables> PRIVATE CLI11::CLI11)
+target_link_libraries(brine_commands PUBLIC brine::torch brine::tables PRIVATE CLI11::CLI11)
 # CLI11 takes long to optimise, and reads a few words once.
 set_source_files_properties(src/arguments/parse.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

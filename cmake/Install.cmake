@@ -59,6 +59,7 @@ function(brine_install_interface target folder module)
 endfunction()
 brine_install_interface(brine_core core brine-core)
 brine_install_interface(brine_io core brine-io)
+brine_install_interface(brine_tables core brine-tables)
 brine_install_interface(brine_torch torch brine-torch)
 brine_install_interface(brine_c bindings_c brine)
 

@@ -35,5 +35,5 @@ if(BRINE_WITH_IO)
     PUBLIC $<BUILD_INTERFACE:BRINE_WITH_LIBARCHIVE=$<BOOL:${BRINE_WITH_LIBARCHIVE}>>
     PRIVATE BRINE_WITH_LIBDEFLATE=$<TARGET_EXISTS:PkgConfig::libdeflate>)
 
-  include(src/tables/tables.cmake OPTIONAL)
+  include(src/tables/tables.cmake)
 endif()

@@ -45,3 +45,14 @@ brine_io = static_library('brine_io',
   kwargs: library_settings)
 brine_io_dep = declare_dependency(link_with: brine_io, dependencies: brine_core_dep)
 meson.override_dependency('brine-io', brine_io_dep)
+
+# Of FlatBuffers it needs only the headers.
+meson.get_compiler('cpp').has_header('flatbuffers/flatbuffers.h', required: true)
+brine_tables = static_library('brine_tables',
+  run_command(list_files, meson.current_source_dir(), 'src/tables/**/*.cpp', check: true).stdout().split(),
+  include_directories: 'src',
+  dependencies: brine_io_dep,
+  install: true,
+  kwargs: library_settings)
+brine_tables_dep = declare_dependency(link_with: brine_tables, dependencies: brine_io_dep)
+meson.override_dependency('brine-tables', brine_tables_dep)

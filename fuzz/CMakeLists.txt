@@ -4,7 +4,7 @@ add_library(brine_fuzz STATIC)
 brine_configure(brine_fuzz)
 brine_sources(brine_fuzz targets/*.cpp mutator/*.cpp)
 target_include_directories(brine_fuzz PUBLIC .)
-target_link_libraries(brine_fuzz PUBLIC brine::c_static brine::torch $<TARGET_NAME_IF_EXISTS:brine_tables> brine_test_files)
+target_link_libraries(brine_fuzz PUBLIC brine::c_static brine::torch brine::tables brine_test_files)
 
 foreach(tool IN ITEMS replay make_seeds read_typed)
   add_executable(fuzz_${tool} tools/${tool}.cpp)

@@ -1,5 +1,5 @@
 # The tests that replay the corpus. The libFuzzer programs and the other tools are built by CMake alone.
-fuzz_needs = [brine_torch_dep, test_files_dep, brine_c_static_dep]
+fuzz_needs = [brine_torch_dep, brine_tables_dep, test_files_dep, brine_c_static_dep]
 fuzz_parts = []
 foreach folder : ['targets', 'mutator']
   fuzz_parts += static_library('brine_fuzz_' + folder,

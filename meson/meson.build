@@ -55,9 +55,10 @@ variables = {
 modules = ['brine-core']
 components = {'core': [brine_core, 'Boost::headers;fmt::fmt;Threads::Threads']}
 if with_io
-  modules += ['brine-io', 'brine-torch', 'brine']
+  modules += ['brine-io', 'brine-tables', 'brine-torch', 'brine']
   components += {
     'io': [brine_io, 'brine::core;' + io_targets],
+    'tables': [brine_tables, 'brine::io'],
     'torch': [brine_torch, 'brine::io'],
     'c': [brine_c, ''],
     'c_static': [brine_c_static, 'fmt::fmt;Threads::Threads;' + io_targets],

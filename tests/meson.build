@@ -30,6 +30,9 @@ foreach suite : suites
   elif not suite.startswith('core/')
     needs += brine_torch_dep
   endif
+  if suite == 'core/tables' or not (suite.startswith('core/') or suite.startswith('torch/'))
+    needs += brine_tables_dep
+  endif
   program = executable('test_' + suite.underscorify(),
     run_command(list_files, meson.current_source_dir(), suite / '*.cpp', check: true).stdout().split(),
     cpp_args: libarchive_macro,

@@ -3,7 +3,7 @@
 
 set(host_headers ${CMAKE_BINARY_DIR}/host-headers)
 file(MAKE_DIRECTORY ${host_headers})
-foreach(folder IN ITEMS boost catch2 CLI dlpack fmt)
+foreach(folder IN ITEMS boost catch2 CLI dlpack flatbuffers fmt)
   file(CREATE_LINK /usr/include/${folder} ${host_headers}/${folder} SYMBOLIC)
 endforeach()
 
@@ -12,6 +12,7 @@ foreach(target IN ITEMS Boost::headers Catch2::Catch2 CLI11::CLI11 fmt::fmt)
   target_include_directories(${target} INTERFACE ${host_headers})
 endforeach()
 target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
+set(BRINE_FLATBUFFERS_INCLUDE_DIR ${host_headers} CACHE PATH "")
 
 macro(provide_host_headers method package)
   if("${package}" MATCHES "^(Boost|Catch2|CLI11|dlpack|fmt)$")
