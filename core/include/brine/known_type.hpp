@@ -42,6 +42,11 @@ struct KnownType {
   std::function<Value(Value, Builder&)> elements{};
   /// For an array: whether it has no dimensions, told at a small cost. It then serves as its one number.
   std::function<bool(Value)> is_scalar{};
+  /// For a record: the field that serves where the caller wants a string, such as an exception's message.
+  std::string text_field{};
+  /// For a function that looks a class up: the row for the objects of that class, if it is known. Strict mode refuses
+  /// a lookup for which there is none.
+  std::function<const KnownType*(Object lookup)> instances{};
   /// For a name that is itself a value, such as `pandas.NA`.
   std::optional<Reading> constant{};
 

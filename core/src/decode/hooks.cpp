@@ -20,6 +20,15 @@ void run_reconstructor(std::uint64_t offset, Action action) {
           [&] { guarded(ErrorCode::hook_failed, "a reconstructor", action); });
 }
 
+/// What is looked up or called by a way that cannot be followed could be anything.
+bool is_unknown_lookup(Cell made) {
+  const Cell type = type_of(made.node<ObjectNode>());
+  const KnownType* row = known_type_of(value_of(made));
+  if (type.is(Tag::absent)) return row == nullptr || !row->is_data;
+  if (row != nullptr && row->is_data && row->instances) return row->instances(handle_to<Object>(made)) == nullptr;
+  return builtin_of(type) == Builtin::getattr && global_named_by(made).is(Tag::absent);
+}
+
 /// Whether a walk can pass over this cell, which spares it most of the tuples in a checkpoint.
 bool is_flat(Cell cell) {
   if (!cell.is_compound()) return true;
@@ -96,9 +105,7 @@ void Hooks::note_object(Cell made, std::uint64_t offset) {
   // `cls.__new__` does no more than NEWOBJ does with `cls`, which has been admitted.
   if (spelled.is(Tag::global) && value_of(items_of(object.args)[1]) != "__new__") admit(spelled);
 
-  // What is looked up or called by a way that cannot be followed could be anything.
-  const Cell type = type_of(object);
-  if (options_.strict && (type.is(Tag::absent) || (builtin_of(type) == Builtin::getattr && spelled.is(Tag::absent)))) {
+  if (options_.strict && is_unknown_lookup(made)) {
     fail(ErrorCode::refused, "strict mode refuses a class or function that the pickle computes instead of naming");
   }
 

@@ -3,6 +3,8 @@
 #include "python/datetime.hpp"
 #include "python/payload.hpp"
 
+#include <brine/reading.hpp>
+
 #include <cmath>
 #include <numeric>
 
@@ -11,10 +13,10 @@ namespace {
 
 using python::Microseconds;
 
-/// A tick in microseconds, as a fraction in its lowest terms.
-std::pair<Microseconds, Microseconds> tick_length(Tick tick) {
-  const std::intmax_t common = std::gcd(std::intmax_t{1'000'000}, tick.den);
-  return {Microseconds{tick.num} * (1'000'000 / common), tick.den / common};
+/// A tick in units of which a second has so many, as a fraction in its lowest terms.
+std::pair<Microseconds, Microseconds> tick_length(Tick tick, std::intmax_t per_second) {
+  const std::intmax_t common = std::gcd(per_second, tick.den);
+  return {Microseconds{tick.num} * (per_second / common), tick.den / common};
 }
 
 Microseconds checked_product(Microseconds a, Microseconds b) {
@@ -51,7 +53,7 @@ Microseconds read_microseconds(Value value, TimeKind kind) {
 }
 
 Microseconds microseconds_in(Value ticks, Tick tick) {
-  const auto [num, den] = tick_length(tick);
+  const auto [num, den] = tick_length(tick, 1'000'000);
   if (const std::optional<double> count = ticks.get_if<double>()) {
     const long double total = std::nearbyint(*count * static_cast<long double>(num) / static_cast<long double>(den));
     if (!(std::abs(total) < 1e30L)) fail(ErrorCode::out_of_range, "Python has no time of {} ticks", *count);
@@ -69,8 +71,10 @@ Microseconds microseconds_in(Value ticks, Tick tick) {
 }  // namespace
 
 Value read_ticks(Value value, TimeKind kind, Tick tick, bool allows_fraction) {
-  const auto [num, den] = tick_length(tick);
-  const Microseconds scaled = checked_product(read_microseconds(value, kind), den);
+  const Reading time = reading_as(value, Role::time).value_or(Reading{.content = value});
+  const auto nanoseconds = read_microseconds(time.content, kind) * 1000 + time.nanoseconds;
+  const auto [num, den] = tick_length(tick, 1'000'000'000);
+  const auto scaled = checked_product(nanoseconds, den);
   if (allows_fraction) return static_cast<double>(static_cast<long double>(scaled) / static_cast<long double>(num));
   if (scaled % num != 0) {
     fail(ErrorCode::out_of_range, "the time is no whole number of ticks of {}/{} s; use a finer or a floating duration",
@@ -85,21 +89,17 @@ Value read_ticks(Value value, TimeKind kind, Tick tick, bool allows_fraction) {
 
 Value make_from_ticks(Builder& builder, TimeKind kind, Tick tick, Value ticks) {
   const Microseconds total = microseconds_in(ticks, tick);
-  const python::TimeDelta delta = python::timedelta_of(total);
-  if (kind == TimeKind::duration) return builder.make(delta);
-
-  python::Time time{std::chrono::seconds(delta.seconds) + std::chrono::microseconds(delta.microseconds)};
+  if (kind == TimeKind::duration) return builder.make(python::timedelta_of(total));
   if (kind == TimeKind::time_of_day) {
-    if (delta.days != 0) fail(ErrorCode::out_of_range, "a time of day lies between 0 and 24 hours");
-    return builder.make(time);
+    if (total < 0 || total >= python::microseconds_per_day) {
+      fail(ErrorCode::out_of_range, "a time of day lies between 0 and 24 hours");
+    }
+    return builder.make(python::datetime_since_1970(total).time);
   }
-  constexpr std::int32_t first_day = -719'162;  // 0001-01-01
-  constexpr std::int32_t last_day = 2'932'896;  // 9999-12-31
-  if (delta.days < first_day || delta.days > last_day) fail(ErrorCode::out_of_range, "Python's years are 1 to 9999");
-  const python::Date date(std::chrono::sys_days(std::chrono::days(delta.days)));
-  if (kind == TimeKind::date) return builder.make(date);
-  if (kind == TimeKind::utc) time.zone = python::TimeZone{.offset = std::chrono::microseconds(0)};
-  return builder.make(python::DateTime{date, time});
+  python::DateTime datetime = python::datetime_since_1970(total);
+  if (kind == TimeKind::date) return builder.make(datetime.date);
+  if (kind == TimeKind::utc) datetime.time.zone = python::TimeZone{.offset = std::chrono::microseconds(0)};
+  return builder.make(datetime);
 }
 
 }  // namespace brine::detail

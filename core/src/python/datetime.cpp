@@ -3,6 +3,7 @@
 #include "python/datetime.hpp"
 
 #include "python/payload.hpp"
+#include "python/zone_rules.hpp"
 
 #include <brine/internal/describe.hpp>
 
@@ -33,17 +34,22 @@ Date unpack_date(const Payload& payload, std::span<const unsigned> fields) {
   return date;
 }
 
-Time unpack_time(const Payload& payload, std::span<const unsigned> fields, bool fold, Conversion& conversion) {
+Time unpack_time(const Payload& payload, std::span<const unsigned> fields, bool fold, std::optional<Date> date,
+                 Conversion& conversion) {
   const unsigned micros = fields[3] << 16U | fields[4] << 8U | fields[5];
   if (fields[0] > 23 || fields[1] > 59 || fields[2] > 59 || micros > 999'999) {
     payload.fail(fmt::format("there is no time {:02}:{:02}:{:02}.{:06}", fields[0], fields[1], fields[2], micros));
   }
   Time time{std::chrono::seconds(fields[0] * 3600 + fields[1] * 60 + fields[2]) + std::chrono::microseconds(micros),
             fold};
-  if (const Value zone = payload[1]; type_of(zone) == Type::timezone) {
-    time.zone = Converter<TimeZone>::from(zone, conversion);
-  } else if (zone.kind() == Kind::object || zone.kind() == Kind::global || zone.kind() == Kind::persistent) {
-    time.zone = TimeZone{};
+  const Value zone = payload[1];
+  if (zone.kind() == Kind::object || zone.kind() == Kind::global || zone.kind() == Kind::persistent) {
+    std::optional<Moment> moment;
+    if (date) {
+      const auto local = std::chrono::floor<std::chrono::seconds>(DateTime{*date, time}.local());
+      moment = {local.time_since_epoch().count(), fold ? Moment::Clock::local_again : Moment::Clock::local};
+    }
+    time.zone = zone_at(zone, moment, conversion);
   } else if (!zone.is_none()) {
     payload.fail("its zone is " + detail::describe(zone));
   }
@@ -99,6 +105,15 @@ TimeDelta timedelta_of(Microseconds total) {
           static_cast<std::int32_t>(rest % 1'000'000)};
 }
 
+DateTime datetime_since_1970(Microseconds total) {
+  constexpr std::int32_t first_day = -719'162;  // 0001-01-01
+  constexpr std::int32_t last_day = 2'932'896;  // 9999-12-31
+  const auto [days, seconds, microseconds] = timedelta_of(total);
+  if (days < first_day || days > last_day) detail::fail(ErrorCode::out_of_range, "Python's years are 1 to 9999");
+  return {std::chrono::sys_days(std::chrono::days(days)),
+          {std::chrono::seconds(seconds) + std::chrono::microseconds(microseconds)}};
+}
+
 std::chrono::local_time<std::chrono::microseconds> DateTime::local() const noexcept {
   return std::chrono::local_days(date) + time.since_midnight;
 }
@@ -147,7 +162,7 @@ python::Time Converter<python::Time>::from(Value value, Conversion& conversion) 
   const python::Payload payload(value, python::Type::time, 1, 2);
   auto fields = python::packed_fields(payload, python::time_bytes);
   const bool fold = python::take_fold(fields[0]);
-  return python::unpack_time(payload, fields, fold, conversion);
+  return python::unpack_time(payload, fields, fold, std::nullopt, conversion);
 }
 
 Value Converter<python::Time>::make(Builder& builder, const python::Time& view) {
@@ -158,8 +173,8 @@ python::DateTime Converter<python::DateTime>::from(Value value, Conversion& conv
   const python::Payload payload(value, python::Type::datetime, 1, 2);
   auto fields = python::packed_fields(payload, python::date_bytes + python::time_bytes);
   const bool fold = python::take_fold(fields[2]);
-  return {python::unpack_date(payload, fields),
-          python::unpack_time(payload, std::span(fields).subspan(python::date_bytes), fold, conversion)};
+  const python::Date date = python::unpack_date(payload, fields);
+  return {date, python::unpack_time(payload, std::span(fields).subspan(python::date_bytes), fold, date, conversion)};
 }
 
 Value Converter<python::DateTime>::make(Builder& builder, const python::DateTime& view) {

@@ -2,8 +2,10 @@
 
 #include "python/datetime.hpp"
 #include "python/payload.hpp"
+#include "python/zone_rules.hpp"
 
 #include <brine/internal/describe.hpp>
+#include <brine/known_type.hpp>
 
 namespace brine {
 namespace python {
@@ -29,6 +31,18 @@ std::string text_in(const Payload& payload, Value text, Conversion& conversion) 
 
 }  // namespace
 
+TimeZone zone_at(Value zone, std::optional<Moment> moment, Conversion& conversion) {
+  if (type_of(zone) == Type::timezone) return Converter<TimeZone>::from(zone, conversion);
+  const auto* rules = tag_of<ZoneRules>(zone);
+  try {
+    return rules != nullptr ? rules->zone_at(zone.as<Object>(), moment, conversion) : TimeZone{};
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::over_limit) throw;
+    conversion.work().spend(detail::price::exception);
+    return {};  // the clock time is still good
+  }
+}
+
 std::string to_string(const TimeZone& zone) {
   if (!zone.key.empty() || !zone.offset) return zone.key;
   std::string text = clock_text(*zone.offset);
@@ -40,6 +54,7 @@ std::string to_string(const TimeZone& zone) {
 
 python::TimeZone Converter<python::TimeZone>::from(Value value, Conversion& conversion) {
   using namespace python;
+  if (const auto* rules = tag_of<ZoneRules>(value)) return rules->zone_at(value.as<Object>(), std::nullopt, conversion);
   const Payload payload(value, Type::timezone, 0, 4);
   const std::string_view type = payload.object().type()->name();
   const auto name_in = [&](Value name) { return name.is_none() ? std::string() : text_in(payload, name, conversion); };

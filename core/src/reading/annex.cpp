@@ -8,6 +8,12 @@ Limits limits_of(const Home& home) {
   return home.unfinished->limits().for_input(home.unfinished->input_size);
 }
 
+/// An object of a computed class has a row only if the function that looks the class up is a global.
+Home& home_of(const ObjectNode& object) {
+  const Cell type = type_of(object);
+  return *(type.is(Tag::global) ? type : type_of(object.callee.node<ObjectNode>())).node<GlobalNode>().home;
+}
+
 }  // namespace
 
 Annex::Annex(Home& home) : limits_(limits_of(home)), graph_(limits_, ErrorCode::malformed) {
@@ -21,7 +27,7 @@ std::optional<Reading> Annex::keep(Value object, Purpose purpose, const Make& ma
   // A native may have come from another document, and then what is built from it belongs there.
   const bool is_native = node.native != nullptr && Access::known_type(*node.native) != nullptr;
   const void* owner = is_native ? static_cast<const void*>(node.native) : &node;
-  Home& home = is_native ? *Access::home(*node.native) : *type_of(node).node<GlobalNode>().home;
+  Home& home = is_native ? *Access::home(*node.native) : home_of(node);
   const std::scoped_lock lock(home.annex_mutex);
   if (!home.annex) home.annex = std::make_shared<Annex>(home);
   const Answer found = home.annex->answer({owner, purpose, index}, make);

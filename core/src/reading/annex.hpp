@@ -19,7 +19,7 @@ class Annex {
   using Make = std::function<std::optional<Reading>(Builder&)>;
 
   /// What `make` gives or throws, the first time that it is asked for this object, purpose and index. The object must
-  /// have a `type()`, or a native with a row.
+  /// have a `type()` or a row.
   static std::optional<Reading> keep(Value object, Purpose purpose, const Make& make, std::size_t index = 0);
 
   explicit Annex(Home& home);

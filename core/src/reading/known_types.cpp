@@ -27,6 +27,12 @@ const KnownType* row_of(GlobalNode& global) {
   return row != &no_row ? row : nullptr;
 }
 
+const KnownType* row_for_computed_class(Cell lookup) {
+  const Cell function = lookup.is(Tag::object) ? type_of(lookup.node<ObjectNode>()) : Cell::absent();
+  const KnownType* row = function.is(Tag::global) ? row_of(function.node<GlobalNode>()) : nullptr;
+  return row != nullptr && row->instances ? row->instances(handle_to<Object>(lookup)) : nullptr;
+}
+
 }  // namespace
 
 void KnownTypes::add(KnownType type) {
@@ -70,7 +76,7 @@ const KnownType* known_type_of(Value value) noexcept {
   if (node.native != nullptr && Access::known_type(*node.native) != nullptr) return Access::known_type(*node.native);
   const std::optional<Object> object = value.get_if<Object>();
   const Cell type = object ? type_of(node) : Cell::absent();
-  if (!type.is(Tag::global)) return nullptr;
+  if (!type.is(Tag::global)) return object ? row_for_computed_class(node.callee) : nullptr;
 
   auto& global = type.node<GlobalNode>();
   const KnownType* row = row_of(global);

@@ -93,10 +93,18 @@ std::optional<Reading> only_number(Value array) {
   return is_number ? std::optional(Reading{Role::number, element}) : std::nullopt;
 }
 
+std::optional<Reading> text_field_of(const KnownType& row, Value record) {
+  const std::optional<Dict> fields = read_by_row(row, record).content.get_if<Dict>();
+  const Value text = fields ? fields->find(row.text_field).value_or(Value()) : Value();
+  if (text.kind() != Kind::str) return std::nullopt;
+  return Reading{.role = Role::text, .content = text, .is_partial = true};
+}
+
 std::optional<Reading> object_as(Value object, Role wanted) {
   const KnownType* row = reader_of(object);
   if (row == nullptr) return object.kind() == Kind::object ? guess_as(object.as<Object>(), wanted) : std::nullopt;
   if (wanted == Role::number && row->is_scalar && row->is_scalar(object)) return only_number(object);
+  if (wanted == Role::text && !row->text_field.empty()) return text_field_of(*row, object);
   if (row->role && !can_serve(*row->role, wanted)) return std::nullopt;
   const Reading reading = read_by_row(*row, object);
   const std::optional<Object> wrapped = reading.role == Role::opaque ? reading.content.get_if<Object>() : std::nullopt;

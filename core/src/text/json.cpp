@@ -28,6 +28,12 @@ bool may_collide(Value key) {
 
 bool is_member_name(Value key) { return !may_collide(key) && !key.as<Str>().view().starts_with('$'); }
 
+/// Any other zone may hold more than a key and an offset say, so plain JSON writes it out.
+bool has_standard_zone(Value time) {
+  const Tuple args = time.as<Object>().args();
+  return args.size() != 2 || args[1].kind() != Kind::object || python::type_of(args[1]) == python::Type::timezone;
+}
+
 class JsonNotation final : public Notation, private ArrayNotation {
  public:
   JsonNotation(Meter& meter, const JsonOptions& options)
@@ -236,7 +242,7 @@ class JsonNotation final : public Notation, private ArrayNotation {
       case Type::date:
       case Type::time:
       case Type::datetime:
-      case Type::timedelta: return time({Role::time, value});
+      case Type::timedelta: return options_.data || has_standard_zone(value) ? time({Role::time, value}) : std::nullopt;
       case Type::timezone: return string(to_string(meter_.view<TimeZone>(value)));
       case Type::decimal: return string(to_string(meter_.view<Decimal>(value)));
       case Type::fraction: {

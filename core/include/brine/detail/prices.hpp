@@ -46,6 +46,9 @@ inline constexpr std::uint64_t table_entry = 48;
 inline constexpr std::uint64_t array_tensor = 512;
 /// Locking a document's annex, and looking for a reading there or starting to build it.
 inline constexpr std::uint64_t built_reading = 8 * node;
+/// Copying an entry into a reading's dict; finding the offset in a zone's table, or the text of a period.
+inline constexpr std::uint64_t built_entry = 4 * node;
+inline constexpr std::uint64_t zone_lookup = 32 * node;
 /// Passing over a value that holds no others.
 inline constexpr std::uint64_t skipped_node = 2;
 
