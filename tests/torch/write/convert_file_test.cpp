@@ -1,33 +1,13 @@
 #include <brine/file.hpp>
 #include <brine/numpy.hpp>
-#include <brine/pytorch/convert_file.hpp>
 #include <brine/text.hpp>
 
-#include <algorithm>
-
-#include "listing.hpp"
+#include "converting.hpp"
 
 namespace brine::test {
 namespace {
 
 using pytorch::Checkpoint;
-using pytorch::ConvertReport;
-
-struct Converting {
-  Checkpoint to_pt(const Source& input, const pytorch::ConvertOptions& options = {}) {
-    report = pytorch::convert_file(input, folder / "out.pt", options);
-    return pytorch::open(Source(Buffer(read_file(folder / "out.pt"))), {.strict = true});
-  }
-  Checkpoint to_pt(Value root) {
-    std::string file;
-    pytorch::save(root, appending_to(file));
-    return to_pt(Source(Buffer(std::move(file))));
-  }
-  [[nodiscard]] bool has_note(std::string_view note) const { return std::ranges::count(report.notes, note) == 1; }
-
-  ScratchFolder folder;
-  ConvertReport report;
-};
 
 TEST_CASE_METHOD(Converting, "plain checkpoints convert to .pt with nothing to note") {
   for (const std::string name : {"dtypes", "views", "special"}) {
@@ -48,11 +28,11 @@ TEST_CASE_METHOD(Converting, "a whole model among other objects becomes plain da
   CHECK(repr(root["counts"]) == "{'a': 1}");
   CHECK(repr(root["tags"]) == "{'x'}");
   CHECK(repr(root["by_day"]) == "{'datetime.date(2020, 1, 2)': ((1, bytearray(b'')), 'two')}");
-  CHECK(root["started"].is_none());
+  CHECK(root["started"] == "2020-01-02");
 
   CHECK(report.tensors == 8);
   CHECK(report.hidden == 1);
-  CHECK(has_note("left out, and written as None: 'datetime.date'"));
+  CHECK(has_note("written as a str: 'datetime.date'"));
   CHECK(has_note("written as a dict: 'argparse.Namespace', 'collections.defaultdict'"));
   CHECK(has_note("written as its state dict: 'torch.nn.modules.container.Sequential'"));
 }
@@ -60,7 +40,7 @@ TEST_CASE_METHOD(Converting, "a whole model among other objects becomes plain da
 TEST_CASE_METHOD(Converting, "no call of the input survives in a .pt, wherever it hides") {
   Builder builder;
   const Value system = builder.global("os", "system");
-  const Value command = builder.call(system, {builder.str("true")});
+  const Value command = builder.call(system, {builder.str("true"), 0});
   const Dict root = builder.ordered_dict();
   const Dict attributes = builder.dict();
   builder.set_item(attributes, "_metadata", builder.list({command, system, 1}));
@@ -71,16 +51,38 @@ TEST_CASE_METHOD(Converting, "no call of the input survives in a .pt, wherever i
 
   const Checkpoint output = to_pt(Value(root));
   for (const Global global : output.globals()) CHECK(global.module() != "os");
-  CHECK(repr(output.root().attr("_metadata")) == "[None, None, 1]");
+  CHECK(repr(output.root().attr("_metadata")) == "[{'args': ('true', 0)}, None, 1]");
   CHECK(output.root()["self"].is(output.root()));
 }
 
-TEST_CASE_METHOD(Converting, "a tensor that has no place in the plain structure makes the output flat") {
+TEST_CASE_METHOD(Converting, "an object that no plain value stands for becomes a dict of its parts") {
   Builder builder;
   const Value tensor = pytorch::make_tensor(builder, pytorch::Tensor(std::vector{5}, {1}));
-  const Checkpoint output = to_pt(Value(builder.list({builder.call(builder.global("app", "Box"), {tensor}), 1})));
-  CHECK(output.root().as<Dict>().contains("0.args.0"));
-  CHECK(has_note("written as a flat state dict: values other than tensors were left out"));
+  const Value label = builder.create(builder.global("app", "Label"), {builder.str("cat")});
+  const Dict attributes = builder.dict();
+  builder.set_item(attributes, "score", 0.5);
+  builder.set_state(label, attributes);
+  const Checkpoint output = to_pt(Value(builder.list({builder.call(builder.global("app", "Box"), {tensor}), label})));
+  CHECK(output.state_dict().contains("0.args.0"));
+  CHECK(repr(output.root()[1]) == "{'score': 0.5, 'args': ('cat',)}");
+  CHECK(has_note("written as a dict of what it was made from: 'app.Box', 'app.Label'"));
+}
+
+TEST_CASE_METHOD(Converting, "any number of modules become state dicts, also those that hold themselves") {
+  Builder builder;
+  const List modules = builder.list();
+  for (int i = 0; i < 100; ++i) {
+    const Value module = builder.create(builder.global("app", "Net"));
+    const Dict attributes = builder.dict();
+    for (const char* name : {"_parameters", "_buffers", "_modules"}) builder.set_item(attributes, name, builder.dict());
+    builder.set_item(attributes["_buffers"], "w", pytorch::make_tensor(builder, pytorch::Tensor(std::vector{i}, {})));
+    builder.set_item(attributes["_modules"], "self", module);
+    builder.set_state(module, attributes);
+    builder.append(modules, module);
+  }
+  const Checkpoint output = to_pt(Value(modules));
+  CHECK(output.root()[99].size() == 1);
+  CHECK(output.state_dict().at("99.w").item<int>() == 99);
 }
 
 TEST_CASE_METHOD(Converting, "a dict in an array with no dimensions converts as the dict") {

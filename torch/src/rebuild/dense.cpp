@@ -2,6 +2,7 @@
 
 #include <brine/internal/describe.hpp>
 #include <brine/internal/fail.hpp>
+#include <brine/internal/load.hpp>
 #include <brine/pytorch/classes.hpp>
 
 #include <array>
@@ -128,11 +129,7 @@ std::optional<Tensor> tensor_or_array(Value value, Builder& builder) {
   const auto share = [&](ByteSpan bytes, DType dtype, bool is_big_endian) {
     return memory_storage({.dtype = dtype, .is_big_endian = is_big_endian}, builder.share(bytes));
   };
-  Account work(&Limits::work, builder.limits());
-  const std::uint64_t allowed = work.left();
-  std::optional<Tensor> tensor = numpy_tensor(value, share, builder.limits(), work);
-  builder.spend(allowed - work.left());
-  return tensor;
+  return numpy_tensor(value, share, builder.limits(), budget_of(builder).work());
 }
 
 /// How devices without storages, such as XLA, save a tensor: as a copy on the CPU.

@@ -1,6 +1,8 @@
 #include "tensor/calls.hpp"
 
+#include <brine/known_type.hpp>
 #include <brine/pytorch/classes.hpp>
+#include <brine/pytorch/save.hpp>
 
 namespace brine {
 
@@ -8,6 +10,13 @@ std::optional<pytorch::Tensor> pytorch::find_tensor(Value value) noexcept {
   const Tensor* tensor = value.find_native<Tensor>();
   if (!tensor) tensor = value.resolved().find_native<Tensor>();
   return tensor ? std::optional(*tensor) : std::nullopt;
+}
+
+Value pytorch::make_tensor(Builder& builder, const Tensor& tensor) {
+  // As an object, a plain `dump` would write it without its data, and Python would load an empty tensor.
+  const Value id = builder.persistent(builder.str("tensor"));
+  builder.attach(id, tensor);
+  return id;
 }
 
 std::optional<Value> detail::tensor_state(Object tensor) {
@@ -22,6 +31,12 @@ std::optional<Value> detail::tensor_state(Object tensor) {
 std::optional<Value> detail::saved_gradient(Object tensor) {
   const std::optional<Tuple> state = tensor.state().value_or(Value()).get_if<Tuple>();
   return state && state->size() == 5 && pytorch::find_tensor((*state)[0]) ? std::optional((*state)[1]) : std::nullopt;
+}
+
+std::optional<detail::TorchClass> detail::torch_class_of(Value value) noexcept {
+  const KnownType* row = known_type_of(value);
+  const auto* tag = row != nullptr ? std::any_cast<TorchClass>(&row->tag) : nullptr;
+  return tag != nullptr ? std::optional(*tag) : std::nullopt;
 }
 
 }  // namespace brine

@@ -41,6 +41,7 @@ class StorageView final : public StorageData {
   bool is_resident() const override { return data().is_resident(); }
   bool hold() const override { return data().hold(); }
   std::string member() const override { return data().member(); }
+  void verify_source() const override { whole_.verify(); }
   std::optional<pytorch::Position> position() const override {
     auto position = data().position();
     if (position) position->offset += start_;
@@ -114,6 +115,7 @@ Buffer Storage::bytes(std::uint64_t offset, std::optional<std::uint64_t> length)
 
 void Storage::verify() const {
   if (data_->is_verified) return;
+  data_->verify_source();
   const std::optional<std::uint32_t> recorded = recorded_crc32();
   if (!recorded) return;
 

@@ -39,6 +39,8 @@ class StorageData {
   [[nodiscard]] virtual std::string member() const { return {}; }
   [[nodiscard]] virtual std::optional<pytorch::Position> position() const { return {}; }
   [[nodiscard]] virtual std::optional<std::uint32_t> recorded_crc32() const { return {}; }
+  /// For bytes that are taken from another storage: verifies that.
+  virtual void verify_source() const {}
 
   const StorageInfo info;
   mutable std::atomic<bool> is_verified = false;

@@ -1,42 +1,30 @@
 #include "write/plain_copy.hpp"
 
-#include <brine/internal/entry_point.hpp>
 #include <brine/internal/numpy.hpp>
-#include <brine/internal/stand_ins.hpp>
-#include <brine/python.hpp>
+#include <brine/internal/value_text.hpp>
+#include <brine/internal/walk.hpp>
 #include <brine/pytorch/classes.hpp>
 #include <brine/pytorch/save.hpp>
-#include <brine/text.hpp>
+#include <brine/reading.hpp>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include <algorithm>
-#include <map>
-#include <set>
 
-#include "naming/naming.hpp"
-#include "state_dict/name_list.hpp"
 #include "tensor/calls.hpp"
 #include "tensor/factories.hpp"
 #include "tensor/storage_data.hpp"
+#include "write/changes.hpp"
+#include "write/module_state.hpp"
 
 namespace brine::detail {
 namespace {
 
-constexpr std::size_t longest_plain_integer = 255;  // bytes: `weights_only` has no LONG4
-constexpr std::size_t bytes_per_copied_value = 96;  // in the copy, the memo and the pickle
-constexpr std::size_t bytes_per_container = 192;    // further, with its naming
-constexpr std::size_t most_modules = 64;            // naming one may walk the whole graph
+constexpr const char* merged_keys = "written with only the last of the keys that read alike";
 
-constexpr std::string_view merged_keys = "written with only the last of the keys that read alike";
-
-bool is_dtype_or_scheme(Global global) {
-  const std::optional<DType> dtype = find_dtype(global.name());
-  return global.module() == "torch" &&
-         (dtype || global.name() == "per_tensor_affine" || global.name() == "per_channel_affine");
-}
-
+/// Whether `weights_only` takes the value, and it holds no other.
 bool is_plain_scalar(Value value) {
+  constexpr std::size_t longest_integer = 255;  // bytes: there is no LONG4
   switch (value.kind()) {
     case Kind::none:
     case Kind::boolean:
@@ -44,44 +32,25 @@ bool is_plain_scalar(Value value) {
     case Kind::floating:
     case Kind::complex:
     case Kind::str: return true;
-    case Kind::big_integer: return value.as<BigInt>().bytes().size() <= longest_plain_integer;
+    case Kind::big_integer: return value.as<BigInt>().bytes().size() <= longest_integer;
     case Kind::bytes: return !value.as<ByteSpan>().empty();  // an empty one is a call to `bytes`
-    case Kind::global: return is_dtype_or_scheme(value.as<Global>());
+    case Kind::global: return torch_class_of(value) == TorchClass::plain_constant;
     default: return false;
   }
 }
 
-std::optional<Global> class_of(Value value) {
-  const std::optional<Object> object = value.get_if<Object>();
-  return object ? object->type() : value.get_if<Global>();
-}
-
-/// The class of a value, for a note.
-std::string class_name_of(Value value) {
-  const std::optional<Global> type = class_of(value);
-  if (!type) return std::string(name_of(value.kind()));
-  return fmt::format("{:.100}.{:.100}", type->module(), type->name());
-}
-
 class PlainCopier {
  public:
-  PlainCopier(const Document& source, const Limits& limits)
-      : source_(source), limits_(limits), memory_(&Limits::memory, limits), work_(&Limits::work, limits) {}
+  PlainCopier(const Document& source, Budget& budget) : source_(source), budget_(budget) {}
 
   PlainCopy run() && {
     const Value root = copy(source_.root());
     while (!unfilled_.empty()) {
-      const auto [original, container] = unfilled_.back();
+      const std::function<void()> fill = std::move(unfilled_.back());
       unfilled_.pop_back();
-      fill(original, container);
+      fill();
     }
-    std::vector<std::string> notes;
-    for (const auto& [outcome, classes] : changes_) {
-      NameList list;
-      for (const std::string& name : classes) list.add(name);
-      notes.push_back(fmt::format("{}: {}", outcome, list.text()));
-    }
-    return {std::move(builder_).finish(root), std::move(notes)};
+    return {std::move(builder_).finish(root), changes_.notes(), std::move(bared_)};
   }
 
  private:
@@ -93,8 +62,7 @@ class PlainCopier {
     };
     std::vector<OpenTuple> open;
     while (true) {
-      memory_.spend(bytes_per_copied_value);
-      value = unboxed(value);
+      value = unwrapped(value);
       std::optional<Value> made = find_copy(value);
       if (!made && value.kind() == Kind::tuple) {
         open.push_back({value.as<Tuple>(), {}});
@@ -113,244 +81,269 @@ class PlainCopier {
     }
   }
 
-  /// The one element of an object array with no dimensions, which is how `numpy.save` holds a dict.
-  Value unboxed(Value value) {
-    while (numpy::is_array(value)) {
-      const std::optional<Items> elements = find_array_objects(value);
-      if (!elements || elements->size() != 1 || !read_numpy_array(value, limits_, work_).shape().empty()) break;
-      memory_.spend(bytes_per_copied_value);  // which also ends a cycle of such arrays
-      value = changed(value, "written as its one element", (*elements)[0]);
+  /// Looks into an array of objects that has no dimensions, which is how `numpy.save` holds a dict.
+  Value unwrapped(Value value) {
+    while (const std::optional<Items> elements = objects_in_array(value)) {
+      if (elements->size() != 1 || !read_numpy_array(value, budget_.limits(), budget_.work()).shape().empty()) break;
+      budget_.memory().spend(price::copied_value);  // which also ends a cycle of such arrays
+      value = changed("written as its one element", value, (*elements)[0]);
     }
     return value;
   }
 
-  std::optional<Value> find_copy(Value value) const {
+  static std::optional<Items> objects_in_array(Value value) {
+    return value.kind() == Kind::object && numpy::is_array(value) ? find_array_objects(value) : std::nullopt;
+  }
+
+  std::optional<Value> find_copy(Value value) {
+    budget_.memory().spend(price::copied_item);
+    budget_.work().spend_nodes();
     if (value.identity() == nullptr) return value;
     const auto found = copies_.find(value.identity());
     return found == copies_.end() ? std::nullopt : std::optional(found->second);
   }
 
-  Value remember(Value original, Value made) { return copies_[original.identity()] = made; }
+  Value remember(Value original, Value made) {
+    budget_.memory().spend(price::copied_value);
+    budget_.work().spend(price::copied_node);
+    return copies_[original.identity()] = made;
+  }
 
   Value copy_other_than_tuple(Value value) {
-    if (is_plain_scalar(value)) return copy_scalar(value);
     switch (value.kind()) {
-      case Kind::bytes: return changed(value, "written as a bytearray", builder_.bytearray(ByteSpan()));
-      case Kind::bytearray: return builder_.bytearray(source_.share(value.as<ByteSpan>()));
-      case Kind::list: return fill_later(value, builder_.list());
-      case Kind::dict:
-        return fill_later(value, value.as<Dict>().is_ordered() ? builder_.ordered_dict() : builder_.dict());
-      case Kind::set: return fill_later(value, builder_.set());
-      case Kind::frozenset: return changed(value, "written as a set", fill_later(value, builder_.set()));
-      default: return copy_instance(value);
+      case Kind::list: return list_of(value.as<Items>());
+      case Kind::dict: return dict_of(value, value.as<Dict>());
+      case Kind::set: return set_of(value);
+      case Kind::frozenset: return changed("written as a set", value, set_of(value));
+      case Kind::object:
+      case Kind::persistent: return copy_instance(value);
+      default: return copy_scalar(value);
     }
   }
 
   /// Strings are made anew: those of Python 2 would be written back with opcodes that `weights_only` lacks.
   Value copy_scalar(Value value) {
-    switch (value.kind()) {
-      case Kind::str: return builder_.str(value.as<std::string_view>());
-      case Kind::bytes: return builder_.bytes(source_.share(value.as<ByteSpan>()));
-      default: return builder_.import(source_, value);
+    if (value.kind() == Kind::bytearray) return builder_.bytearray(source_.share(value.as<ByteSpan>()));
+    if (!is_plain_scalar(value)) {
+      if (value.kind() == Kind::bytes) return changed("written as a bytearray", value, builder_.bytearray(ByteSpan()));
+      return changed(reading_of(value).role == Role::missing ? "written as None" : left_out, value, Value());
     }
+    if (value.kind() == Kind::bytes) return builder_.bytes(source_.share(value.as<ByteSpan>()));
+    if (value.kind() != Kind::str) return builder_.import(source_, value);
+    budget_.memory().spend(value.as<Str>().view().size());
+    return builder_.str(value.as<Str>().view());
   }
 
   Value copy_instance(Value value) {
     if (const std::optional<pytorch::Tensor> tensor = pytorch::find_tensor(value)) return copy_tensor(value, *tensor);
     if (const auto* storage = value.find_native<pytorch::Storage>()) {
-      return changed(value, "written as a tensor", pytorch::make_tensor(builder_, pytorch::Tensor(*storage)));
+      return changed("written as a tensor", value, pytorch::make_tensor(builder_, pytorch::Tensor(*storage)));
     }
     const std::optional<Object> object = value.get_if<Object>();
-    std::optional<Value> made;
-    if (object) made = copy_object(*object);
-    return made ? *made : changed(value, "left out, and written as None", Value());
+    if (!object) return changed(left_out, value, Value());
+    if (const std::optional<Value> made = copy_torch_object(*object)) return *made;
+    return copy_reading(*object, reading_of(value));
   }
 
   Value copy_tensor(Value value, const pytorch::Tensor& tensor) {
-    if (tensor.layout() == pytorch::Layout::nested) {
-      const List components = builder_.list();
-      for (const pytorch::Tensor& part : tensor.components()) {
-        memory_.spend(bytes_per_copied_value);
-        builder_.append(components, pytorch::make_tensor(builder_, part));
-      }
-      changes_["written as a list of tensors"].insert("nested tensor");
-      return components;
+    if (tensor.layout() != pytorch::Layout::nested) {
+      if (const auto call = value.get_if<Object>(); call && tensor_state(*call)) bared_.insert(tensor.identity());
+      return pytorch::make_tensor(builder_, tensor);
     }
-    if (const std::optional<Object> object = value.get_if<Object>(); object && tensor_state(*object)) {
-      changes_["written without any class or attributes of its own"].insert("tensor");
+    budget_.memory().spend(components_cost(tensor));
+    const List components = builder_.list();
+    for (const pytorch::Tensor& part : tensor.components()) {
+      budget_.memory().spend(price::copied_value);
+      builder_.append(components, pytorch::make_tensor(builder_, part));
+      bared_.insert(part.identity());
     }
-    return pytorch::make_tensor(builder_, tensor);
+    return components;
   }
 
-  std::optional<Value> copy_object(Object object) {
-    if (object.is_a("torch", "Size") || object.is_a("torch", "device")) return copy_torch_value(object);
+  std::optional<Value> copy_torch_object(Object object) {
+    const std::optional<TorchClass> type = torch_class_of(object);
+    // A hostile file may have chosen the arguments.
+    if (type == TorchClass::plain_call && !object.state() && object.args().size() <= 2 &&
+        std::ranges::all_of(object.args(), [&](Value arg) { return is_plain_key(arg); })) {
+      std::vector<Value> args;
+      for (const Value arg : object.args()) args.push_back(copy_plain_key(arg));
+      return builder_.call(builder_.import(source_, *object.type()), args);
+    }
+    if (type == TorchClass::packed_weights && object.state()) {
+      const Value made = builder_.create(builder_.import(source_, *object.type()));
+      later([this, made, object] { builder_.set_state(made, copy(*object.state())); });
+      return changed("kept, as load_state_dict needs it, although weights_only=True refuses it", object, made);
+    }
+    std::optional<ModuleState> state = module_state(object, budget_);
+    if (!state) return std::nullopt;
+    const Dict dict = builder_.ordered_dict();
+    later([this, dict, module = std::move(*state)] { fill_state_dict(dict, module); });
+    return changed("written as its state dict", object, dict);
+  }
+
+  Value copy_reading(Object object, const Reading& reading) {
+    if (reading.role == Role::array) return copy_array(object);
+    if (reading.is_partial) return dict_of_parts(object);
+    switch (reading.role) {
+      case Role::missing:
+      case Role::number:
+      case Role::text:
+      case Role::bytes: return changed("written as its plain value", object, copy_scalar_once(reading.content));
+      case Role::time:
+        if (const std::optional<Reading> text = reading_as(object, Role::text)) {
+          return changed("written as a str", object, copy_scalar_once(text->content));
+        }
+        return dict_of_parts(object);
+      case Role::sequence: return changed("written as a list", object, list_of(reading.content.as<Items>()));
+      case Role::mapping:
+      case Role::record: return changed("written as a dict", object, dict_of(object, reading.content.as<Dict>()));
+      default: return dict_of_parts(object);
+    }
+  }
+
+  Value copy_array(Object array) {
     const auto share = [&](ByteSpan bytes, DType dtype, bool is_big_endian) {
       return memory_storage({.dtype = dtype, .is_big_endian = is_big_endian}, source_.share(bytes));
     };
-    if (const std::optional<pytorch::Tensor> array = numpy_tensor(object, share, limits_, work_)) {
-      return changed(object, "written as a tensor", pytorch::make_tensor(builder_, *array));
+    if (const std::optional<pytorch::Tensor> tensor = numpy_tensor(array, share, budget_.limits(), budget_.work())) {
+      budget_.memory().spend(price::array_tensor);
+      const char* outcome = reading_of(array).is_partial ? "written as a tensor, without its other state" : "written as a tensor";
+      return changed(outcome, array, pytorch::make_tensor(builder_, *tensor));
     }
-    if (numpy::is_scalar(object)) return copy_numpy_scalar(object);
-    if (python::type_of(object) == python::Type::path) {
-      const std::string text = Conversion(object, limits_).read<python::Path>(object).text;
-      memory_.spend(text.size());
-      work_.spend_nodes(object.args().size());
-      return changed(object, "written as a str", builder_.str(text));
-    }
-    if (const Value scalar = scalar_behind(object); scalar.kind() != Kind::object && is_plain_scalar(scalar)) {
-      return changed(object, "written as its plain value", copy_plain_key(scalar));
-    }
-    if (object.find_attr("_parameters") && object.find_attr("_modules")) {
-      if (++modules_ > most_modules) return std::nullopt;
-      return changed(object, "written as its state dict", pytorch::make_state_dict(builder_, tensors_in(object)));
-    }
-    return copy_container(object);
+    const std::optional<Items> objects = objects_in_array(array);
+    return objects ? changed("written as a flat list", array, list_of(*objects)) : changed(left_out, array, Value());
   }
 
-  std::optional<Value> copy_container(Object object) {
-    const std::optional<Value> state = object.state();
-    const bool has_state = state && !state->is_none() && !numpy::is_array(object);
-    const bool has_attributes = has_state && is_attribute_state(*state);
-    const bool is_mapping = find_entries(object).has_value();
-    if (!is_mapping && items_of(object)) {
-      const char* outcome = has_state ? "written as a flat list, without its state" : "written as a flat list";
-      return changed(object, outcome, fill_later(object, builder_.list()));
-    }
-    if (!is_mapping && !has_attributes) return std::nullopt;
-    const bool is_whole = is_mapping ? has_state == has_attributes : object.args().empty() && object.kwargs().empty();
-    return changed(object, is_whole ? "written as a dict" : "written as a dict, without its arguments or other state",
-                   fill_later(object, builder_.dict()));
+  void later(std::function<void()> fill) {
+    budget_.memory().spend(price::copied_value);
+    unfilled_.push_back(std::move(fill));
   }
 
-  /// A `torch.Size` or `torch.device`, whose arguments a hostile file may have chosen.
-  std::optional<Value> copy_torch_value(Object object) {
-    std::vector<Value> args;
-    for (const Value arg : object.args()) {
-      if (!is_plain_key(arg)) return std::nullopt;
-      args.push_back(copy_plain_key(arg));
-    }
-    return builder_.call(builder_.global("torch", object.type()->name()), args);
+  Value list_of(Items items) {
+    const List list = builder_.list();
+    later([this, list, items] {
+      for (const Value item : items) builder_.append(list, copy(item));
+    });
+    return list;
   }
 
-  std::optional<Value> copy_numpy_scalar(Object object) {
-    const numpy::Scalar scalar = read_numpy_scalar(object, limits_, work_);
-    const std::optional<DType> dtype = scalar.dtype().numeric();
-    if (!dtype) return std::nullopt;
-    const auto number = [&](Value made) { return changed(object, "written as a Python number", made); };
-    switch (kind_of(*dtype)) {
-      case DTypeKind::boolean: return number(scalar.as<bool>());
-      case DTypeKind::floating: return number(scalar.as<double>());
-      case DTypeKind::signed_integer: return number(scalar.as<std::int64_t>());
-      case DTypeKind::unsigned_integer: return number(builder_.make(scalar.as<std::uint64_t>()));
-      default: {
-        const auto parts = scalar.as<std::complex<double>>();
-        return number(builder_.complex(parts.real(), parts.imag()));
+  Value set_of(Value original) {
+    const Set set = builder_.set();
+    later([this, set, original] {
+      for (const Value item : original.as<Items>()) builder_.add(set, copy_key(item));
+      if (set.size() < original.size()) changes_.add(merged_keys, original);
+    });
+    return set;
+  }
+
+  /// An OrderedDict keeps its attributes, such as a state dict's `_metadata`.
+  Value dict_of(Value original, Dict entries) {
+    const Dict dict = original.kind() == Kind::dict && entries.is_ordered() ? builder_.ordered_dict() : builder_.dict();
+    later([this, dict, original, entries] {
+      add_run(dict, Run(Place::entries, entries), original);
+      if (!dict.is_ordered()) return;
+      for (const Run& run : Runs(original, budget_.work())) {
+        if (run.place() == Place::attributes) {
+          const Dict attributes = builder_.dict();
+          add_run(attributes, run, original);
+          builder_.set_state(dict, attributes);
+        } else if (run.place() != Place::entries) {
+          changes_.add("written without its other state", original);
+        }
       }
-    }
+    });
+    return dict;
   }
 
-  pytorch::StateDict tensors_in(Value value) {
-    pytorch::StateDict tensors = name_tensors(source_, value, {}, naming_budget_);
-    for (const pytorch::NamedTensor& entry : tensors) memory_.spend(bytes_per_copied_value + entry.name.size());
-    return tensors;
-  }
-
-  static std::optional<Items> items_of(Value value) {
-    return numpy::is_array(value) ? find_array_objects(value) : find_items(value);
-  }
-
-  Value fill_later(Value original, Value container) {
-    memory_.spend(bytes_per_container);
-    unfilled_.emplace_back(original, container);
-    return container;
-  }
-
-  void fill(Value original, Value container) {
-    if (container.kind() == Kind::dict) return fill_dict(original, container.as<Dict>());
-    const Items items = *items_of(original);
-    for (const Value item : items) {
-      if (container.kind() == Kind::list) {
-        builder_.append(container, copy(item));
-      } else {
-        builder_.add(container, copy_key(item));
+  /// For an object that no plain value stands for whole. Its parts keep the names that they have in paths.
+  Value dict_of_parts(Object object) {
+    if (Runs(object, budget_.work()).empty()) return changed(left_out, object, Value());
+    const Dict dict = builder_.dict();
+    later([this, dict, object] {
+      for (const Run& run : Runs(object, budget_.work())) {
+        if (const std::string_view word = word_for(run.place()); word.empty()) {
+          add_run(dict, run, object);
+        } else if (run.place() != Place::type) {
+          add_entry(dict, builder_.str(word), copy(run.whole()), object);
+        }
       }
-    }
-    if (container.size() < items.size()) changed(original, merged_keys, container);
+    });
+    return changed("written as a dict of what it was made from", object, dict);
   }
 
-  void fill_dict(Value original, Dict dict) {
-    const Entries entries = find_entries(original).value_or(Entries());
-    for (const auto [key, value] : entries) builder_.set_item(dict, copy_key(key), copy(value));
-    if (dict.size() < entries.size()) changed(original, merged_keys, dict);
-    // An OrderedDict can keep its attributes, such as a state dict's `_metadata`. Other objects have theirs as entries.
-    const std::vector<Entry> attributes = original.attrs();
-    const Dict target = dict.is_ordered() && !attributes.empty() ? builder_.dict() : dict;
-    for (const auto& [key, value] : attributes) {
-      const Value name = copy_key(key);
-      if (target.contains(name)) {
-        changed(original, "written without the attributes that are named like its entries", dict);
-      } else {
-        builder_.set_item(target, name, copy(value));
-      }
+  void add_run(Dict dict, const Run& run, Value original) {
+    run.for_each(budget_.work(), [&](Entry entry) { add_entry(dict, copy_key(entry.key), copy(entry.value), original); });
+  }
+
+  void add_entry(Dict dict, Value key, Value value, Value original) {
+    const std::size_t size = dict.size();
+    builder_.set_item(dict, key, value);
+    if (dict.size() == size) changes_.add(merged_keys, original);
+  }
+
+  void fill_state_dict(Dict dict, const ModuleState& module) {
+    for (const auto& [name, entry] : module.entries) {
+      add_entry(dict, builder_.str(name), entry.made ? pytorch::make_tensor(builder_, *entry.made) : copy(entry.value), dict);
     }
-    if (!Value(target).is(dict)) builder_.set_state(dict, target);
+    const Dict metadata = builder_.ordered_dict();
+    const Value word = builder_.str("version");
+    for (const auto& [name, version] : module.versions) {
+      const Dict facts = builder_.dict();
+      builder_.set_item(facts, word, version);
+      builder_.set_item(metadata, name, facts);
+    }
+    const Dict attributes = builder_.dict();
+    builder_.set_item(attributes, "_metadata", metadata);
+    builder_.set_state(dict, attributes);
+  }
+
+  Value copy_scalar_once(Value scalar) {
+    const std::optional<Value> made = find_copy(scalar);
+    return made ? *made : remember(scalar, copy_scalar(scalar));
   }
 
   bool is_plain_key(Value key) {
     const std::optional<Tuple> tuple = key.get_if<Tuple>();
-    if (tuple) work_.spend_nodes(tuple->size());
+    if (tuple) budget_.work().spend_nodes(tuple->size());
     return tuple ? std::ranges::all_of(*tuple, is_plain_scalar) : is_plain_scalar(key);
   }
 
   Value copy_plain_key(Value key) {
-    const auto copy_once = [&](Value scalar) {
-      memory_.spend(bytes_per_copied_value);
-      const std::optional<Value> made = find_copy(scalar);
-      return made ? *made : remember(scalar, copy_scalar(scalar));
-    };
     const std::optional<Tuple> tuple = key.get_if<Tuple>();
-    if (!tuple) return copy_once(key);
+    if (!tuple) return copy_scalar_once(key);
+    if (const std::optional<Value> made = find_copy(key)) return *made;
     std::vector<Value> items;
-    for (const Value item : *tuple) items.push_back(copy_once(item));
-    return builder_.tuple(items);
+    for (const Value item : *tuple) items.push_back(copy_scalar_once(item));
+    return remember(key, builder_.tuple(items));
   }
 
   /// Any other key becomes its `repr`, which is what it is in a tensor's name.
   Value copy_key(Value key) {
     if (is_plain_key(key)) return copy_plain_key(key);
-    std::string text;
-    // Paid for piece by piece: a key that doubles through the memo would otherwise be printed up to the output limit.
-    const Writer append = [&](ByteSpan piece) {
-      work_.spend_nodes(piece.size());
-      text += chars_of(piece);
-    };
-    repr(key, append, limits_);
-    memory_.spend(bytes_per_copied_value + text.size());
-    return changed(key, "as a key, written as its repr", builder_.str(text));
+    const KeyText spelled = key_text(key, budget_, budget_.limits().name_length.floor);
+    budget_.memory().spend(price::copied_value + spelled.text.size());
+    const char* outcome = spelled.is_cut ? "as a key, written as the start of its repr" : "as a key, written as its repr";
+    return changed(outcome, key, builder_.str(spelled.text));
   }
 
-  Value changed(Value original, std::string_view outcome, Value made) {
-    const std::optional<Global> type = class_of(original);
-    const std::pair change(outcome.data(), type ? Value(*type).identity() : name_of(original.kind()).data());
-    if (noted_.insert(change).second) changes_[outcome].insert(class_name_of(original));
+  Value changed(const char* outcome, Value original, Value made) {
+    changes_.add(outcome, original);
     return made;
   }
 
+  static constexpr const char* left_out = "left out, and written as None";
+
   const Document& source_;
-  const Limits& limits_;
-  Account memory_;
-  Account work_;
-  Budget naming_budget_ = EntryPoint::budget(limits_);
+  Budget& budget_;
   Builder builder_;
   boost::unordered_flat_map<const void*, Value> copies_;
-  std::vector<std::pair<Value, Value>> unfilled_;
-  std::map<std::string_view, std::set<std::string>> changes_;
-  std::set<std::pair<const char*, const void*>> noted_;  // outcomes and classes, so that a name is spelled once
-  std::size_t modules_ = 0;
+  std::vector<std::function<void()>> unfilled_;
+  Changes changes_;
+  std::unordered_set<const void*> bared_;
 };
 
 }  // namespace
 
-PlainCopy copy_plain_data(const Document& source, const Limits& limits) { return PlainCopier(source, limits).run(); }
+PlainCopy copy_plain_data(const Document& source, Budget& budget) { return PlainCopier(source, budget).run(); }
 
 }  // namespace brine::detail

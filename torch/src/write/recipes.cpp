@@ -1,29 +1,21 @@
 #include "write/recipes.hpp"
-#include "tensor/storage_classes.hpp"
 
 #include <brine/internal/describe.hpp>
 #include <brine/internal/fail.hpp>
 #include <brine/internal/strided.hpp>
 #include <brine/pytorch/classes.hpp>
 
-#include "tensor/storage_data.hpp"
+#include "tensor/calls.hpp"
+#include "tensor/factories.hpp"
+#include "tensor/storage_classes.hpp"
 
 namespace brine::detail {
 namespace {
 
-using pytorch::Storage;
-using pytorch::Tensor;
-
 constexpr std::string_view utils_module = "torch._utils";
 
-/// Whether the call only wraps other tensors, or describes one with no data, in a form that PyTorch still writes.
-bool is_current_wrapper(Object object) {
-  return object.is_a(utils_module, "_rebuild_parameter") ||
-         object.is_a(utils_module, "_rebuild_parameter_with_state") ||
-         object.is_a(utils_module, "_rebuild_nested_tensor") ||
-         object.is_a(utils_module, "_rebuild_wrapper_subclass") ||
-         object.is_a("torch.nn.parameter", "UninitializedParameter") ||
-         object.is_a("torch.nn.parameter", "UninitializedBuffer");
+bool is_parameter_call(Object object) {
+  return object.is_a(utils_module, "_rebuild_parameter") || object.is_a(utils_module, "_rebuild_parameter_with_state");
 }
 
 /// Whether the call is (function, class, args, state): a tensor with a class or attributes of its own.
@@ -44,8 +36,8 @@ std::optional<Error> why_unsavable(const Tensor& tensor) {
   return is_view && reason->code() == ErrorCode::over_limit ? std::nullopt : reason;
 }
 
-TensorRecipes::TensorRecipes(const pytorch::SaveOptions& options, const pytorch::StateDict& names) : options_(options) {
-  for (const auto& [name, tensor] : names) names_.emplace(tensor.identity(), name);
+TensorRecipes::TensorRecipes(const Saving& saving, const Trimming& trimming) : saving_(saving), trimming_(trimming) {
+  for (const auto& [name, tensor] : saving.tensors()) names_.emplace(tensor.identity(), name);
 }
 
 std::optional<Value> TensorRecipes::replace(Value value, Builder& builder) {
@@ -53,6 +45,7 @@ std::optional<Value> TensorRecipes::replace(Value value, Builder& builder) {
   name_ = {};
   if (const std::optional<Tensor> tensor = pytorch::find_tensor(value)) return replace_tensor(value, *tensor);
   if (const Storage* storage = value.find_native<Storage>()) {
+    views_.emplace_back(*storage);
     return persistent_id(storage_record(*storage, storage->dtype(), storage->dtype()));
   }
   if (value.kind() == Kind::persistent && !own_ids_.contains(value.identity())) {
@@ -65,47 +58,52 @@ std::optional<Value> TensorRecipes::replace_tensor(Value value, const Tensor& te
   if (const auto named = names_.find(tensor.identity()); named != names_.end()) name_ = named->second;
 
   const std::optional<Object> object = value.get_if<Object>();  // the tar format has persistent ids for tensors
-  const bool is_wrapper = object && is_current_wrapper(*object);
-  const bool is_typed = object && is_typed_tensor(*object);
-  const bool is_opaque = tensor.layout() == pytorch::Layout::nested || why_unsavable(tensor);
-  if (is_opaque && options_.dtype && (is_wrapper || is_typed)) {
-    fail(ErrorCode::unsupported, "a nested tensor or a wrapper subclass cannot be saved in another dtype");
-  }
-  if (is_wrapper || (is_typed && is_opaque)) return std::nullopt;
-  if (is_opaque) {
+  const bool is_subclass = is_wrapper_subclass(tensor);
+  if (tensor.layout() == pytorch::Layout::nested || why_unsavable(tensor) || (is_subclass && !saving_.is_chosen(tensor))) {
+    // The call stays as it came, and the tensors and storages in it are spelled one by one.
+    if (object && !saving_.is_chosen(tensor)) return std::nullopt;
+    if (object && (is_subclass || tensor.layout() == pytorch::Layout::nested)) {
+      throw Error(ErrorCode::unsupported, "a nested tensor or a wrapper subclass cannot be saved in another dtype",
+                  {.tensor = std::string(name_)});
+    }
+    if (!tensor.why_unreadable()) saving_.check_subclass({std::string(name_), tensor});
     const Error is_nested(ErrorCode::unsupported, "a nested tensor can only be saved as its components");
     fail_to_save(tensor.why_unreadable().value_or(is_nested), name_);
   }
 
-  if (is_typed) {
+  if (object && is_typed_tensor(*object) && !is_subclass) {
     const Recipe inner = bare_tensor(tensor, tensor.requires_grad()).as<Object>().recipe();
     return call("torch._tensor", "_rebuild_from_type_v2",
                 {inner.callee, object->args()[1], inner.args, object->args()[3]});
   }
   if (!tensor.is_parameter()) return bare_tensor(tensor, tensor.requires_grad());
-  return call(utils_module, "_rebuild_parameter",
-              {bare_tensor(tensor, false), tensor.requires_grad(), builder_->ordered_dict()});
+  // Left as it is, the wrapped tensor keeps its own class; but only the parameter has a name to be chosen by.
+  if (object && is_parameter_call(*object) && saving_.options().dtype_pattern.empty()) return std::nullopt;
+  std::vector<Value> args{bare_tensor(tensor, false), tensor.requires_grad(), builder_->ordered_dict()};
+  const std::optional<Value> state = object && !is_subclass ? tensor_state(*object) : std::nullopt;
+  if (state) args.push_back(*state);
+  return call(utils_module, state ? "_rebuild_parameter_with_state" : "_rebuild_parameter", args);
 }
 
 Value TensorRecipes::bare_tensor(const Tensor& tensor, bool requires_grad) {
-  const DType dtype = saved_dtype(tensor, options_);
+  const DType dtype = saving_.dtype_for(tensor);
   if (tensor.is_meta()) {
     const Value type = dtype == DType::unknown ? builder_->global("torch", tensor.dtype_name()) : dtype_global(dtype);
     return call(utils_module, "_rebuild_meta_tensor_no_storage",
                 {type, dims(tensor.shape()), dims(tensor.strides()), requires_grad});
   }
-  if (const auto parts = tensor.sparse_parts()) return sparse_tensor(tensor, *parts);
+  if (const auto parts = tensor.sparse_parts()) return sparse_tensor(tensor, *parts, dtype);
   if (kind_of(dtype) == DTypeKind::quantized) {
     if (const auto quantization = tensor.quantization()) return quantized_tensor(tensor, *quantization);
   }
   return dense_tensor(tensor, dtype, requires_grad);
 }
 
-Value TensorRecipes::sparse_tensor(const Tensor& tensor, const pytorch::SparseParts& parts) {
+Value TensorRecipes::sparse_tensor(const Tensor& tensor, const pytorch::SparseParts& parts, DType dtype) {
   std::vector<Value> data;
   if (const auto& compressed = parts.compressed_indices) data.push_back(dense_tensor(*compressed, compressed->dtype()));
   data.push_back(dense_tensor(parts.indices, parts.indices.dtype()));
-  data.push_back(dense_tensor(parts.values, saved_dtype(parts.values, options_)));
+  data.push_back(dense_tensor(parts.values, dtype));
   data.push_back(call("torch", "Size", {dims(tensor.shape())}));
   if (parts.is_coalesced) data.emplace_back(true);
   const Value layout = builder_->str(fmt::format("torch.{}", name_of(tensor.layout())));
@@ -147,9 +145,10 @@ TensorRecipes::View TensorRecipes::view_of(const Tensor& tensor, DType dtype) {
   const std::optional<Storage> storage = tensor.storage();
   const bool is_quantized = kind_of(tensor.dtype()) == DTypeKind::quantized;
   if (storage && (!is_quantized || (dtype == tensor.dtype() && dtype == storage->dtype()))) {
-    const Record record = storage_record(*storage, tensor.dtype(), dtype);
-    return {
-        {persistent_id(record), tensor.storage_offset(), dims(tensor.shape()), dims(tensor.strides())}, record, true};
+    views_.push_back(tensor);
+    const Tensor& view = trimming_.view_for(tensor);
+    const Record record = storage_record(*view.storage(), tensor.dtype(), dtype);
+    return {{persistent_id(record), view.storage_offset(), dims(view.shape()), dims(view.strides())}, record, true};
   }
   const Record record = add_record({tensor.identity(), tensor.dtype(), dtype}, tensor, dtype);
   return {{persistent_id(record), 0, dims(tensor.shape()), dims(row_major_strides(tensor.shape()))}, record, false};

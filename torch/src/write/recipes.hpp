@@ -6,7 +6,8 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "write/transfer.hpp"
+#include "write/saving.hpp"
+#include "write/trimming.hpp"
 
 namespace brine::detail {
 
@@ -16,14 +17,15 @@ namespace brine::detail {
 /// Spells tensors and storages as `torch.save` does today, and collects the storages that those spellings name.
 class TensorRecipes {
  public:
-  /// `names` is for errors only.
-  TensorRecipes(const pytorch::SaveOptions& options, const pytorch::StateDict& names);
+  TensorRecipes(const Saving& saving, const Trimming& trimming);
 
   /// For `DumpOptions::replace`.
   [[nodiscard]] std::optional<Value> replace(Value value, Builder& builder);
 
   /// The content of each storage. Its key is its index.
   [[nodiscard]] const std::vector<Payload>& payloads() const noexcept { return payloads_; }
+  /// Every tensor that was written as a view of a storage.
+  [[nodiscard]] const std::vector<pytorch::Tensor>& views() const noexcept { return views_; }
 
  private:
   /// A storage of the output.
@@ -36,7 +38,7 @@ class TensorRecipes {
 
   std::optional<Value> replace_tensor(Value value, const pytorch::Tensor& tensor);
   Value bare_tensor(const pytorch::Tensor& tensor, bool requires_grad);
-  Value sparse_tensor(const pytorch::Tensor& tensor, const pytorch::SparseParts& parts);
+  Value sparse_tensor(const pytorch::Tensor& tensor, const pytorch::SparseParts& parts, DType dtype);
   Value quantized_tensor(const pytorch::Tensor& tensor, const pytorch::Quantization& quantization);
   Value dense_tensor(const pytorch::Tensor& tensor, DType dtype, bool requires_grad = false);
 
@@ -55,10 +57,12 @@ class TensorRecipes {
   Value dtype_global(DType dtype) { return builder_->global("torch", name_of(dtype)); }
   Value dims(std::span<const std::int64_t> numbers);
 
-  const pytorch::SaveOptions& options_;
-  std::unordered_map<const void*, std::string_view> names_;
+  const Saving& saving_;
+  const Trimming& trimming_;
+  std::unordered_map<const void*, std::string_view> names_;  // for errors
   std::map<Origin, Record> records_;
   std::vector<Payload> payloads_;
+  std::vector<pytorch::Tensor> views_;
   NodeSet own_ids_;
   Builder* builder_ = nullptr;  // of the call to `replace` that is under way
   std::string_view name_;       // of the tensor in that call

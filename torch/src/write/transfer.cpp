@@ -1,12 +1,9 @@
 #include "write/transfer.hpp"
-#include "tensor/factories.hpp"
 
-#include <brine/detail/budget.hpp>
 #include <brine/internal/crc32.hpp>
 #include <brine/internal/fail.hpp>
-#include <brine/internal/output_file.hpp>
 
-#include <unordered_set>
+#include "write/overflows.hpp"
 
 namespace brine::detail {
 namespace {
@@ -14,19 +11,6 @@ namespace {
 /// Small enough that the write finds in the processor's cache what the CRC has just read.
 constexpr std::size_t transfer_piece = 256U << 10U;
 constexpr std::uint64_t progress_step = 4U << 20U;
-
-std::uint64_t size_of_storages(const std::vector<Payload>& payloads) {
-  std::unordered_set<const void*> seen;
-  std::uint64_t total = 0;
-  for (const Payload& payload : payloads) {
-    if (!seen.insert(payload.tensor.identity()).second) continue;
-    for (const pytorch::Storage& storage : storages_of(payload.tensor)) {
-      if (!seen.insert(storage.identity()).second) continue;
-      total = add_saturating(total, storage.size_bytes());
-    }
-  }
-  return total;
-}
 
 /// The CRC that the payload must have, where it is a whole storage byte for byte.
 std::optional<std::uint32_t> expected_crc32(const Payload& payload) {
@@ -39,38 +23,24 @@ std::optional<std::uint32_t> expected_crc32(const Payload& payload) {
 
 }  // namespace
 
-void check_options(const pytorch::SaveOptions& options) {
-  if (options.dtype && kind_of(*options.dtype) != DTypeKind::floating) {
-    fail(ErrorCode::invalid_argument, "tensors can be saved in another floating-point dtype, but {} is none",
-         name_of(*options.dtype));
+void Transfer::expect(std::span<const Payload> payloads) {
+  for (const Payload& payload : payloads) {
+    for (const pytorch::Storage& storage : storages_of(payload.tensor)) {
+      if (sources_.insert(storage.identity()).second) stored_bytes_ = add_saturating(stored_bytes_, storage.size_bytes());
+    }
   }
-}
-
-DType saved_dtype(const pytorch::Tensor& tensor, const pytorch::SaveOptions& options) {
-  const DTypeKind kind = kind_of(tensor.dtype());
-  const bool converts = options.dtype && (kind == DTypeKind::floating || kind == DTypeKind::quantized);
-  return converts ? *options.dtype : tensor.dtype();
-}
-
-void fail_to_save(const Error& reason, std::string_view name) {
-  const Error advised(reason.code(), reason.message() + "; leave it out with --exclude (StateDict::exclude)",
-                      reason.location());
-  throw advised.within({.tensor = std::string(name)});
-}
-
-Transfer::Transfer(const std::vector<Payload>& payloads, const pytorch::SaveOptions& options) : options_(options) {
-  const auto input_size = [&] { return size_of_storages(payloads); };
-  Account output(&Limits::output, options.limits, input_size);
-  Account work(&Limits::work, options.limits, input_size);
   for (const Payload& payload : payloads) {
     located([&] { return Location{.tensor = std::string(payload.name)}; },
             [&] {
-              output.spend(payload.size());
-              work.spend(read_cost(payload.tensor));
+              budget_.output().spend(payload.size());
+              budget_.work().spend(read_cost(payload.tensor));
             });
     total_ += payload.size();
   }
-  if (options.progress) options.progress(0, total_);
+}
+
+void Transfer::start() const {
+  if (options_.progress) options_.progress(0, total_);
 }
 
 void Transfer::write(const Payload& payload, const Writer& output) {
@@ -81,16 +51,19 @@ void Transfer::write_checked(const Payload& payload, const Writer& output) {
   // The usual tensor is checked on its way out. Any other costs a pass of its own, once for each storage.
   const std::optional<std::uint32_t> expected = expected_crc32(payload);
   std::uint32_t crc = 0;
+  OverflowCounter overflows(payload.tensor, payload.dtype);
   const auto write_pieces = [&](ByteSpan bytes) {
     while (!bytes.empty()) {
       const ByteSpan piece = bytes.first(std::min(bytes.size(), transfer_piece));
       if (expected) crc = crc32(piece, crc);
+      overflows.add(piece);
       output(piece);
       advance(piece.size());
       bytes = bytes.subspan(piece.size());
     }
   };
   payload.tensor.stream(write_pieces, payload.dtype, options_.read);
+  overflows_ += overflows.count();
   if (expected == crc) return;
   for (const pytorch::Storage& storage : storages_of(payload.tensor)) storage.verify();
   // Reading makes a bool of any byte, so those may fairly differ from a sound storage.
@@ -104,12 +77,6 @@ void Transfer::advance(std::uint64_t bytes) {
   if (!options_.progress || (done_ - reported_ < progress_step && done_ < total_)) return;
   reported_ = done_;
   options_.progress(done_, total_);
-}
-
-void write_whole_file(const std::filesystem::path& path, const std::function<void(const Writer&)>& write) {
-  OutputFile file(path);
-  write(file.writer());
-  file.commit();
 }
 
 }  // namespace brine::detail

@@ -1,11 +1,12 @@
 #pragma once
 
-// What the writers have in common: getting elements from their source to the output.
+// Getting elements from their source to the output.
 
+#include <brine/detail/budget.hpp>
 #include <brine/pytorch/save.hpp>
 
 #include <string_view>
-#include <vector>
+#include <unordered_set>
 
 namespace brine::detail {
 
@@ -18,35 +19,35 @@ struct Payload {
   [[nodiscard]] std::uint64_t size() const { return tensor.size_bytes(dtype); }
 };
 
-/// Throws unless the options make sense.
-void check_options(const pytorch::SaveOptions& options);
-
-/// The dtype in which a tensor is written.
-[[nodiscard]] DType saved_dtype(const pytorch::Tensor& tensor, const pytorch::SaveOptions& options);
-
-/// Throws `reason`, with the tensor's name and the way to leave the tensor out.
-[[noreturn]] void fail_to_save(const Error& reason, std::string_view name);
-
-/// The writing of all payloads of one file.
+/// The writing of all payloads of one operation, into one file or several.
 class Transfer {
  public:
-  /// Holds the payloads against the limits, and reports that none is written yet.
-  Transfer(const std::vector<Payload>& payloads, const pytorch::SaveOptions& options);
+  Transfer(const pytorch::SaveOptions& options, Budget& budget) noexcept : options_(options), budget_(budget) {}
 
+  /// Holds payloads against the limits. All are announced before the first is written.
+  void expect(std::span<const Payload> payloads);
+  /// Reports that none is written yet.
+  void start() const;
   /// Streams one of them, checking its source against the CRCs that it has.
   void write(const Payload& payload, const Writer& output);
+
+  /// The size of the storages that the payloads come from.
+  [[nodiscard]] std::uint64_t stored_bytes() const noexcept { return stored_bytes_; }
+  /// How many finite numbers were too large for the dtype in which they were written.
+  [[nodiscard]] std::uint64_t overflows() const noexcept { return overflows_; }
 
  private:
   void write_checked(const Payload& payload, const Writer& output);
   void advance(std::uint64_t bytes);
 
   const pytorch::SaveOptions& options_;
+  Budget& budget_;
+  std::unordered_set<const void*> sources_;
+  std::uint64_t stored_bytes_ = 0;
+  std::uint64_t overflows_ = 0;
   std::uint64_t total_ = 0;
   std::uint64_t done_ = 0;
   std::uint64_t reported_ = 0;
 };
-
-/// Calls `write` for a file that takes the place of `path` if that returns.
-void write_whole_file(const std::filesystem::path& path, const std::function<void(const Writer&)>& write);
 
 }  // namespace brine::detail

@@ -37,6 +37,10 @@ inline constexpr std::uint64_t compared_value = 8 * node;
 inline constexpr std::uint64_t matched_key = 8 * node;
 /// Checking a NumPy array's description, or making text of one of its elements.
 inline constexpr std::uint64_t viewed_array = 16 * node;
+/// Marking one element of a view in a bitmap.
+inline constexpr std::uint64_t marked_element = 4;
+/// Making, syncing and renaming one file.
+inline constexpr std::uint64_t output_file = 4 * exception;
 
 // Memory.
 

@@ -16,8 +16,7 @@ namespace brine::pytorch {
 struct ConvertOptions {
   /// For reading the input. Its limits hold for the whole conversion, in place of those in `save`.
   LoadOptions load{};
-  /// `Format::pytorch_zip`, `Format::safetensors` or `Format::pickle`. By default, what the output's extension stands
-  /// for: .pt, .pth, .bin or .ckpt; .safetensors; .pkl or .pickle.
+  /// By default, what `find_output_format` gives for the output's extension.
   std::optional<Format> format{};
   Listing listing = Listing::state_dict;
   /// Picks and renames the tensors to write. With it, or with `Listing::all`, the output is a flat state dict.
@@ -28,6 +27,16 @@ struct ConvertOptions {
   std::optional<int> protocol{};
   /// How an input that is given by its path is reached.
   FileAccess access = FileAccess::map;
+  /// A selection that is made before `select`, as by `Checkpoint::state_dict_under`.
+  std::optional<std::string> under{};
+  /// Paths to remove, as by Python's `del`. In a PyTorch zip or a pickle, all else stays as it is, classes included.
+  std::vector<std::string> drop{};
+  /// Leaves every class in a PyTorch zip, also when nothing is dropped.
+  bool keep_classes = false;
+  /// Writes a flat state dict as by `save_shards`. An output with no known extension is then the folder to write into.
+  std::optional<std::uint64_t> max_shard_size{};
+  /// For a pickle: as `DumpOptions::respell`.
+  bool respell = false;
 };
 
 struct ConvertReport {
@@ -35,7 +44,12 @@ struct ConvertReport {
   std::size_t hidden = 0;   ///< As `StateDict::hidden`.
   /// A sentence for each other way in which the output differs from the input. They may quote the input as it is.
   std::vector<std::string> notes;
+  std::vector<std::filesystem::path> files{};  ///< Those that were written.
 };
+
+/// The format that an extension stands for, with or without its dot: pt, pth, bin or ckpt; safetensors; npy; npz; pkl
+/// or pickle.
+[[nodiscard]] std::optional<Format> find_output_format(std::string_view extension) noexcept;
 
 /// Writes `output` whole or not at all; it may be the input. A PyTorch zip keeps the input's nesting and plain values,
 /// but no class that `weights_only=True` refuses: see docs/writing.md. A pickle keeps everything, and can only be made
@@ -44,5 +58,9 @@ ConvertReport convert_file(const std::filesystem::path& input, const std::filesy
                            const ConvertOptions& options = {});
 ConvertReport convert_file(const Source& input, const std::filesystem::path& output,
                            const ConvertOptions& options = {});
+
+/// The same into a stream, which needs `ConvertOptions::format`. After an error, it may have got a part of the output.
+ConvertReport convert_file(const std::filesystem::path& input, const Writer& output, const ConvertOptions& options);
+ConvertReport convert_file(const Source& input, const Writer& output, const ConvertOptions& options);
 
 }  // namespace brine::pytorch

@@ -4,12 +4,16 @@
 // A path is replaced only once the whole file is written, so it may be the file that the tensors come from.
 
 #include <brine/builder.hpp>
+#include <brine/format.hpp>
 #include <brine/pytorch/state_dict.hpp>
 
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
+#include <string>
+#include <vector>
 
 namespace brine::pytorch {
 
@@ -21,6 +25,16 @@ struct SaveOptions {
   ReadOptions read{};
   /// `output` and `work` apply. The size of the input is taken to be that of the tensors' storages.
   Limits limits{};
+  /// Limits `dtype` to the names with a match for this regular expression, and the tensors that are tied to those.
+  std::string dtype_pattern{};
+  /// For safetensors. Unless it says otherwise, "format" is "pt".
+  std::map<std::string, std::string> metadata{};
+  /// For the formats that cannot tie weights: writes each under its first name only.
+  bool tied_once = false;
+  /// For a PyTorch zip: writes no element that none of the tensors shows. A selection is always written so.
+  bool trim = false;
+  /// Called with a sentence for each loss, such as numbers that `dtype` made infinite.
+  std::function<void(std::string_view)> note{};
 };
 
 /// Writes PyTorch's zip format, as `torch.save` of an `OrderedDict`. It loads with `weights_only=True` and with
@@ -42,5 +56,18 @@ Dict make_state_dict(Builder& builder, const StateDict& tensors);
 /// A tensor that the format cannot hold is an error, before anything is written.
 void save_safetensors(const StateDict& tensors, const std::filesystem::path& path, const SaveOptions& options = {});
 void save_safetensors(const StateDict& tensors, const Writer& output, const SaveOptions& options = {});
+
+/// Writes what `numpy.save` and `numpy.savez` do. NumPy has no bfloat16 and no float8, so those need a `dtype`.
+void save_npy(const Tensor& tensor, const std::filesystem::path& path, const SaveOptions& options = {});
+void save_npy(const Tensor& tensor, const Writer& output, const SaveOptions& options = {});
+void save_npz(const StateDict& tensors, const std::filesystem::path& path, const SaveOptions& options = {});
+void save_npz(const StateDict& tensors, const Writer& output, const SaveOptions& options = {});
+
+/// Writes Hugging Face's shards, all or nothing, and returns the files. For "out/model.safetensors" they are
+/// "out/model-00001-of-00002.safetensors"... and "out/model.safetensors.index.json", or just that file if one shard
+/// holds everything. Any other extension gives PyTorch zips. Earlier files of these forms are removed.
+/// A shard has at most `max_shard_size` bytes of data, unless one tensor has more.
+std::vector<std::filesystem::path> save_shards(const StateDict& tensors, const std::filesystem::path& path,
+                                               std::uint64_t max_shard_size, const SaveOptions& options = {});
 
 }  // namespace brine::pytorch

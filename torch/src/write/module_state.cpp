@@ -1,0 +1,103 @@
+#include "write/module_state.hpp"
+
+#include <brine/internal/value_text.hpp>
+
+#include <unordered_set>
+
+namespace brine::detail {
+namespace {
+
+/// PyTorch's classes whose `_version` is not 1, by a part of their module and of their name. The first match counts.
+/// A pickle does not hold it, and `load_state_dict` expects the entries of an older form without it.
+struct ClassVersion {
+  std::string_view module;
+  std::string_view name;
+  std::int64_t version;
+};
+
+constexpr ClassVersion class_versions[] = {
+    {".sparse.quantized.", "", 1},
+    {".quantized.reference.", "", 1},
+    {".quantized.dynamic.", "Linear", 4},
+    {".quantized.dynamic.", "Cell", 1},
+    {".quantized.dynamic.", "LSTM", 2},
+    {".quantized.dynamic.", "GRU", 2},
+    {".quantized.", "Linear", 3},
+    {".quantized.", "BNReLU", 2},
+    {".intrinsic.qat.", "ConvBn", 2},
+    {"", "BatchNorm", 2},
+    {"", "InstanceNorm", 2},
+    {".observer", "MinMaxObserver", 3},
+    {".observer", "HistogramObserver", 3},
+};
+
+std::int64_t version_of(Object module) {
+  if (const auto own = module.find_attr("_version").value_or(Value()).get_if<std::int64_t>()) return *own;
+  const std::optional<Global> type = module.type();
+  if (!type || !type->module().starts_with("torch.")) return 1;
+  const auto has = [](std::string_view text, std::string_view part) {
+    constexpr std::size_t longest = 100;
+    return text.substr(0, longest).find(part) != std::string_view::npos;
+  };
+  for (const ClassVersion& row : class_versions) {
+    if (has(type->module(), row.module) && has(type->name(), row.name)) return row.version;
+  }
+  return 1;
+}
+
+}  // namespace
+
+std::string name_within(std::string_view outer, std::string_view word, std::optional<Value> key, Budget& budget) {
+  std::string name(outer);
+  const auto append = [&](std::string_view part) { name.append(name.empty() ? "" : ".").append(part); };
+  if (!word.empty()) append(word);
+  if (const std::optional<Str> text = key ? key->get_if<Str>() : std::nullopt) {
+    append(text->view());
+  } else if (key) {
+    append(key_text(*key, budget, budget.limits().name_length.floor).text);
+  }
+  budget.work().spend(price::tensor_name + name.size());
+  return name;
+}
+
+std::optional<ModuleState> module_state(Object module, Budget& budget) {
+  struct OpenModule {
+    Value module;
+    std::string name;
+    std::vector<ModuleEntry> entries;
+    std::size_t next = 0;
+  };
+  ModuleState state;
+  std::vector<OpenModule> open;
+  std::unordered_set<const void*> on_path;
+  const auto enter = [&](Value value, const std::string& name) {
+    const std::optional<Object> object = value.get_if<Object>();
+    auto entries = object ? module_entries(*object, nullptr, budget) : std::nullopt;
+    if (!entries) return false;
+    if (!on_path.insert(value.identity()).second) return true;
+    budget.memory().spend(entries->size() + 4, price::copied_value);
+    state.versions.emplace_back(name, version_of(*object));
+    open.push_back({value, name, std::move(*entries)});
+    return true;
+  };
+
+  if (!enter(module, "")) return std::nullopt;
+  while (!open.empty()) {
+    OpenModule& outer = open.back();
+    if (outer.next == outer.entries.size()) {
+      on_path.erase(outer.module.identity());
+      open.pop_back();
+      continue;
+    }
+    ModuleEntry entry = std::move(outer.entries[outer.next++]);
+    // A parameter that is None has no entry, but the bias of a quantized convolution has.
+    if (entry.role == ModuleEntry::Role::transient || (entry.value.is_none() && entry.label.key)) continue;
+    std::string name = name_within(outer.name, entry.label.word ? entry.label.word : "", entry.label.key, budget);
+    budget.memory().spend(price::copied_value + 4 * name.size());
+    if (entry.role == ModuleEntry::Role::submodule && enter(entry.value, name)) continue;
+    state.entries.emplace_back(std::move(name), std::move(entry));
+  }
+  return state;
+}
+
+}  // namespace brine::detail
