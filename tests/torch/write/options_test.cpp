@@ -28,7 +28,8 @@ std::set<std::string> files_in(const std::filesystem::path& folder) {
 
 TEST_CASE_METHOD(Converting, "a flat output names the values that it leaves out") {
   to("out.safetensors", writing_source("training.pth"));
-  CHECK(has_note("only tensors: 'epoch', 'args', 'best', 'counts', 'started', 'tags', 'by_day', 'model' (the module's"));
+  CHECK(
+      has_note("only tensors: 'epoch', 'args', 'best', 'counts', 'started', 'tags', 'by_day', 'model' (the module's"));
   to("out.pt", writing_source("training.pth"), {.under = "model"});
   CHECK(has_note("'best', 'history', 'counts'"));
   to("out.safetensors", writing_source("views.pt"));
@@ -44,8 +45,8 @@ TEST_CASE_METHOD(Converting, "numbers that a dtype cannot hold are told, with th
                                             {"large", Tensor(*flat.storage(), DType::float32, {3}, {1}, 3)}}));
   for (const char* name : {"out.pt", "out.safetensors", "out.npz"}) {
     to(name, input, {.save = {.dtype = DType::float16}});
-    CHECK(report.notes == std::vector<std::string>{
-                              "finite numbers are too large for float16 and became infinite: 'large' (2 of 3)"});
+    CHECK(report.notes ==
+          std::vector<std::string>{"finite numbers are too large for float16 and became infinite: 'large' (2 of 3)"});
   }
   to("out.pt", input, {.save = {.dtype = DType::float8_e4m3fn}});
   CHECK(has_note("became 448 or -448: 'large' (3 of 3)"));
@@ -79,7 +80,8 @@ TEST_CASE_METHOD(Converting, "metadata is kept and set, and tied weights can be 
   CHECK(!tensors.contains("tied"));
   CHECK(tensors.contains("turned"));
   CHECK(has_note("'tied' (is 'base')"));
-  const Checkpoint second = to("b.safetensors", Source::file(folder / "a.safetensors"), {.save = {.metadata = {{"step", "2"}}}});
+  const Checkpoint second =
+      to("b.safetensors", Source::file(folder / "a.safetensors"), {.save = {.metadata = {{"step", "2"}}}});
   CHECK(repr(second.root()["__metadata__"]) == "{'format': 'pt', 'license': 'MIT', 'step': '2', 'tied': 'base'}");
   CHECK(report.notes.empty());
   CHECK_ERROR(invalid_argument, "only a safetensors file", to("c.pt", writing_source("views.pt"), {.save = first}));
@@ -109,8 +111,11 @@ TEST_CASE_METHOD(Converting, "dropping keeps the rest as it is") {
   CHECK(report.notes.empty());
 
   CHECK_ERROR(not_found, "epoc", to("out.pt", writing_source("training.pth"), {.drop = {"epoc"}}));
-  CHECK_ERROR(unsupported, "cannot be dropped", to("out.pt", writing_source("training.pth"), {.drop = {"args.size[0]"}}));
-  CHECK(!to("out.safetensors", writing_source("training.pth"), {.drop = {"model"}}).state_dict().contains("model.fc.bias"));
+  CHECK_ERROR(unsupported, "cannot be dropped",
+              to("out.pt", writing_source("training.pth"), {.drop = {"args.size[0]"}}));
+  CHECK(!to("out.safetensors", writing_source("training.pth"), {.drop = {"model"}})
+             .state_dict()
+             .contains("model.fc.bias"));
 }
 
 TEST_CASE_METHOD(Converting, "dropping goes by the places that the paths had, and by the key and not the value") {
@@ -144,10 +149,9 @@ TEST_CASE_METHOD(Converting, "shards take the place of earlier ones, all or noth
   CHECK(files_in(folder.path()) == before);
 
   report = pytorch::convert_file(views, folder.path(), {.max_shard_size = 200});
-  CHECK(files_in(folder.path()) == std::set<std::string>{"config.json", "model-00001-of-00003.safetensors",
-                                                         "model-00002-of-00003.safetensors",
-                                                         "model-00003-of-00003.safetensors",
-                                                         "model.safetensors.index.json"});
+  CHECK(files_in(folder.path()) ==
+        std::set<std::string>{"config.json", "model-00001-of-00003.safetensors", "model-00002-of-00003.safetensors",
+                              "model-00003-of-00003.safetensors", "model.safetensors.index.json"});
   CHECK(has_note("'model-00007-of-00009.safetensors', 'model.safetensors'"));
   CHECK(pytorch::open(folder.path()).state_dict().at("corner").crc32() == tensors_of("views.pt").at("corner").crc32());
 

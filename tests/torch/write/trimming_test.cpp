@@ -94,8 +94,8 @@ TEST_CASE("trimming keeps every value, shares what was shared, and holds nothing
 
 TEST_CASE("trimming serves views in several dtypes, other kinds of tensor, and another dtype") {
   const pytorch::Storage storage = numbered_storage(8);
-  const StateDict mixed({{"bytes", Tensor(storage, DType::uint8, {5}, {1}, 7)},
-                         {"wide", Tensor(storage, DType::int64, {1}, {1}, 1)}});
+  const StateDict mixed(
+      {{"bytes", Tensor(storage, DType::uint8, {5}, {1}, 7)}, {"wide", Tensor(storage, DType::int64, {1}, {1}, 1)}});
   CHECK(listing(trimmed(mixed)) == listing(mixed));
   CHECK(listing(trimmed(tensors_of("special.pt"))) == expected_listing("special"));
   const StateDict corner = trimmed(tensors_of("views.pt").include("corner"), {.dtype = DType::float16});

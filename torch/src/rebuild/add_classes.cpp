@@ -117,20 +117,20 @@ void add_old_classes(Registry& registry) {
 }
 
 void add_plain_data(Registry& registry) {
-  for (const DType dtype : all_dtypes()) add_unless_known(registry, "torch", name_of(dtype));
-  for (int bits = 1; bits < 8; ++bits) {  // dtypes that only meta tensors and wrapper subclasses can have
-    add_unless_known(registry, "torch", fmt::format("int{}", bits));
-    add_unless_known(registry, "torch", fmt::format("uint{}", bits));
-  }
-  for (const char* name : {"Size", "device", "per_tensor_affine", "per_tensor_symmetric", "per_channel_affine",
-                           "per_channel_symmetric", "per_channel_affine_float_qparams"}) {
-    add_unless_known(registry, "torch", name);
-  }
+  for (const std::string& name : torch_constants()) add_unless_known(registry, "torch", name);
+  add_unless_known(registry, "torch", "Size");
+  add_unless_known(registry, "torch", "device");
   add_unless_known(registry, "torch.storage", "UntypedStorage");
   add_unless_known(registry, "torch.storage", "_UntypedStorage");
   add_unless_known(registry, "torch.serialization", "_get_layout");
   add_unless_known(registry, "torch.nn.parameter", "Buffer");
   add_unless_known(registry, "torch.nested._internal.nested_tensor", "NestedTensor");
+  // A memory format is saved as "torch.channels_last" of the first module that imports torch. Strict mode judges each
+  // attribute that a pickle takes from that `torch` by itself.
+  for (const char* name :
+       {"torch", "torch.channels_last", "torch.channels_last_3d", "torch.contiguous_format", "torch.preserve_format"}) {
+    add_unless_known(registry, "torch._utils", name);
+  }
 }
 
 }  // namespace

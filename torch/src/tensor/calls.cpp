@@ -1,6 +1,5 @@
 #include "tensor/calls.hpp"
 
-#include <brine/known_type.hpp>
 #include <brine/pytorch/classes.hpp>
 #include <brine/pytorch/save.hpp>
 
@@ -31,12 +30,6 @@ std::optional<Value> detail::tensor_state(Object tensor) {
 std::optional<Value> detail::saved_gradient(Object tensor) {
   const std::optional<Tuple> state = tensor.state().value_or(Value()).get_if<Tuple>();
   return state && state->size() == 5 && pytorch::find_tensor((*state)[0]) ? std::optional((*state)[1]) : std::nullopt;
-}
-
-std::optional<detail::TorchClass> detail::torch_class_of(Value value) noexcept {
-  const KnownType* row = known_type_of(value);
-  const auto* tag = row != nullptr ? std::any_cast<TorchClass>(&row->tag) : nullptr;
-  return tag != nullptr ? std::optional(*tag) : std::nullopt;
 }
 
 }  // namespace brine

@@ -14,12 +14,4 @@ namespace brine::detail {
 /// The gradient that an old `Variable` or `Parameter` was saved with, and that PyTorch now drops.
 [[nodiscard]] std::optional<Value> saved_gradient(Object tensor);
 
-/// The tags of torch's rows in the table of known types.
-enum class TorchClass {
-  plain_constant,  ///< A dtype or qscheme. `weights_only=True` takes it.
-  plain_call,      ///< `torch.Size` and `torch.device`. `weights_only=True` takes them.
-  packed_weights,  ///< An object of PyTorch's C++ code, as the state dict of a quantized LSTM holds.
-};
-[[nodiscard]] std::optional<TorchClass> torch_class_of(Value value) noexcept;
-
 }  // namespace brine::detail

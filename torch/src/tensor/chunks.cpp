@@ -1,6 +1,5 @@
 // A tensor that a distributed checkpoint saved as several boxes.
 
-#include <brine/internal/entry_point.hpp>
 #include <brine/internal/fail.hpp>
 
 #include <algorithm>
@@ -168,11 +167,6 @@ Tensor chunked_tensor(DType dtype, Dims shape, std::vector<Chunk> chunks, Budget
   }
   if (!specials.unreadable) specials.parts = std::move(chunks);
   return finish(std::move(whole));
-}
-
-Tensor chunked_tensor(DType dtype, Dims shape, std::vector<Chunk> chunks, const Limits& limits) {
-  Budget budget = EntryPoint::budget(limits);
-  return chunked_tensor(dtype, shape, std::move(chunks), budget);
 }
 
 RangeReader chunk_reader(const TensorData& tensor, const ReadRequest& request) { return ChunkReader(tensor, request); }

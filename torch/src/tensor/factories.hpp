@@ -125,7 +125,5 @@ struct Chunk {
 /// The tensor that the chunks make up. They must have its dtype, and cover each element exactly once.
 [[nodiscard]] pytorch::Tensor chunked_tensor(DType dtype, std::span<const std::int64_t> shape,
                                              std::vector<Chunk> chunks, Budget& budget);
-[[nodiscard]] pytorch::Tensor chunked_tensor(DType dtype, std::span<const std::int64_t> shape,
-                                             std::vector<Chunk> chunks, const Limits& limits);
 
 }  // namespace brine::detail

@@ -72,4 +72,18 @@ std::optional<std::string> storage_class_name(DType dtype) {
 
 std::optional<DType> tensor_class_dtype(Global tensor_class) noexcept { return class_dtype(tensor_class, "Tensor"); }
 
+const std::vector<std::string>& torch_constants() {
+  static const std::vector<std::string> constants = [] {
+    std::vector<std::string> names{"per_tensor_affine", "per_tensor_symmetric", "per_channel_affine",
+                                   "per_channel_symmetric", "per_channel_affine_float_qparams"};
+    for (const DType dtype : all_dtypes()) names.emplace_back(name_of(dtype));
+    for (char bits = '1'; bits < '8'; ++bits) {  // dtypes that only meta tensors and wrapper subclasses can have
+      names.push_back(std::string("int") + bits);
+      names.push_back(std::string("uint") + bits);
+    }
+    return names;
+  }();
+  return constants;
+}
+
 }  // namespace brine::detail

@@ -6,6 +6,7 @@
 #include <brine/value.hpp>
 
 #include <string>
+#include <vector>
 
 namespace brine::detail {
 
@@ -26,5 +27,8 @@ struct TypeName {
   DType dtype;
 };
 [[nodiscard]] std::span<const TypeName> type_names() noexcept;
+
+/// The names of the dtypes and quantization schemes in the module `torch`.
+[[nodiscard]] const std::vector<std::string>& torch_constants();
 
 }  // namespace brine::detail

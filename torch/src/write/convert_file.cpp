@@ -66,7 +66,8 @@ detail::Destination destination_for(const Writer& output, const ConvertOptions& 
 detail::Destination destination_for(const fs::path& output, const ConvertOptions& options) {
   const std::u8string extension = output.extension().u8string();
   const std::optional<Format> named = find_output_format(std::string(extension.begin(), extension.end()));
-  if (!options.max_shard_size || named) return {checked_format(options.format ? options.format : named, options), output};
+  if (!options.max_shard_size || named)
+    return {checked_format(options.format ? options.format : named, options), output};
   // A folder, in which the files get the names that Hugging Face looks for.
   const Format format = checked_format(options.format.value_or(Format::safetensors), options);
   return {format, output / (format == Format::safetensors ? "model.safetensors" : "pytorch_model.bin")};

@@ -76,7 +76,8 @@ class TensorConversion {
   }
 
   StateDict input_tensors(Listing listing) {
-    if (rest_) return name_tensors(*rest_, rest_->root(), {.all = listing == Listing::all, .under = options_.under}, budget_);
+    if (rest_)
+      return name_tensors(*rest_, rest_->root(), {.all = listing == Listing::all, .under = options_.under}, budget_);
     return options_.under ? input_.state_dict_under(*options_.under, listing) : input_.state_dict(listing);
   }
 
@@ -114,7 +115,8 @@ class TensorConversion {
     }
     if (options_.under) names.push_back(start + '.');
     if (options_.under && tensors.size() == 1) names.push_back(start);  // a tensor under its own key
-    note_names("left out, as the output holds only tensors", values_beside(document().root(), std::move(names), budget_));
+    note_names("left out, as the output holds only tensors",
+               values_beside(document().root(), std::move(names), budget_));
     note_loose_calls(input_.document(), report_);
   }
 
@@ -132,9 +134,10 @@ class TensorConversion {
     note_loose_calls(input_.document(), report_);
 
     Saving saving(name_tensors(copy.document, copy.document.root(), {}, budget_), save_, budget_);
-    saving.note_tensors("written as a plain tensor, without the class or attributes that it had", [&](const auto& tensor) {
-      return copy.bared.contains(tensor.identity()) ? std::optional(std::string()) : std::nullopt;
-    });
+    saving.note_tensors("written as a plain tensor, without the class or attributes that it had",
+                        [&](const auto& tensor) {
+                          return copy.bared.contains(tensor.identity()) ? std::optional(std::string()) : std::nullopt;
+                        });
     note_lost_names(before, saving.tensors());
     check_for_checkpoint(saving);
     write_one(saving, plan_checkpoint(copy.document.root(), saving));

@@ -44,8 +44,8 @@ class SlotFinder {
       const Value container = run.place() == Place::attributes ? run.whole() : holder;
       run.for_each(budget_.work(), [&](Entry child) {
         if (slot || !(child.value.is(target_) || child.value.resolved().is(target_))) return;
-        const bool is_meant = step_leads_to(child.key) ||
-                              (is_index && step_leads_to(child.key.as<std::int64_t>() - std::ssize(run)));
+        const bool is_meant =
+            step_leads_to(child.key) || (is_index && step_leads_to(child.key.as<std::int64_t>() - std::ssize(run)));
         if (is_meant) slot = Slot{container, child.key, is_index};
       });
     }
@@ -96,15 +96,19 @@ Document copy_without(const Document& source, std::span<const std::string> paths
   std::vector<Slot> slots;
   for (const std::string& path : paths) {
     const Slot slot = slot_at(source, path, follow, budget);
-    const auto is_same = [&](const Slot& other) { return other.container.is(slot.container) && other.key.is(slot.key); };
+    const auto is_same = [&](const Slot& other) {
+      return other.container.is(slot.container) && other.key.is(slot.key);
+    };
     if (std::ranges::none_of(slots, is_same)) slots.push_back(slot);
   }
   // The later items first, so that the earlier ones keep their indices.
-  std::ranges::sort(slots, std::greater(), [](const Slot& slot) { return slot.is_index ? slot.key.as<std::int64_t>() : 0; });
+  std::ranges::sort(slots, std::greater(),
+                    [](const Slot& slot) { return slot.is_index ? slot.key.as<std::int64_t>() : 0; });
 
   Builder builder;
   const Value root = builder.import(source, source.root());
-  for (const Slot& slot : slots) builder.erase(builder.import(source, slot.container), builder.import(source, slot.key));
+  for (const Slot& slot : slots)
+    builder.erase(builder.import(source, slot.container), builder.import(source, slot.key));
   return std::move(builder).finish(root);
 }
 

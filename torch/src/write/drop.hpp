@@ -13,7 +13,7 @@ namespace brine::detail {
 using FollowPath = std::function<Value(std::string_view path)>;
 
 /// A copy of `source` after Python's `del` on each path. All paths are followed before anything is removed.
-[[nodiscard]] Document copy_without(const Document& source, std::span<const std::string> paths, const FollowPath& follow,
-                                    Budget& budget);
+[[nodiscard]] Document copy_without(const Document& source, std::span<const std::string> paths,
+                                    const FollowPath& follow, Budget& budget);
 
 }  // namespace brine::detail

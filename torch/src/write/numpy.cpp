@@ -37,9 +37,9 @@ std::string npy_header(const Payload& payload) {
     fail_to_save({ErrorCode::unsupported, "NumPy cannot hold so many dimensions"}, payload.name);
   }
   const std::size_t width = item_size(payload.dtype);
-  std::string header = fmt::format("{}{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}", start,
-                                   width == 1 ? '|' : '<', *letter, width, fmt::join(shape, ", "),
-                                   shape.size() == 1 ? "," : "");
+  std::string header =
+      fmt::format("{}{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}", start, width == 1 ? '|' : '<',
+                  *letter, width, fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
   header.resize((header.size() / alignment + 1) * alignment, ' ');
   header.back() = '\n';
   store_little(&header[start.size() - 2], static_cast<std::uint16_t>(header.size() - start.size()));
@@ -49,8 +49,8 @@ std::string npy_header(const Payload& payload) {
 void check_member_name(const std::string& name) {
   constexpr std::size_t longest = UINT16_MAX - std::string_view(".npy").size();
   if (name.size() <= longest && name.find('\0') == std::string::npos && is_utf8(name, Surrogates::refuse)) return;
-  throw Error(ErrorCode::unsupported, "an .npz cannot hold this name; give it another with --rename (StateDict::rename)",
-              {.tensor = name});
+  throw Error(ErrorCode::unsupported,
+              "an .npz cannot hold this name; give it another with --rename (StateDict::rename)", {.tensor = name});
 }
 
 std::vector<Payload> array_payloads(const pytorch::StateDict& tensors, Saving& saving) {

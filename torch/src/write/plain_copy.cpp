@@ -16,28 +16,12 @@
 #include "tensor/storage_data.hpp"
 #include "write/changes.hpp"
 #include "write/module_state.hpp"
+#include "write/weights_only.hpp"
 
 namespace brine::detail {
 namespace {
 
 constexpr const char* merged_keys = "written with only the last of the keys that read alike";
-
-/// Whether `weights_only` takes the value, and it holds no other.
-bool is_plain_scalar(Value value) {
-  constexpr std::size_t longest_integer = 255;  // bytes: there is no LONG4
-  switch (value.kind()) {
-    case Kind::none:
-    case Kind::boolean:
-    case Kind::integer:
-    case Kind::floating:
-    case Kind::complex:
-    case Kind::str: return true;
-    case Kind::big_integer: return value.as<BigInt>().bytes().size() <= longest_integer;
-    case Kind::bytes: return !value.as<ByteSpan>().empty();  // an empty one is a call to `bytes`
-    case Kind::global: return torch_class_of(value) == TorchClass::plain_constant;
-    default: return false;
-  }
-}
 
 class PlainCopier {
  public:
@@ -161,15 +145,14 @@ class PlainCopier {
   }
 
   std::optional<Value> copy_torch_object(Object object) {
-    const std::optional<TorchClass> type = torch_class_of(object);
     // A hostile file may have chosen the arguments.
-    if (type == TorchClass::plain_call && !object.state() && object.args().size() <= 2 &&
+    if (is_plain_call(object) && !object.state() && object.args().size() <= 2 &&
         std::ranges::all_of(object.args(), [&](Value arg) { return is_plain_key(arg); })) {
       std::vector<Value> args;
       for (const Value arg : object.args()) args.push_back(copy_plain_key(arg));
       return builder_.call(builder_.import(source_, *object.type()), args);
     }
-    if (type == TorchClass::packed_weights && object.state()) {
+    if (is_packed_weights(object)) {
       const Value made = builder_.create(builder_.import(source_, *object.type()));
       later([this, made, object] { builder_.set_state(made, copy(*object.state())); });
       return changed("kept, as load_state_dict needs it, although weights_only=True refuses it", object, made);
@@ -207,7 +190,8 @@ class PlainCopier {
     };
     if (const std::optional<pytorch::Tensor> tensor = numpy_tensor(array, share, budget_.limits(), budget_.work())) {
       budget_.memory().spend(price::array_tensor);
-      const char* outcome = reading_of(array).is_partial ? "written as a tensor, without its other state" : "written as a tensor";
+      const char* outcome =
+          reading_of(array).is_partial ? "written as a tensor, without its other state" : "written as a tensor";
       return changed(outcome, array, pytorch::make_tensor(builder_, *tensor));
     }
     const std::optional<Items> objects = objects_in_array(array);
@@ -272,7 +256,8 @@ class PlainCopier {
   }
 
   void add_run(Dict dict, const Run& run, Value original) {
-    run.for_each(budget_.work(), [&](Entry entry) { add_entry(dict, copy_key(entry.key), copy(entry.value), original); });
+    run.for_each(budget_.work(),
+                 [&](Entry entry) { add_entry(dict, copy_key(entry.key), copy(entry.value), original); });
   }
 
   void add_entry(Dict dict, Value key, Value value, Value original) {
@@ -283,7 +268,8 @@ class PlainCopier {
 
   void fill_state_dict(Dict dict, const ModuleState& module) {
     for (const auto& [name, entry] : module.entries) {
-      add_entry(dict, builder_.str(name), entry.made ? pytorch::make_tensor(builder_, *entry.made) : copy(entry.value), dict);
+      add_entry(dict, builder_.str(name), entry.made ? pytorch::make_tensor(builder_, *entry.made) : copy(entry.value),
+                dict);
     }
     const Dict metadata = builder_.ordered_dict();
     const Value word = builder_.str("version");
@@ -322,7 +308,8 @@ class PlainCopier {
     if (is_plain_key(key)) return copy_plain_key(key);
     const KeyText spelled = key_text(key, budget_, budget_.limits().name_length.floor);
     budget_.memory().spend(price::copied_value + spelled.text.size());
-    const char* outcome = spelled.is_cut ? "as a key, written as the start of its repr" : "as a key, written as its repr";
+    const char* outcome =
+        spelled.is_cut ? "as a key, written as the start of its repr" : "as a key, written as its repr";
     return changed(outcome, key, builder_.str(spelled.text));
   }
 

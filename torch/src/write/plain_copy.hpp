@@ -12,7 +12,7 @@ namespace brine::detail {
 
 struct PlainCopy {
   Document document;
-  std::vector<std::string> notes;          ///< What became of the values that could not stay as they were.
+  std::vector<std::string> notes;         ///< What became of the values that could not stay as they were.
   std::unordered_set<const void*> bared;  ///< The tensors that had a class or attributes of their own.
 };
 

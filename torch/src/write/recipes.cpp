@@ -59,7 +59,8 @@ std::optional<Value> TensorRecipes::replace_tensor(Value value, const Tensor& te
 
   const std::optional<Object> object = value.get_if<Object>();  // the tar format has persistent ids for tensors
   const bool is_subclass = is_wrapper_subclass(tensor);
-  if (tensor.layout() == pytorch::Layout::nested || why_unsavable(tensor) || (is_subclass && !saving_.is_chosen(tensor))) {
+  if (tensor.layout() == pytorch::Layout::nested || why_unsavable(tensor) ||
+      (is_subclass && !saving_.is_chosen(tensor))) {
     // The call stays as it came, and the tensors and storages in it are spelled one by one.
     if (object && !saving_.is_chosen(tensor)) return std::nullopt;
     if (object && (is_subclass || tensor.layout() == pytorch::Layout::nested)) {

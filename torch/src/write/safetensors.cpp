@@ -64,7 +64,8 @@ void append_metadata(std::string& header, std::map<std::string, std::string> met
 }
 
 /// The header with its length in front. It lists the tensors as the state dict does.
-std::string safetensors_header(const std::vector<Payload>& payloads, const std::map<std::string, std::string>& metadata) {
+std::string safetensors_header(const std::vector<Payload>& payloads,
+                               const std::map<std::string, std::string>& metadata) {
   std::vector<std::uint64_t> offsets(payloads.size());
   std::uint64_t end = 0;
   for (const std::size_t i : widest_first(payloads)) offsets[i] = std::exchange(end, end + payloads[i].size());
@@ -75,7 +76,7 @@ std::string safetensors_header(const std::vector<Payload>& payloads, const std::
     append_header_entry(header, payloads[i], offsets[i]);
     if (header.size() >= longest_safetensors_header) {
       fail(ErrorCode::unsupported, "the names need more than the {} bytes of a safetensors header",
-                   longest_safetensors_header);
+           longest_safetensors_header);
     }
   }
   header += '}';

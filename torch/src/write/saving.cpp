@@ -33,8 +33,8 @@ void Saving::choose_by_pattern() {
 }
 
 void Saving::leave_out_repeats() {
-  const std::unordered_set<const void*> parts =
-      parts_of_wrappers(tensors_, [&](const Tensor& wrapper) { return !wrapper.why_unreadable() && is_chosen(wrapper); });
+  const std::unordered_set<const void*> parts = parts_of_wrappers(
+      tensors_, [&](const Tensor& wrapper) { return !wrapper.why_unreadable() && is_chosen(wrapper); });
   std::map<TieKey, std::string_view> first_names;
   std::vector<NamedTensor> kept;
   NameList tied;

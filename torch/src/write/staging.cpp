@@ -41,7 +41,7 @@ Staging::~Staging() {
 void Staging::write(const fs::path& name, const WriteFile& content) {
   OutputFile file(stage_ / name);
   content(file.writer());
-  file.commit(OutputFile::Sync::always);
+  file.commit(Sync::always);
   names_.push_back(name);
 }
 

@@ -26,7 +26,8 @@ std::optional<std::uint32_t> expected_crc32(const Payload& payload) {
 void Transfer::expect(std::span<const Payload> payloads) {
   for (const Payload& payload : payloads) {
     for (const pytorch::Storage& storage : storages_of(payload.tensor)) {
-      if (sources_.insert(storage.identity()).second) stored_bytes_ = add_saturating(stored_bytes_, storage.size_bytes());
+      if (sources_.insert(storage.identity()).second)
+        stored_bytes_ = add_saturating(stored_bytes_, storage.size_bytes());
     }
   }
   for (const Payload& payload : payloads) {

@@ -169,8 +169,9 @@ class StorageTrimmer {
   }
 
   [[nodiscard]] Storage range(std::uint64_t begin, std::uint64_t end) const {
-    return derived(TensorAccess::data(storage_).info, end - begin,
-                   [whole = storage_, begin](std::uint64_t at, std::size_t size) { return whole.bytes(begin + at, size); });
+    return derived(
+        TensorAccess::data(storage_).info, end - begin,
+        [whole = storage_, begin](std::uint64_t at, std::size_t size) { return whole.bytes(begin + at, size); });
   }
 
   [[nodiscard]] Storage masked(ShownUnits units, std::uint64_t end) const {
@@ -247,7 +248,8 @@ Trimming::Trimming(std::span<const Tensor> views, Budget& budget) {
     budget.work().spend(1 + view.shape().size(), price::copied_node);
     by_storage[view.storage()->identity()].push_back(&view);
   }
-  for (const auto& [identity, sharers] : by_storage) StorageTrimmer(*sharers[0]->storage(), views_, budget).trim(sharers);
+  for (const auto& [identity, sharers] : by_storage)
+    StorageTrimmer(*sharers[0]->storage(), views_, budget).trim(sharers);
 }
 
 const Tensor& Trimming::view_for(const Tensor& view) const {

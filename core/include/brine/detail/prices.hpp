@@ -41,6 +41,8 @@ inline constexpr std::uint64_t viewed_array = 16 * node;
 inline constexpr std::uint64_t marked_element = 4;
 /// Making, syncing and renaming one file.
 inline constexpr std::uint64_t output_file = 4 * exception;
+/// Formatting one element of a tensor.
+inline constexpr std::uint64_t printed_element = 8 * node;
 
 // Memory.
 

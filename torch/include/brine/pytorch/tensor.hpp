@@ -12,6 +12,10 @@
 #include <string_view>
 #include <vector>
 
+namespace brine {
+struct KnownType;
+}
+
 namespace brine::detail {
 
 struct TensorData;
@@ -168,6 +172,9 @@ class Tensor {
   [[nodiscard]] std::optional<Quantization> quantization() const;
   /// The tensors in a nested one. It reads their sizes. Any other layout is `ErrorCode::wrong_type`.
   [[nodiscard]] std::vector<Tensor> components() const;
+
+  /// How a value that this hangs on is read: as an array. See <brine/reading.hpp>.
+  [[nodiscard]] static const KnownType& known_type();
 
  private:
   explicit Tensor(std::shared_ptr<const detail::TensorData> data) noexcept : data_(std::move(data)) {}

@@ -1,0 +1,42 @@
+#include "write/weights_only.hpp"
+
+#include <brine/dtype.hpp>
+
+#include <algorithm>
+
+#include "tensor/storage_classes.hpp"
+
+namespace brine::detail {
+
+bool is_plain_scalar(Value value) {
+  constexpr std::size_t longest_integer = 255;  // bytes: there is no LONG4
+  switch (value.kind()) {
+    case Kind::none:
+    case Kind::boolean:
+    case Kind::integer:
+    case Kind::floating:
+    case Kind::complex:
+    case Kind::str: return true;
+    case Kind::big_integer: return value.as<BigInt>().bytes().size() <= longest_integer;
+    case Kind::bytes: return !value.as<ByteSpan>().empty();  // an empty one is a call to `bytes`
+    case Kind::global:
+      return value.as<Global>().module() == "torch" &&
+             std::ranges::count(torch_constants(), value.as<Global>().name()) != 0;
+    default: return false;
+  }
+}
+
+bool is_plain_call(Object object) {
+  return object.is_a("torch", "Size") || object.is_a("torch", "device") ||
+         object.is_a("torch.serialization", "_get_layout");
+}
+
+bool is_packed_weights(Object object) {
+  const std::optional<Tuple> state = object.state().value_or(Value()).get_if<Tuple>();
+  const std::optional<Str> type = state && state->size() == 2 ? (*state)[1].get_if<Str>() : std::nullopt;
+  return type && object.is_a("torch", "ScriptObject") &&
+         (type->view().starts_with("__torch__.torch.classes.rnn.") ||
+          type->view().starts_with("__torch__.torch.classes.quantized."));
+}
+
+}  // namespace brine::detail
