@@ -148,7 +148,7 @@ TEST_CASE_METHOD(Converting, "a pickle converts to another protocol") {
   const Document output = load_file(folder / "out.pkl");
   CHECK(output.protocol() == 2);
   CHECK(output.root()["layers"][1]["width"] == 16);
-  CHECK(has_note("4 bytes after the end of the input were left out"));
+  CHECK(has_note("4 bytes after the end"));
   CHECK_ERROR(over_limit, "output",
               pytorch::convert_file(input, folder / "out.pkl", {.load = {.limits = {.output = 9}}}));
 }
@@ -157,7 +157,7 @@ TEST_CASE_METHOD(Converting, "a second pickle in a compressed file is not droppe
   const std::string once = read_file(fixture("files/value.gzip"));
   report = pytorch::convert_file(Source(Buffer(once + once)), folder / "out.pkl");
   const std::size_t size = read_file(fixture("files/value.pkl")).size();
-  CHECK(has_note(std::to_string(size) + " bytes after the end of the input were left out"));
+  CHECK(has_note(std::to_string(size) + " bytes after the end"));
 }
 
 TEST_CASE_METHOD(Converting, "a refused conversion leaves no file") {

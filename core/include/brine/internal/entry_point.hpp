@@ -5,6 +5,9 @@
 
 namespace brine::detail {
 
+/// The size of a graph with every shared node counted once: about that of its pickle.
+[[nodiscard]] std::uint64_t pickled_size(Value root);
+
 /// The only maker of budgets. A public function calls it once, and passes the budget down by reference.
 class EntryPoint {
  public:
