@@ -142,7 +142,9 @@ Node PythonNotation::object(Value value) {
 std::optional<Node> PythonNotation::known(Value object) {
   const KnownType* row = known_type_of(object);
   if (row == nullptr) return std::nullopt;
-  if (row->repr) return lines_of(row->repr(object, meter_.views(), is_abridged()));
+  // Even `repr` abridges a tensor, as PyTorch's does.
+  const bool abridges = is_abridged() || (options_ == nullptr && row->role == Role::array);
+  if (row->repr) return lines_of(row->repr(object, meter_.views(), abridges));
   const Reading reading = reading_of(object);
   if (reading.is_guess || reading.is_partial || reading.content.is(object)) return std::nullopt;
   if (reading.role == Role::sequence) return sequence("[", reading.content.as<Items>(), "]");

@@ -56,10 +56,8 @@ const brine::KnownType& brine::pytorch::Tensor::known_type() {
       .role = Role::array,
       .elements = detail::tensor_elements,
       .is_scalar = [](Value value) { return value.native<Tensor>().shape().empty(); },
-      .repr =
-          [](Value value, Conversion& conversion, bool abridged) {
-            return detail::tensor_text(value.native<Tensor>(), abridged, conversion.limits(), conversion.work());
-          },
+      .repr = [](Value value, Conversion& conversion,
+                 bool abridged) { return detail::tensor_text(value.native<Tensor>(), abridged, conversion.budget()); },
   };
   return row;
 }

@@ -184,7 +184,8 @@ std::vector<std::string> suffixes_of(const Tensor& tensor, bool shows_elements) 
 
 }  // namespace
 
-std::string tensor_text(const Tensor& tensor, bool abridged, const Limits& limits, Account& work) {
+std::string tensor_text(const Tensor& tensor, bool abridged, Budget& budget) {
+  Account& work = budget.work();
   constexpr std::uint64_t most_unabridged = 1000;
   const TensorData& data = data_of(tensor);
   const bool is_readable = !tensor.why_unreadable() && kind_of(tensor.dtype()) != DTypeKind::opaque;
@@ -194,7 +195,8 @@ std::string tensor_text(const Tensor& tensor, bool abridged, const Limits& limit
     const std::uint64_t fetches = storages_of(tensor).size() + data.rank();
     work.spend(excerpt.count(), price::printed_element + fetches * price::node);
     if (!data.is_plain()) work.spend(read_cost(tensor));
-    check_limit(&Limits::memory, limits, add_saturating(0, excerpt.count(), price::table_entry + 3 * data.rank()));
+    check_limit(&Limits::memory, budget.limits(),
+                add_saturating(0, excerpt.count(), price::table_entry + 3 * data.rank()));
     text += nested_text(excerpt);
   } else {
     text += is_readable ? "[]" : "...";

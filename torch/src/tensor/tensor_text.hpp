@@ -9,7 +9,6 @@ namespace brine::detail {
 
 /// A tensor as PyTorch prints it. With `abridged`, one of more than 1000 elements shows only the ends of each
 /// dimension.
-[[nodiscard]] std::string tensor_text(const pytorch::Tensor& tensor, bool abridged, const Limits& limits,
-                                      Account& work);
+[[nodiscard]] std::string tensor_text(const pytorch::Tensor& tensor, bool abridged, Budget& budget);
 
 }  // namespace brine::detail

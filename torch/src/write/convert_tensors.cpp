@@ -3,6 +3,7 @@
 #include <brine/internal/fail.hpp>
 
 #include "naming/naming.hpp"
+#include "open/checkpoint_data.hpp"
 #include "tensor/factories.hpp"
 #include "write/drop.hpp"
 #include "write/left_out.hpp"
@@ -116,13 +117,13 @@ class TensorConversion {
     if (options_.under) names.push_back(start + '.');
     if (options_.under && tensors.size() == 1) names.push_back(start);  // a tensor under its own key
     note_names("left out, as the output holds only tensors",
-               values_beside(document().root(), std::move(names), budget_));
-    note_loose_calls(input_.document(), report_);
+               values_beside((rest_ ? *rest_ : structure_of(input_)).root(), std::move(names), budget_));
+    note_loose_calls(structure_of(input_), report_);
   }
 
   void write_as_it_is() {
     Saving saving(input_tensors(Listing::all), save_, budget_);
-    if (rest_) note_loose_calls(input_.document(), report_);
+    if (rest_) note_loose_calls(structure_of(input_), report_);
     write_one(saving, plan_checkpoint(document().root(), saving, rest_ ? nullptr : &input_.document()));
   }
 
@@ -131,7 +132,7 @@ class TensorConversion {
     count_hidden(before);
     const PlainCopy copy = copy_plain_data(document(), budget_);
     report_.notes.insert(report_.notes.end(), copy.notes.begin(), copy.notes.end());
-    note_loose_calls(input_.document(), report_);
+    note_loose_calls(structure_of(input_), report_);
 
     Saving saving(name_tensors(copy.document, copy.document.root(), {}, budget_), save_, budget_);
     saving.note_tensors("written as a plain tensor, without the class or attributes that it had",

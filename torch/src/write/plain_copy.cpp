@@ -65,12 +65,18 @@ class PlainCopier {
     }
   }
 
-  /// Looks into an array of objects that has no dimensions, which is how `numpy.save` holds a dict.
+  /// Looks through mere wrappers, and arrays of objects with no dimensions, which is how `numpy.save` holds a dict.
   Value unwrapped(Value value) {
-    while (const std::optional<Items> elements = objects_in_array(value)) {
-      if (elements->size() != 1 || !read_numpy_array(value, budget_.limits(), budget_.work()).shape().empty()) break;
-      budget_.memory().spend(price::copied_value);  // which also ends a cycle of such arrays
-      value = changed("written as its one element", value, (*elements)[0]);
+    while (value.kind() == Kind::object && !copies_.contains(value.identity())) {
+      const Reading reading = reading_of(value);
+      std::optional<Value> inner;
+      if (reading.role == Role::opaque && !reading.is_partial && !reading.content.is(value)) inner = reading.content;
+      if (const std::optional<Items> elements = objects_in_array(value); elements && elements->size() == 1) {
+        if (read_numpy_array(value, budget_.limits(), budget_.work()).shape().empty()) inner = (*elements)[0];
+      }
+      if (!inner) break;
+      budget_.memory().spend(price::copied_value);  // which also ends a cycle of wrappers
+      value = changed("written as the one value that it holds", value, *inner);
     }
     return value;
   }
@@ -165,7 +171,7 @@ class PlainCopier {
   }
 
   Value copy_reading(Object object, const Reading& reading) {
-    if (reading.role == Role::array) return copy_array(object);
+    if (reading.role == Role::array) return copy_array(reading.content);
     if (reading.is_partial) return dict_of_parts(object);
     switch (reading.role) {
       case Role::missing:
@@ -184,7 +190,7 @@ class PlainCopier {
     }
   }
 
-  Value copy_array(Object array) {
+  Value copy_array(Value array) {
     const auto share = [&](ByteSpan bytes, DType dtype, bool is_big_endian) {
       return memory_storage({.dtype = dtype, .is_big_endian = is_big_endian}, source_.share(bytes));
     };
