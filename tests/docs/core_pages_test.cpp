@@ -44,3 +44,18 @@ TEST_CASE("the examples of custom classes") {
   CHECK_NOTHROW(brine::load_file(path, options));
   CHECK_ERROR(refused, "os.system", brine::load(std::string("cos\nsystem\n."), options));
 }
+
+TEST_CASE("the example of a known type") {
+  const auto path = brine::test::fixture("pickles/objects-p4.pkl");
+
+  brine::Registry classes;
+  classes.add_type({
+      .spellings = {{"geo", "Point"}},
+      .read = [](brine::Object point) { return brine::Reading{brine::Role::number, point.attr("y")}; },
+  });
+
+  const brine::Document document = brine::load_file(path, {.classes = &classes});
+  const double y = document.root()["point"].as<double>();
+
+  CHECK(y == -2.0);
+}
