@@ -56,17 +56,17 @@ class Cursor {
 
   /// Up to the next line feed, which is consumed but left out.
   [[gnu::always_inline]] std::string_view line() {
-    std::size_t size = short_text::line_size(window());
+    std::size_t size = short_text::line_size({next_, available()});
     if (size == short_text::not_short) [[unlikely]] {
       while_parked([&input = input_, &size] { size = input.refill_line(); });
     }
     return {std::exchange(next_, next_ + size + 1), size};
   }
 
-  /// What can be read without asking the input for more.
-  [[nodiscard]] std::string_view window() const noexcept { return {next_, available()}; }
-  /// Passes over the start of `window()`.
-  void skip_in_window(std::size_t size) noexcept { next_ += size; }
+  [[gnu::always_inline]] std::optional<std::uint32_t> short_decimal_line() noexcept {
+    return short_text::take_decimal_line(next_, available());
+  }
+
   /// How many bytes may be touched from the start of `text`, which was just read.
   [[nodiscard]] std::size_t readable_from(std::string_view text) const noexcept { return end_ - text.data(); }
 

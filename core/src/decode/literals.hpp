@@ -32,11 +32,11 @@ class Literals {
   Cell python2_string(std::string_view bytes);
 
   [[gnu::always_inline]] Cell int_line(Cursor& input) {
-    const std::optional<std::uint32_t> number = short_decimal_line(input);
+    const std::optional<std::uint32_t> number = input.short_decimal_line();
     return number ? Cell::small_int(*number) : any_int_line(input.line());
   }
   [[gnu::always_inline]] std::uint64_t index_line(Cursor& input) {
-    const std::optional<std::uint32_t> index = short_decimal_line(input);
+    const std::optional<std::uint32_t> index = input.short_decimal_line();
     return index ? *index : any_index_line(input.line());
   }
   [[gnu::always_inline]] Cell unicode_line(Cursor& input) {
@@ -52,12 +52,6 @@ class Literals {
   Cell name_line(std::string_view text);
 
  private:
-  [[gnu::always_inline]] static std::optional<std::uint32_t> short_decimal_line(Cursor& input) noexcept {
-    const std::optional<short_text::Decimal> decimal = short_text::decimal_line(input.window());
-    if (!decimal) return std::nullopt;
-    input.skip_in_window(decimal->line_size);
-    return decimal->number;
-  }
   static void require_utf8(std::string_view text);
   /// What a counted str is read as.
   [[nodiscard]] Tag tag_for(std::string_view text) const;

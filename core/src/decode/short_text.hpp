@@ -42,8 +42,7 @@ inline bool has_high_bit(std::size_t size, std::uint64_t first, std::uint64_t se
 /// ASCII with no backslash.
 [[gnu::always_inline]] inline bool is_verbatim(std::string_view text, std::size_t readable) noexcept {
   const auto marked = [](std::uint64_t bytes) { return bytes | matches(bytes, '\\'); };
-  return text.size() <= 16 && readable >= 16 &&
-         !has_high_bit(text.size(), marked(word(text)), marked(word(text, 8)));
+  return text.size() <= 16 && readable >= 16 && !has_high_bit(text.size(), marked(word(text)), marked(word(text, 8)));
 }
 
 /// The place of the first line feed, or `not_short`.
@@ -57,22 +56,20 @@ inline std::size_t line_size(std::string_view text) noexcept {
   return not_short;
 }
 
-struct Decimal {
-  std::uint32_t number;
-  std::uint32_t line_size;  ///< With the line feed.
-};
-
-/// A line of one to seven digits with no leading zero, if `text` starts with one.
-[[gnu::always_inline]] inline std::optional<Decimal> decimal_line(std::string_view text) noexcept {
-  if (text.size() < 8) return std::nullopt;
+/// Takes a line of one to seven digits with no leading zero, if that comes `next`.
+[[gnu::always_inline]] inline std::optional<std::uint32_t> take_decimal_line(const char*& next,
+                                                                             std::size_t readable) noexcept {
+  if (readable < 8) return std::nullopt;
+  const std::string_view text(next, 8);
   const std::uint64_t values = word(text) ^ (ones * '0');
   const unsigned size = std::countr_zero(((values + ones * (0x80 - 10)) | values) & high_bits) / 8;
   if (size == 0 || size == 8 || text[size] != '\n' || (size > 1 && text[0] == '0')) return std::nullopt;
+  next += size + 1;
   // Pairs of digits, then fours, then all eight.
   std::uint64_t number = values << (64 - 8 * size);
   number = (number * 10 + (number >> 8U)) & 0x00FF00FF00FF00FF;
   number = (number * 100 + (number >> 16U)) & 0x0000FFFF0000FFFF;
-  return Decimal{static_cast<std::uint32_t>(number * 10000 + (number >> 32U)), size + 1};
+  return static_cast<std::uint32_t>(number * 10000 + (number >> 32U));
 }
 
 }  // namespace brine::detail::short_text
