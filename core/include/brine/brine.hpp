@@ -11,10 +11,12 @@
 #include <brine/known_type.hpp>
 #include <brine/load.hpp>
 #include <brine/load_each.hpp>
+#include <brine/npy.hpp>
 #include <brine/numpy.hpp>
 #include <brine/python.hpp>
 #include <brine/reading.hpp>
 #include <brine/registry.hpp>
+#include <brine/scipy.hpp>
 #include <brine/text.hpp>
 #include <brine/value.hpp>
 #include <brine/version.hpp>

@@ -30,6 +30,8 @@ struct KnownType {
   std::function<bool(Object)> recognises{};
   /// Whether strict mode allows the spellings.
   bool is_data = true;
+  /// For a function that calls what it is given: whether strict mode allows one call, judged by its arguments.
+  std::function<bool(Object)> has_data_arguments{};
 
   /// The role, if all such objects have the same. With neither `read` nor `build`, the object is its own content.
   std::optional<Role> role{};

@@ -29,6 +29,10 @@ using Shape = std::vector<std::int64_t>;
 [[nodiscard]] bool is_scalar(Value value) noexcept;
 [[nodiscard]] bool is_dtype(Value value) noexcept;
 
+/// What the subclass of an array saved besides the elements, such as a unit: most often one dict of attributes. It is
+/// empty for NumPy's own classes, and for any other value.
+[[nodiscard]] std::vector<Value> own_state(Value array);
+
 enum class Kind {
   boolean,
   signed_integer,
@@ -61,13 +65,15 @@ class Dtype {
   explicit Dtype(Value dtype, const Limits& limits = {});
   /// A dtype that NumPy lacks, such as bfloat16, is `ErrorCode::unsupported`.
   Dtype(DType dtype);
-  /// From NumPy's `dtype.str`, such as "<f4", "U8", "M8[ns]" or "O".
+  /// From NumPy's `dtype.str`, such as "<f4", "U8", "M8[ns]" or "O"; or the name of a type of ml_dtypes, such as
+  /// "bfloat16". An array that is made with one of those needs that package to load.
   [[nodiscard]] static Dtype parse(std::string_view code);
   [[nodiscard]] static Dtype record(std::vector<Field> fields, std::size_t item_size);
   [[nodiscard]] static Dtype subarray(Dtype base, Shape shape);
 
   [[nodiscard]] Kind kind() const noexcept;
-  /// The same type as a tensor's. Long doubles have none: their format depends on the machine that wrote them.
+  /// The same type as a tensor's. Long doubles have none: their format depends on the machine that wrote them. Nor
+  /// have the types of ml_dtypes that PyTorch lacks, such as int4, which can be read but not viewed.
   [[nodiscard]] std::optional<DType> numeric() const noexcept;
   [[nodiscard]] std::size_t item_size() const noexcept;
   [[nodiscard]] bool is_big_endian() const noexcept;
@@ -150,7 +156,8 @@ class Scalar {
   std::optional<Value> object_;
 };
 
-/// An `ndarray`, or an instance of a subclass. Elements are numbered in row-major order, however they are stored.
+/// An `ndarray`, an instance of a subclass, or a JAX array. Elements are numbered in row-major order, however they are
+/// stored.
 class Array {
  public:
   /// Checks the shape against the data, and copies none of it.

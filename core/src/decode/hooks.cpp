@@ -108,6 +108,11 @@ void Hooks::note_object(Cell made, std::uint64_t offset) {
   if (options_.strict && is_unknown_lookup(made)) {
     fail(ErrorCode::refused, "strict mode refuses a class or function that the pickle computes instead of naming");
   }
+  const KnownType* const row = options_.strict ? known_type_of(value_of(made)) : nullptr;
+  if (row != nullptr && row->has_data_arguments && !row->has_data_arguments(handle_to<Object>(made))) {
+    fail(ErrorCode::refused, "strict mode refuses {} with these arguments, which make it call some other function",
+         brief(handle_to<Global>(type_of(object))));
+  }
 
   const Reconstructor* reconstructor = reconstructor_of(made);
   if (reconstructor == nullptr || !Access::make(*reconstructor)) return;

@@ -14,7 +14,7 @@ struct BuiltinName {
   Builtin builtin;
 };
 
-constexpr std::array<BuiltinName, 15> builtin_names{{
+constexpr std::array<BuiltinName, 19> builtin_names{{
     {"builtins", "object", Builtin::object},
     {"builtins", "list", Builtin::list},
     {"builtins", "dict", Builtin::dict},
@@ -30,6 +30,10 @@ constexpr std::array<BuiltinName, 15> builtin_names{{
     {"copyreg", "__newobj__", Builtin::newobj},
     {"copyreg", "__newobj_ex__", Builtin::newobj_ex},
     {"functools", "partial", Builtin::partial},
+    {"dill._dill", "_get_attr", Builtin::dill_get_attr},
+    {"dill.dill", "_get_attr", Builtin::dill_get_attr},
+    {"dill._dill", "_import_module", Builtin::dill_import_module},
+    {"dill.dill", "_import_module", Builtin::dill_import_module},
 }};
 
 /// One call of a global or object.
@@ -38,7 +42,7 @@ class Call {
   Call(Graph& graph, Cell callee, Cell args) : graph_(graph), callee_(callee), tuple_(args), args_(items_of(args)) {}
 
   Cell resolve() {
-    switch (builtin_of(callee_)) {
+    switch (builtin_of(global_named_by(callee_))) {
       case Builtin::set: return set(Tag::set);
       case Builtin::frozenset: return set(Tag::frozenset);
       case Builtin::complex: return complex();
@@ -50,6 +54,7 @@ class Call {
       case Builtin::newobj: return newobj();
       case Builtin::newobj_ex: return newobj_ex();
       case Builtin::getattr: return getattr();
+      case Builtin::dill_get_attr: return module_attribute();
       default: return callee_.is(Tag::object) ? call_partial() : record();
     }
   }
@@ -63,7 +68,7 @@ class Call {
     return made;
   }
 
-  [[nodiscard]] std::string_view name() const { return text_of(callee_.node<GlobalNode>().name); }
+  [[nodiscard]] std::string_view name() const { return text_of(global_named_by(callee_).node<GlobalNode>().name); }
 
   void require_args(std::size_t least, std::size_t most) const {
     if (args_.size() < least || args_.size() > most) {
@@ -235,6 +240,15 @@ class Call {
     graph_.work().spend(text_of(outer.name).size() + text_of(args_[1]).size());
     const std::string dotted = std::string(text_of(outer.name)).append(".").append(text_of(args_[1]));
     return record_meaning(graph_.global(outer.module, graph_.string(Tag::str, graph_.arena().copy(dotted))));
+  }
+
+  /// dill before 0.3.5 spells a built-in function `_get_attr(_import_module("module"), "name")`.
+  Cell module_attribute() {
+    if (args_.size() != 2 || !args_[0].is(Tag::object) || !args_[1].is(Tag::str)) return record();
+    const auto& module = args_[0].node<ObjectNode>();
+    if (builtin_of(module.callee) != Builtin::dill_import_module) return record();
+    const Cells names = items_of(module.args);
+    return !names.empty() && names[0].is(Tag::str) ? record_meaning(graph_.global(names[0], args_[1])) : record();
   }
 
   /// In protocols 2 and 3, NEWOBJ_EX is spelled `partial(cls.__new__, cls, *args, **kwargs)()`.

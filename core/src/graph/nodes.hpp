@@ -103,6 +103,8 @@ enum class Builtin : std::uint8_t {
   newobj_ex,
   getattr,
   partial,
+  dill_get_attr,
+  dill_import_module,
 };
 
 struct GlobalNode {

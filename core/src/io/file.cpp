@@ -5,16 +5,6 @@
 
 namespace brine {
 
-detail::Unwrapped detail::unwrap(const Source& source, const Limits& limits) {
-  Budget budget = EntryPoint::budget(limits);
-  return unwrap(source, budget);
-}
-
-detail::LoadedFile detail::load_unwrapped(const Unwrapped& file, const LoadOptions& options) {
-  Budget budget = EntryPoint::budget(options.limits);
-  return load_unwrapped(file, options, budget);
-}
-
 FileContents read_file_contents(const Source& source, const LoadOptions& options) {
   LoadOptions fixed = options;
   fixed.limits = options.limits.for_input(source.size());

@@ -24,12 +24,6 @@ bool is_named_as_data(std::string_view name) noexcept {
   return std::ranges::any_of(suffixes, [&](std::string_view suffix) { return name.ends_with(suffix); });
 }
 
-/// These say something about the load or the caller, and nothing about one member.
-bool ends_the_load(const Error& error) noexcept {
-  return error.code() == ErrorCode::refused || error.code() == ErrorCode::over_limit ||
-         error.code() == ErrorCode::hook_failed || error.code() == ErrorCode::io;
-}
-
 /// An archive whose dict is in the graph, but still empty.
 struct PendingArchive {
   Folder folder;
@@ -201,6 +195,11 @@ class MemberLoader {
 };
 
 }  // namespace
+
+bool ends_the_load(const Error& error) noexcept {
+  return error.code() == ErrorCode::refused || error.code() == ErrorCode::over_limit ||
+         error.code() == ErrorCode::hook_failed || error.code() == ErrorCode::io;
+}
 
 LoadedFile load_members(const Folder& folder, std::span<const std::string> names, const LoadOptions& options,
                         Budget& budget, const ReadMember& read_member) {

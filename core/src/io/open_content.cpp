@@ -81,6 +81,8 @@ Buffer OpenContent::piece_at(std::uint64_t offset, std::uint64_t& decoded) {
       if (decoder->has_ended()) fail(ErrorCode::io, "the compressed data changed after it was opened");
       decode_block(*decoder);
       decoded += block_size;
+      // A reader may step back a little, as from a zip's end to its directory. The rest of the way is of no use.
+      if (decoder->position() + block_size <= offset) blocks_.pop_front();
     }
     if (!decoder->has_ended()) running_ = std::move(decoder);
   }

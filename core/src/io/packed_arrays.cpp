@@ -1,9 +1,20 @@
 #include <brine/internal/packed_arrays.hpp>
 
+#include <algorithm>
+
 namespace brine::detail {
 
 Buffer PackedArrays::add(Source elements) {
-  const std::shared_ptr<std::byte[]> room = std::make_unique_for_overwrite<std::byte[]>(elements.size());
+  // Small blocks would come from parts of the heap that are in use already.
+  constexpr std::size_t least_block = 48U << 20U;
+  constexpr std::size_t alignment = 64;
+  const std::size_t size = (elements.size() / alignment + 1) * alignment;
+  if (size > spare_.size()) {
+    block_ = std::make_unique_for_overwrite<std::byte[]>(std::max(size, least_block));
+    spare_ = {block_.get(), std::max(size, least_block)};
+  }
+  const std::shared_ptr<std::byte[]> room(block_, spare_.data());
+  spare_ = spare_.subspan(size);
   Array& array = arrays_[room.get()];
   array.elements = std::move(elements);
   array.room = room;

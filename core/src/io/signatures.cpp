@@ -116,6 +116,7 @@ Format format_after_skippable_frames(const Source& source) {
 bool is_exactly_a_pickle(const Source& source, std::string_view head, const Limits& limits) {
   // "P" is PERSID, whose line must be ASCII. This spares nearly every zip a further read.
   if (head.starts_with('P') && !is_ascii(head.substr(0, head.find('\n')))) return false;
+  if (chars_of(source.read(source.size() - 1, 1).bytes()) != ".") return false;
   const PickleExtent pickle = measure_pickle(source, limits);
   return pickle.is_whole && pickle.bytes.size() == source.size();
 }

@@ -17,6 +17,7 @@ constexpr std::size_t largest_kept_content = 16 * OpenContent::block_size;
 
 /// How often content is decoded in all before it is kept for good, so that no order of reads makes the cost grow.
 std::uint64_t most_passes(Codec codec) noexcept {
+  if (codec == Codec::zstd || codec == Codec::lz4) return 6;
   return codec == Codec::bzip2 || codec == Codec::xz || codec == Codec::lzma ? 3 : 4;
 }
 

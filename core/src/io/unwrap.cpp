@@ -47,7 +47,22 @@ void skip_old_joblib_header(Packed& packed) {
   packed.size = size;
 }
 
+/// A decoder can take long over bytes that give nothing. The file pays for its own by its size, but not for those that
+/// an outer layer made.
+void charge_for_inner_input(const Source& layer, std::uint64_t compressed_size, Budget& budget) {
+  if (!layer.offset()) budget.work().spend(compressed_size, price::inner_compressed_byte);
+}
+
+/// Members are unpacked after the budget has ended, so a zip sets aside what it may need.
+void set_aside_for(const ZipArchive& zip, Budget& budget) {
+  budget.decompressed().spend(std::min(zip.unpacked_size(), budget.decompressed().left()));
+  for (const ZipMember& member : zip.members()) {
+    if (!member.is_stored()) charge_for_inner_input(zip.source(), member.packed_size, budget);
+  }
+}
+
 Source decompressed_content(Unwrapped& file, Budget& budget, Unpacking unpacking) {
+  charge_for_inner_input(file.content, file.content.size(), budget);
   Packed packed{codec_of(file.type.format), file.content, budget.memory().left()};
   if (packed.codec == Codec::zlib) skip_old_joblib_header(packed);
   Unpacked unpacked = unpack_stream(std::move(packed), budget.decompressed(), [&](std::string_view start) {
@@ -60,10 +75,7 @@ Source decompressed_content(Unwrapped& file, Budget& budget, Unpacking unpacking
 /// Replaces `file` by what its content is, and keeps what was noted about the layers around that.
 void look_inside(Unwrapped& file, const Source& content, Budget& budget) {
   Unwrapped inner = examine(content, limits_left(budget));
-  // Members are unpacked after the budget has ended, so a zip sets aside what it may need.
-  if (const std::shared_ptr<const ZipArchive> zip = zip_of(inner)) {
-    budget.decompressed().spend(std::min(zip->unpacked_size(), budget.decompressed().left()));
-  }
+  if (const std::shared_ptr<const ZipArchive> zip = zip_of(inner)) set_aside_for(*zip, budget);
   add_rest(file, std::move(inner.rest));
   inner.notes.insert(inner.notes.begin(), file.notes.begin(), file.notes.end());
   inner.rest = std::move(file.rest);

@@ -6,6 +6,8 @@
 
 namespace brine::detail {
 
+inline constexpr std::string_view npy_magic = "\x93NUMPY";
+
 /// Dtypes nest no deeper than this, whatever the limits are, so that the few functions over them may recurse.
 inline constexpr std::size_t max_dtype_depth = 32;
 
@@ -14,6 +16,7 @@ struct NumpyDtype {
   char letter = 'V';
   std::size_t item_size = 0;
   std::optional<DType> numeric{};
+  const ExtensionType* extension = nullptr;
   bool big_endian = false;
   bool has_objects = false;
   numpy::TimeUnit time_unit{"generic", 1};
@@ -54,8 +57,19 @@ void check_dtype_depth(std::size_t depth);
 [[nodiscard]] DType number_dtype(const numpy::Dtype& dtype);
 /// The code without a byte order or time unit: "f4", "U3".
 [[nodiscard]] std::string type_code_text(const numpy::Dtype& dtype);
+/// "[ns]", or nothing.
+[[nodiscard]] std::string time_unit_suffix(const numpy::Dtype& dtype);
 [[nodiscard]] char byte_order_of(const numpy::Dtype& dtype) noexcept;
 [[nodiscard]] std::size_t field_index(const numpy::Dtype& dtype, std::string_view name);
+/// The format of a type of ml_dtypes that no tensor has, or null.
+[[nodiscard]] const NarrowFormat* narrow_format_of(const numpy::Dtype& dtype) noexcept;
+/// `convert_elements` for such a type.
+void convert_narrow(const NarrowFormat& format, ByteSpan codes, std::span<std::byte> output, DType target);
+/// A bool, int, float, complex or NumPy scalar, as one element of `target`.
+void read_python_number(Value number, std::span<std::byte> output, DType target);
+void require_nothing_masked(const numpy::Array& array);
+/// Passes on the elements of an array without objects, as they are stored but in row-major order.
+void stream_stored_elements(const numpy::Array& array, const Writer& output);
 /// A field of a record that was saved as a tuple.
 [[nodiscard]] Value listed_field(Value record, std::size_t index);
 

@@ -22,6 +22,10 @@ Strided stored_numbers(const numpy::Array& array) {
   return {array.stored_bytes(), layout, array.dtype().is_big_endian()};
 }
 
+void append_dims(numpy::Shape& shape, Dims more) { shape.insert(shape.end(), more.begin(), more.end()); }
+
+}  // namespace
+
 void require_nothing_masked(const numpy::Array& array) {
   const auto mask = array.mask();
   if (!mask) return;
@@ -33,9 +37,25 @@ void require_nothing_masked(const numpy::Array& array) {
   }
 }
 
-void append_dims(numpy::Shape& shape, Dims more) { shape.insert(shape.end(), more.begin(), more.end()); }
-
-}  // namespace
+void stream_stored_elements(const numpy::Array& array, const Writer& output) {
+  constexpr std::uint64_t piece_size = 1U << 20U;
+  const std::uint64_t size = numpy_byte_size(array.shape(), array.dtype().item_size());
+  if (size == 0) return;
+  if (array.stored_bytes().empty()) fail(ErrorCode::unsupported, "a field of records with objects has no stored bytes");
+  // Any dtype is copied as one more dimension, of bytes.
+  numpy::Shape shape = array.shape();
+  numpy::Shape strides = array.strides();
+  shape.push_back(static_cast<std::int64_t>(array.dtype().item_size()));
+  strides.push_back(1);
+  const Layout layout{DType::uint8, shape, strides};
+  if (is_contiguous(layout)) return output(array.stored_bytes().first(size));
+  std::vector<std::byte> piece;
+  for (std::uint64_t done = 0; done < size; done += piece.size()) {
+    piece.resize(std::min(piece_size, size - done));
+    copy_elements({array.stored_bytes(), layout}, DType::uint8, piece, {.first = done});
+    output(piece);
+  }
+}
 
 Strided strided_of(const numpy::Array& array) {
   const Strided numbers = stored_numbers(array);
@@ -123,13 +143,20 @@ Items Array::objects() const {
 ByteSpan Array::view(DType target) const { return detail::view_elements(detail::strided_of(*this), target); }
 
 void Array::read_range(std::size_t first, std::span<std::byte> output, DType target, unsigned threads) const {
-  if (!objects_) {
+  const detail::NarrowFormat* const narrow = detail::narrow_format_of(dtype_);
+  if (!objects_ && narrow == nullptr) {
     return detail::copy_elements(detail::strided_of(*this), target, output, {.first = first, .threads = threads});
   }
   const std::size_t size = item_size(target);
   if (output.size() % size != 0 || first > size_ || output.size() / size > size_ - first) {
     detail::fail(ErrorCode::invalid_argument, "a buffer of {} bytes cannot be filled with {} from element {} of {}",
                  output.size(), name_of(target), first, size_);
+  }
+  if (!objects_) {
+    detail::require_nothing_masked(*this);
+    std::vector<std::byte> codes(output.size() / size);
+    detail::copy_elements({data_.bytes, {DType::uint8, shape_, data_.strides}}, DType::uint8, codes, {.first = first});
+    return detail::convert_narrow(*narrow, codes, output, target);
   }
   for (std::size_t i = 0; i < output.size() / size; ++i)
     (*this)[first + i].read(output.subspan(i * size, size), target);

@@ -24,13 +24,9 @@ Value Converter<numpy::Array>::make(Builder& builder, const numpy::Array& array)
   if (array.subclass() || array.mask() || (array.element_count() > 0 && array[0].object())) {
     detail::fail(ErrorCode::unsupported, "an array with objects, a mask or a class of its own needs Builder::import");
   }
-  // Any dtype is copied as one more dimension, of bytes.
-  numpy::Shape shape = array.shape();
-  numpy::Shape strides = array.strides();
-  shape.push_back(static_cast<std::int64_t>(array.dtype().item_size()));
-  strides.push_back(1);
-  std::vector<std::byte> data(detail::element_count(shape));
-  if (!data.empty()) detail::copy_elements({array.stored_bytes(), {DType::uint8, shape, strides}}, DType::uint8, data);
+  std::vector<std::byte> data;
+  data.reserve(array.element_count() * array.dtype().item_size());
+  detail::stream_stored_elements(array, [&](ByteSpan piece) { data.insert(data.end(), piece.begin(), piece.end()); });
   return numpy::make_array(builder, array.dtype(), array.shape(), std::move(data));
 }
 

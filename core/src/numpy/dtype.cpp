@@ -27,7 +27,7 @@ constexpr std::uint64_t work_per_part = 8 * price::node;
 std::optional<numpy::Kind> kind_of_code(TypeCode code) noexcept {
   using enum numpy::Kind;
   const std::size_t size = code.item_size;
-  const bool is_numeric = numeric_dtype(code).has_value();
+  const bool is_numeric = numeric_dtype(code) || code.extension != nullptr;
   const auto when = [](bool is_valid, numpy::Kind kind) { return is_valid ? std::optional(kind) : std::nullopt; };
   switch (code.letter) {
     case 'b': return when(is_numeric, boolean);
@@ -102,6 +102,7 @@ numpy::Dtype NumpyAccess::wrap(NumpyDtype node) {
 }
 
 std::optional<DType> numeric_dtype(TypeCode code) noexcept {
+  if (code.extension != nullptr) return code.extension->dtype;
   for (const auto [letter, dtype] : numeric_codes) {
     if (letter == code.letter && item_size(dtype) == code.item_size) return dtype;
   }
@@ -116,6 +117,7 @@ numpy::Dtype plain_dtype(TypeCode code, bool big_endian, numpy::TimeUnit unit) {
   NumpyDtype node{.kind = *kind, .letter = code.letter, .item_size = code.item_size, .numeric = numeric_dtype(code)};
   node.has_objects = kind == numpy::Kind::object || kind == numpy::Kind::string;
   node.time_unit = unit;
+  node.extension = code.extension;
   node.big_endian = big_endian && code.item_size != 1 && !node.has_objects && code.letter != 'S' && code.letter != 'V';
   return NumpyAccess::wrap(std::move(node));
 }
@@ -124,11 +126,27 @@ DType number_dtype(const numpy::Dtype& dtype) {
   if (const auto numeric = dtype.numeric()) return *numeric;
   const numpy::Kind kind = dtype.kind();
   if (kind == numpy::Kind::datetime || kind == numpy::Kind::timedelta) return DType::int64;
+  if (narrow_format_of(dtype) != nullptr) {
+    fail(ErrorCode::unsupported, "no tensor or C++ type has the dtype {}, so it can only be copied", dtype.name());
+  }
   if (kind == numpy::Kind::floating || kind == numpy::Kind::complex) {
     fail(ErrorCode::unsupported, "the format of {} depends on the machine that wrote it; save it as float64",
          dtype.name());
   }
   fail(ErrorCode::wrong_type, "expected numbers, found dtype {}", dtype.name().substr(0, 200));
+}
+
+bool is_extension_dtype(const numpy::Dtype& dtype) noexcept { return NumpyAccess::node(dtype).extension != nullptr; }
+
+const NarrowFormat* narrow_format_of(const numpy::Dtype& dtype) noexcept {
+  const ExtensionType* const type = NumpyAccess::node(dtype).extension;
+  return type != nullptr && !type->dtype ? &type->narrow : nullptr;
+}
+
+void convert_narrow(const NarrowFormat& format, ByteSpan codes, std::span<std::byte> output, DType target) {
+  std::vector<float> values(codes.size());
+  widen_narrow(format, codes, values);
+  convert_elements(std::as_bytes(std::span(values)), DType::float32, output, target);
 }
 
 std::size_t field_index(const numpy::Dtype& dtype, std::string_view name) {
@@ -148,6 +166,9 @@ Dtype::Dtype(DType dtype) : Dtype(detail::plain_dtype(detail::code_of_numeric(dt
 Dtype Dtype::parse(std::string_view code) {
   const bool big_endian = code.starts_with('>');
   if (code.find_first_of("<>|=") == 0) code.remove_prefix(1);
+  if (const detail::ExtensionType* const type = detail::find_extension_type(code)) {
+    return detail::plain_dtype(detail::code_of_extension(*type), big_endian);
+  }
   const std::size_t bracket = code.find_first_of("Mm") == 0 ? code.find('[') : std::string_view::npos;
   const detail::TypeCode type = detail::parse_type_code(code.substr(0, bracket));
   if (bracket == std::string_view::npos) return detail::plain_dtype(type, big_endian);

@@ -25,17 +25,14 @@ std::string joined(const Range& range, Spell spell) {
   return text;
 }
 
-std::string unit_suffix(const numpy::Dtype& dtype) {
-  const auto [name, multiple] = dtype.time_unit();
-  if (name == "generic") return {};
-  return multiple == 1 ? fmt::format("[{}]", name) : fmt::format("[{}{}]", multiple, name);
-}
-
 /// "<f4", "u1", "<M8[ns]", "S".
 std::string short_name(const numpy::Dtype& dtype) {
+  if (const ExtensionType* const type = NumpyAccess::node(dtype).extension) {
+    return fmt::format("{}{}", dtype.is_big_endian() ? ">" : "", type->name);
+  }
   if (dtype.kind() == numpy::Kind::boolean) return "?";
   if (dtype.kind() == numpy::Kind::object) return "O";
-  std::string name = type_code_text(dtype) + unit_suffix(dtype);
+  std::string name = type_code_text(dtype) + time_unit_suffix(dtype);
   if (dtype.item_size() == 0) name.pop_back();
   const char order = byte_order_of(dtype);
   return order == '|' ? name : order + name;
@@ -95,6 +92,12 @@ std::string type_code_text(const numpy::Dtype& dtype) {
   return fmt::format("{}{}", NumpyAccess::node(dtype).letter, dtype.kind() == numpy::Kind::unicode ? size / 4 : size);
 }
 
+std::string time_unit_suffix(const numpy::Dtype& dtype) {
+  const auto [name, multiple] = dtype.time_unit();
+  if (name == "generic") return {};
+  return multiple == 1 ? fmt::format("[{}]", name) : fmt::format("[{}{}]", multiple, name);
+}
+
 char byte_order_of(const numpy::Dtype& dtype) noexcept {
   if (dtype.is_big_endian()) return '>';
   const bool has_order = std::string_view("SVOT").find(NumpyAccess::node(dtype).letter) == std::string_view::npos;
@@ -106,14 +109,14 @@ char byte_order_of(const numpy::Dtype& dtype) noexcept {
 namespace brine::numpy {
 
 std::string Dtype::name() const {
-  if (is_big_endian()) return detail::short_name(*this);
+  if (is_big_endian() || node_->extension != nullptr) return detail::short_name(*this);
   if (const auto dtype = numeric()) return std::string(name_of(*dtype));
   switch (kind()) {
     case Kind::floating: return fmt::format("float{}", 8 * item_size());
     case Kind::complex: return fmt::format("complex{}", 8 * item_size());
     case Kind::string: return "StringDType()";
-    case Kind::datetime: return "datetime64" + detail::unit_suffix(*this);
-    case Kind::timedelta: return "timedelta64" + detail::unit_suffix(*this);
+    case Kind::datetime: return "datetime64" + detail::time_unit_suffix(*this);
+    case Kind::timedelta: return "timedelta64" + detail::time_unit_suffix(*this);
     case Kind::object: return "object";
     case Kind::record:
     case Kind::subarray: return detail::dtype_expression(*this);

@@ -1,7 +1,10 @@
 #include "numpy/forms.hpp"
 
+#include "graph/access.hpp"
+
 #include <brine/internal/describe.hpp>
 #include <brine/internal/fail.hpp>
+#include <brine/known_type.hpp>
 
 #include <charconv>
 
@@ -12,37 +15,19 @@ namespace {
 constexpr std::string_view portable_multiarray = "numpy.core.multiarray";
 constexpr std::int64_t flag_for_objects = 0x01;
 
-std::optional<Global> type_of(Value value) noexcept {
-  const auto object = value.get_if<Object>();
-  return object ? object->type() : std::nullopt;
+std::optional<NumpyForm> form_of(Value value) noexcept {
+  const auto* const form = tag_of<NumpyForm>(value);
+  return form != nullptr ? std::optional(*form) : std::nullopt;
 }
 
-bool is_core_function(Value value, std::string_view submodule, std::string_view name) noexcept {
-  const auto type = type_of(value);
-  if (!type || type->name() != name) return false;
-  for (const std::string_view package : {"numpy.core.", "numpy._core."}) {
-    if (!type->module().starts_with(package)) continue;
-    const std::string_view rest = type->module().substr(package.size());
-    return rest == submodule || rest == "_multiarray_umath";
-  }
-  return false;
-}
-
-bool is_call_of(Value value, std::string_view module, std::string_view name) noexcept {
-  const auto type = type_of(value);
-  return type && type->is(module, name);
-}
-
-bool is_reconstructed(Value value) noexcept {
-  return is_core_function(value, "multiarray", "_reconstruct") || is_core_function(value, "_internal", "_reconstruct");
-}
-bool is_from_buffer(Value value) noexcept { return is_core_function(value, "numeric", "_frombuffer"); }
-bool is_masked_array(Value value) noexcept {
-  return is_call_of(value, "numpy.ma.core", "_mareconstruct") ||
-         is_call_of(value, "numpy.ma.mrecords", "_mrreconstruct");
-}
-bool is_string_dtype(Value value) noexcept {
-  return is_core_function(value, "_internal", "_convert_to_stringdtype_kwargs");
+/// Of a class or function itself, however the pickle spells it.
+std::optional<NumpyForm> form_of_global(Value value) noexcept {
+  const Cell global = value.kind() == Kind::global || value.kind() == Kind::object
+                          ? global_named_by(LooseCell(value).get())
+                          : Cell::absent();
+  const KnownType* const row = global.is(Tag::global) ? known_type_of(value_of(global)) : nullptr;
+  const auto* const form = row != nullptr ? std::any_cast<NumpyForm>(&row->tag) : nullptr;
+  return form != nullptr ? std::optional(*form) : std::nullopt;
 }
 
 Tuple tuple_of_size(Value value, std::size_t least, std::size_t most, std::string_view what) {
@@ -53,11 +38,74 @@ Tuple tuple_of_size(Value value, std::size_t least, std::size_t most, std::strin
   return *tuple;
 }
 
-/// A subclass that saves attributes too wraps the array's state: `(state, attributes)` or `(*state, attributes)`.
-Tuple array_state(Value array, std::size_t least) {
-  Value state = array.state().value_or(Value());
-  if (const auto outer = state.get_if<Tuple>(); outer && outer->size() == 2) state = (*outer)[0];
-  return tuple_of_size(state, least, SIZE_MAX, "the state of a NumPy array");
+/// The parts of `_reconstruct(type, ...).__setstate__(state)`, in any of its spellings.
+struct Reconstruction {
+  Value type;
+  Value state;
+  Value attributes{};
+};
+
+Reconstruction reconstruction_of(Object array, NumpyForm form) {
+  const auto first_of = [](Tuple args) { return args.empty() ? Value() : args[0]; };
+  if (form != NumpyForm::dill_array && form != NumpyForm::jax_array) {
+    return {first_of(array.args()), Value(array).state().value_or(Value())};
+  }
+  const Tuple args = tuple_of_size(array.args(), 3, 4, "the arguments of an array");
+  if (wraps_other_call(array) || Value(array).state()) {
+    fail(ErrorCode::malformed, "an array cannot be made by {}", describe(args[0]));
+  }
+  return {first_of(tuple_of_size(args[1], 0, SIZE_MAX, "the arguments of a NumPy array")), args[2],
+          form == NumpyForm::dill_array && args.size() == 4 ? args[3] : Value()};
+}
+
+/// Where NumPy's own state lies. A subclass puts what it saves before or after that: `(*state, mine)`, `(mine,
+/// *state)`, or `(state, mine)`.
+struct StatePlace {
+  Tuple outer;
+  Tuple inner;
+  std::size_t outer_start = 0;
+  std::size_t inner_start = 0;  // of the version, or of the shape in a state so old that it has none
+};
+
+constexpr std::size_t most_own_parts = 16;
+
+StatePlace find_state(Value state, std::size_t least) {
+  const auto starts_at = [](Tuple tuple, std::size_t at) {
+    return at + 5 <= tuple.size() && tuple[at].kind() == Kind::integer && numpy::is_dtype(tuple[at + 2]);
+  };
+  const Tuple outer = tuple_of_size(state, 2, SIZE_MAX, "the state of a NumPy array");
+  const std::size_t searched = std::min(outer.size(), most_own_parts);
+  for (std::size_t at = 0; at < searched; ++at) {
+    if (starts_at(outer, at) && at + least <= outer.size()) return {outer, outer, at, at};
+  }
+  for (std::size_t at = 0; at < searched; ++at) {
+    const std::optional<Tuple> inner = outer[at].get_if<Tuple>();
+    if (inner && starts_at(*inner, 0) && least <= inner->size()) return {outer, *inner, at, 0};
+  }
+  const Value inner = outer.size() == 2 ? outer[0] : state;
+  return {outer, tuple_of_size(inner, least, SIZE_MAX, "the state of a NumPy array")};
+}
+
+std::size_t state_size(NumpyForm form) noexcept { return form == NumpyForm::masked ? 7 : 5; }
+
+/// The items of `tuple` outside a range.
+void add_parts_around(Tuple tuple, std::size_t start, std::size_t size, std::vector<Value>& parts) {
+  if (tuple.size() > size + most_own_parts) return parts.push_back(tuple);
+  for (std::size_t at = 0; at < tuple.size(); ++at) {
+    if (at < start || at >= start + size) parts.push_back(tuple[at]);
+  }
+}
+
+std::vector<Value> own_parts(Object array, NumpyForm form) {
+  std::vector<Value> parts;
+  if (form == NumpyForm::from_buffer) return parts;
+  const Reconstruction made = reconstruction_of(array, form);
+  if (form_of_global(made.type) != NumpyForm::own_subclass) parts.push_back(made.attributes);
+  const StatePlace place = find_state(made.state, form == NumpyForm::masked ? state_size(form) : 4);
+  add_parts_around(place.inner, place.inner_start, state_size(form), parts);
+  if (!Value(place.inner).is(place.outer)) add_parts_around(place.outer, place.outer_start, 1, parts);
+  std::erase_if(parts, [](Value part) { return part.is_none() || (part.kind() == Kind::dict && part.size() == 0); });
+  return parts;
 }
 
 ArrayForm from_buffer_form(Object array) {
@@ -70,9 +118,12 @@ ArrayForm from_buffer_form(Object array) {
   return {.shape = args[2], .dtype = args[1], .data = args[0], .fortran = order == "F", .axes = axes};
 }
 
-/// The code is a class for `numpy.record` and other subclasses of `numpy.void`, whose size is in the state.
+/// The code is a class for the types of other packages, and for `numpy.record` and other subclasses of `numpy.void`,
+/// whose size is in the state.
 TypeCode type_code_of(Value code) {
-  return code.kind() == Kind::global ? TypeCode{'V', 0} : parse_type_code(numpy_text(code));
+  if (code.kind() != Kind::global) return parse_type_code(numpy_text(code));
+  const ExtensionType* const extension = extension_named_by(code);
+  return extension != nullptr ? code_of_extension(*extension) : TypeCode{'V', 0};
 }
 
 void read_dtype_state(Tuple state, DtypeForm& form) {
@@ -145,17 +196,31 @@ TypeCode parse_type_code(std::string_view code) {
   fail(ErrorCode::unsupported, "the NumPy dtype '{}' is unknown", code.substr(0, 40));
 }
 
+const ExtensionType* extension_named_by(Value code) noexcept {
+  const KnownType* const row = code.kind() == Kind::global ? known_type_of(code) : nullptr;
+  const auto* const extension = row != nullptr ? std::any_cast<const ExtensionType*>(&row->tag) : nullptr;
+  return extension != nullptr ? *extension : nullptr;
+}
+
+bool wraps_other_call(Value value) noexcept {
+  const std::optional<NumpyForm> form = form_of(value);
+  if (form != NumpyForm::dill_array && form != NumpyForm::jax_array) return false;
+  const Tuple args = value.get_if<Object>()->args();
+  return args.empty() || form_of_global(*args.begin()) != NumpyForm::reconstructed;
+}
+
 DtypeForm dtype_form(Value dtype) {
-  if (is_string_dtype(dtype)) return {.code = {'T', 16}, .claims_objects = true};
+  if (form_of(dtype) == NumpyForm::string_dtype) return {.code = {'T', 16}, .claims_objects = true};
   if (!numpy::is_dtype(dtype)) fail_wrong_type("a NumPy dtype", dtype);
   const Value code = tuple_of_size(dtype.as<Object>().args(), 1, 4, "the arguments of a NumPy dtype")[0];
   DtypeForm form{.code = type_code_of(code)};
   form.claims_objects = form.code.letter == 'O';
   if (const auto state = dtype.state())
     read_dtype_state(tuple_of_size(*state, 5, 9, "the state of a NumPy dtype"), form);
-  // Packages such as ml_dtypes pickle their own scalar classes here, and only a record's bytes explain themselves.
-  if (const auto type = code.get_if<Global>(); type && form.fields.is_none() && type->module() != "numpy") {
-    fail(ErrorCode::unsupported, "the dtype {} is not one of NumPy's own", describe(code));
+  // Of a class that is not known, only a record's bytes explain themselves.
+  const std::optional<Global> type = code.get_if<Global>();
+  if (type && form.code.extension == nullptr && form.fields.is_none() && type->module() != "numpy") {
+    form.unknown_type = type;
   }
   return form;
 }
@@ -163,18 +228,20 @@ DtypeForm dtype_form(Value dtype) {
 ArrayForm array_form(Value array) {
   if (!numpy::is_array(array)) fail_wrong_type("a NumPy array", array);
   const auto object = array.as<Object>();
-  if (is_from_buffer(array)) return from_buffer_form(object);
+  const NumpyForm spelling = *form_of(array);
+  if (spelling == NumpyForm::from_buffer) return from_buffer_form(object);
 
-  const bool is_masked = is_masked_array(array);
-  const Tuple state = array_state(array, is_masked ? 7 : 4);
-  const std::size_t first = state.size() == 4 ? 0 : 1;
-  if (first == 1 && state[0] != 0 && state[0] != 1) {
-    fail(ErrorCode::unsupported, "the version of this NumPy array, {}, is unknown", describe(state[0]));
+  const bool is_masked = spelling == NumpyForm::masked;
+  const Reconstruction made = reconstruction_of(object, spelling);
+  const StatePlace place = find_state(made.state, is_masked ? state_size(spelling) : 4);
+  const Tuple state = place.inner;
+  const std::size_t first = state.size() == 4 ? 0 : place.inner_start + 1;
+  if (first > 0 && state[first - 1] != 0 && state[first - 1] != 1) {
+    fail(ErrorCode::unsupported, "the version of this NumPy array, {}, is unknown", describe(state[first - 1]));
   }
   ArrayForm form{state[first], state[first + 1], state[first + 3], numpy_flag(state[first + 2])};
-  if (is_masked) form.mask = state[5];
-  const auto type = object.args().empty() ? std::nullopt : object.args()[0].get_if<Global>();
-  if (type && !type->is("numpy", "ndarray")) form.subclass = type;
+  if (is_masked) form.mask = state[first + 4];
+  if (form_of_global(made.type) != NumpyForm::plain_class) form.subclass = made.type.get_if<Global>();
   return form;
 }
 
@@ -198,15 +265,24 @@ Value spell_shape(Builder& builder, Dims shape) {
 namespace brine::numpy {
 
 bool is_array(Value value) noexcept {
-  const std::optional<Global> type = detail::type_of(value);
-  if (!type || !type->module().starts_with("numpy.")) return false;
-  return detail::is_reconstructed(value) || detail::is_from_buffer(value) || detail::is_masked_array(value);
+  const std::optional<detail::NumpyForm> form = detail::form_of(value);
+  return form && *form <= detail::NumpyForm::jax_array;
 }
 
-bool is_scalar(Value value) noexcept { return detail::is_core_function(value, "multiarray", "scalar"); }
+bool is_scalar(Value value) noexcept { return detail::form_of(value) == detail::NumpyForm::scalar; }
 
 bool is_dtype(Value value) noexcept {
-  return detail::is_call_of(value, "numpy", "dtype") || detail::is_string_dtype(value);
+  const std::optional<detail::NumpyForm> form = detail::form_of(value);
+  return form == detail::NumpyForm::dtype || form == detail::NumpyForm::string_dtype;
+}
+
+std::vector<Value> own_state(Value array) {
+  array = array.resolved();
+  try {
+    return is_array(array) ? detail::own_parts(array.as<Object>(), *detail::form_of(array)) : std::vector<Value>();
+  } catch (const Error&) {
+    return {};  // a broken array is shown as the object that it is
+  }
 }
 
 }  // namespace brine::numpy

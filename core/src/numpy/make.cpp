@@ -15,6 +15,7 @@ namespace {
 constexpr int flags_of_object = 0x3F;
 constexpr int flags_of_unicode = 0x08;
 constexpr int flags_of_record = 0x10;
+constexpr int flags_of_extension = 0x40;
 constexpr int flags_from_fields = 0x1B;
 
 // NOLINTBEGIN(misc-no-recursion): dtypes nest no deeper than max_dtype_depth
@@ -24,7 +25,7 @@ int flags_of_dtype(const numpy::Dtype& dtype) {
     case numpy::Kind::unicode: return flags_of_unicode;
     case numpy::Kind::subarray: return flags_of_dtype(dtype.base());
     case numpy::Kind::record: break;
-    default: return 0;
+    default: return is_extension_dtype(dtype) ? flags_of_extension : 0;
   }
   int flags = flags_of_record;
   for (const numpy::Field& field : dtype.fields()) flags |= flags_of_dtype(field.dtype) & flags_from_fields;
@@ -60,9 +61,10 @@ std::pair<Value, Value> spell_fields(Builder& builder, const numpy::Dtype& recor
 
 Tuple spell_dtype_state(Builder& builder, const numpy::Dtype& dtype) {
   const numpy::Kind kind = dtype.kind();
-  const char order = byte_order_of(dtype);
+  const bool is_extension = is_extension_dtype(dtype);
+  const char order = is_extension && !dtype.is_big_endian() ? '<' : byte_order_of(dtype);
   const bool is_time = kind == numpy::Kind::datetime || kind == numpy::Kind::timedelta;
-  const bool is_sized = has_flexible_size(NumpyAccess::node(dtype).letter);
+  const bool is_sized = is_extension || has_flexible_size(NumpyAccess::node(dtype).letter);
   const auto [names, fields] = kind == numpy::Kind::record ? spell_fields(builder, dtype) : std::pair<Value, Value>();
   Value subarray;
   if (kind == numpy::Kind::subarray) {
@@ -125,8 +127,10 @@ namespace brine::numpy {
 // NOLINTNEXTLINE(misc-no-recursion): dtypes nest no deeper than max_dtype_depth
 Value make_dtype(Builder& builder, const Dtype& dtype) {
   if (dtype.kind() == Kind::string) detail::fail(ErrorCode::unsupported, "NumPy 1 has no StringDType; use U or object");
-  const Value made =
-      builder.call(builder.global("numpy", "dtype"), {builder.str(detail::type_code_text(dtype)), false, true});
+  const detail::ExtensionType* const extension = detail::NumpyAccess::node(dtype).extension;
+  const Value code = extension != nullptr ? Value(builder.global(detail::extension_module, extension->name))
+                                          : builder.str(detail::type_code_text(dtype));
+  const Value made = builder.call(builder.global("numpy", "dtype"), {code, false, true});
   builder.set_state(made, detail::spell_dtype_state(builder, dtype));
   return made;
 }

@@ -9,8 +9,6 @@
 namespace brine::detail {
 namespace {
 
-constexpr std::string_view npy_magic = "\x93NUMPY";
-
 ByteSpan npy_part(ByteSpan input, std::uint64_t offset, std::uint64_t size, std::string_view what) {
   if (size > input.size() - offset) {
     fail(ErrorCode::truncated, "the .npy file is cut short: its {} needs {} bytes, but {} are left", what, size,

@@ -1,6 +1,7 @@
 #include "numpy/access.hpp"
 #include "numpy/times.hpp"
 
+#include <brine/internal/describe.hpp>
 #include <brine/internal/fail.hpp>
 #include <brine/value.hpp>
 
@@ -33,6 +34,9 @@ class DtypeReader {
 
  private:
   numpy::Dtype assemble(const DtypeForm& form, std::size_t depth) {
+    if (form.unknown_type) {
+      fail(ErrorCode::unsupported, "the dtype {} is not one of NumPy's own", describe(*form.unknown_type));
+    }
     const char letter = form.code.letter;
     if (letter == 'M' || letter == 'm') return plain_dtype(form.code, form.big_endian, read_time_unit(form.metadata));
     // Fields on any other type are only a second way to look at the same bytes.

@@ -17,24 +17,12 @@ void require_unmasked(const numpy::Scalar& scalar) {
 }
 
 void read_stored_number(const numpy::Scalar& scalar, std::span<std::byte> output, DType target) {
+  if (const NarrowFormat* const narrow = narrow_format_of(scalar.dtype())) {
+    return convert_narrow(*narrow, scalar.bytes(), output, target);
+  }
   const DType dtype = number_dtype(scalar.dtype());
   if (!scalar.dtype().is_big_endian()) return convert_elements(scalar.bytes(), dtype, output, target);
   copy_elements({.bytes = scalar.bytes(), .layout = {dtype, {}, {}}, .big_endian = true}, target, output);
-}
-
-void read_python_number(Value number, std::span<std::byte> output, DType target) {
-  const auto convert = [&]<class T>(T held) {
-    convert_elements(std::as_bytes(std::span(&held, 1)), dtype_of<T>, output, target);
-  };
-  if (const auto flag = number.get_if<bool>()) return convert(*flag);
-  if (const auto integer = number.get_if<std::int64_t>()) return convert(*integer);
-  if (const auto floating = number.get_if<double>()) return convert(*floating);
-  if (const auto complex = number.get_if<Complex>()) return convert(std::complex(complex->real(), complex->imag()));
-  if (number.kind() == Kind::big_integer) return convert(number.as<std::uint64_t>());
-  if (!numpy::is_scalar(number)) fail_wrong_type("a number", number);
-  const numpy::Scalar scalar(number);
-  if (scalar.object()) fail_wrong_type("a number", number);
-  read_stored_number(scalar, output, target);
 }
 
 std::string utf8_of_utf32(ByteSpan bytes, bool big_endian) {
@@ -57,7 +45,7 @@ numpy::Array listed_subarray(Value array, const numpy::Dtype& dtype) {
   Limits limits;
   limits.rank = dtype.shape().size();
   if (saved.code.letter == base.letter && saved.code.item_size == base.item_size &&
-      saved.big_endian == base.big_endian) {
+      saved.big_endian == base.big_endian && saved.code.extension == base.extension && !saved.unknown_type) {
     numpy::Array view = NumpyAccess::array(form, dtype.base(), limits);
     if (std::ranges::equal(view.shape(), dtype.shape())) return view;
   }
@@ -65,6 +53,21 @@ numpy::Array listed_subarray(Value array, const numpy::Dtype& dtype) {
 }
 
 }  // namespace
+
+void read_python_number(Value number, std::span<std::byte> output, DType target) {
+  const auto convert = [&]<class T>(T held) {
+    convert_elements(std::as_bytes(std::span(&held, 1)), dtype_of<T>, output, target);
+  };
+  if (const auto flag = number.get_if<bool>()) return convert(*flag);
+  if (const auto integer = number.get_if<std::int64_t>()) return convert(*integer);
+  if (const auto floating = number.get_if<double>()) return convert(*floating);
+  if (const auto complex = number.get_if<Complex>()) return convert(std::complex(complex->real(), complex->imag()));
+  if (number.kind() == Kind::big_integer) return convert(number.as<std::uint64_t>());
+  if (!numpy::is_scalar(number)) fail_wrong_type("a number", number);
+  const numpy::Scalar scalar(number);
+  if (scalar.object()) fail_wrong_type("a number", number);
+  read_stored_number(scalar, output, target);
+}
 
 Value listed_field(Value record, std::size_t index) {
   const auto fields = record.get_if<Tuple>();
@@ -102,7 +105,9 @@ std::string Scalar::string() const {
 }
 
 std::string Scalar::text() const {
-  const std::size_t size = item_size(detail::number_dtype(dtype_));
+  // The types of ml_dtypes print as the float32 that holds them exactly.
+  const std::size_t size = detail::is_extension_dtype(dtype_) ? (dtype_.kind() == Kind::complex ? 2 : 1) * sizeof(float)
+                                                              : item_size(detail::number_dtype(dtype_));
   switch (dtype_.kind()) {
     case Kind::boolean: return as<bool>() ? "True" : "False";
     case Kind::signed_integer: return std::to_string(as<std::int64_t>());

@@ -39,7 +39,7 @@ Value element_value(const numpy::Scalar& element, Floats floats, Builder& builde
     default: break;
   }
   if (const std::optional<Value> object = element.object()) return *object;
-  const bool is_float = dtype.kind() == numpy::Kind::floating && dtype.numeric();
+  const bool is_float = dtype.kind() == numpy::Kind::floating && dtype.item_size() <= sizeof(double);
   if (is_float && (floats == Floats::widened || dtype.item_size() == sizeof(double))) return element.as<double>();
   return builder.make(element);
 }
@@ -55,7 +55,10 @@ Value block_value(const numpy::Array& array, std::size_t first, const numpy::Sha
     builder.spend(price::array_read + price::printed_object);
     std::vector<std::byte> data(count * array.dtype().item_size());
     array.read_range(first, data, *numbers);
-    return numpy::make_array(builder, *numbers, shape, std::move(data));
+    // A dtype of ml_dtypes is made by its name.
+    const bool is_numpys = !is_extension_dtype(array.dtype());
+    return numpy::make_array(builder, is_numpys ? numpy::Dtype(*numbers) : numpy::Dtype::parse(name_of(*numbers)),
+                             shape, std::move(data));
   }
   Conversion(builder).spend(count, sizeof(Value));
   std::vector<Value> elements;

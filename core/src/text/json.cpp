@@ -163,7 +163,7 @@ class JsonNotation final : public Notation, private ArrayNotation {
       if (const auto type = python::type_of(value)) return standard(value, *type);
       if (numpy::is_dtype(value)) return string(detail::read_numpy_dtype(value, meter_.limits(), meter_.work()).name());
       if (numpy::is_scalar(value)) return element(detail::read_numpy_scalar(value, meter_.limits(), meter_.work()));
-      if (numpy::is_array(value)) return elements(detail::read_numpy_array(value, meter_.limits(), meter_.work()));
+      if (numpy::is_array(value)) return numpy_array(value);
       return options_.data ? data(value) : std::nullopt;
     });
     if (!known) return value.kind() == Kind::object ? construction(value.as<Object>()) : persistent(value);
@@ -173,6 +173,19 @@ class JsonNotation final : public Notation, private ArrayNotation {
         inner != nullptr && (numpy::is_array(inner->resolved()) || numpy::is_scalar(inner->resolved()));
     if (is_numpy) return array(listed({{*inner}}));
     return std::move(*known);
+  }
+
+  Node numpy_array(Value value) {
+    const numpy::Array view = detail::read_numpy_array(value, meter_.limits(), meter_.work());
+    const std::vector<Value> own = numpy::own_state(value);
+    if (own.empty()) return elements(view);
+    std::vector<Fragment> parts;
+    if (view.subclass()) parts.push_back({global_name(*view.subclass()), label("$class")});
+    parts.push_back({elements(view), label("$elements")});
+    std::vector<Fragment> state;
+    for (const Value part : own) state.push_back({part});
+    parts.push_back({own.size() == 1 ? Node(own.front()) : array(listed(std::move(state))), label("$state")});
+    return members(listed(std::move(parts)));
   }
 
   /// What Python code sees in an object, if that is known and is all of it.

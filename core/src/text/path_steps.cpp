@@ -72,6 +72,9 @@ std::vector<Value> PathSteps::by_name(Value from, std::string_view name, bool is
   // A known type's attributes are how it was saved, and a path into those must keep its meaning.
   if (!is_quoted && second && known_type_of(from) != nullptr) std::swap(first, second);
   if (!first && !second) first = in_array(from, [&](Value array) { return detail::array_field(array, name, budget_); });
+  for (const Value state : first || second ? std::vector<Value>() : numpy::own_state(from)) {
+    if (!first && state.kind() == Kind::dict) first = state.find(name);
+  }
 
   std::vector<Value> found;
   for (const std::optional<Value>& each : {first, second, by_word(from, name)}) {

@@ -173,6 +173,13 @@ Node PythonNotation::numpy_array(Value value) {
   const std::string open = array.subclass() ? printable(array.subclass()->name()) + '(' : "array(";
   const bool hides_shape =
       (is_abridged() && array.element_count() > most_items) || (array.element_count() == 0 && array.shape().size() > 1);
+  if (const std::vector<Value> own = numpy::own_state(value); !own.empty()) {
+    std::vector<Fragment> parts{{array.element_count() == 0 ? Node(std::string("[]")) : elements(array)}};
+    if (hides_shape) parts.push_back({detail::shape_text(array.shape()), "shape="});
+    parts.push_back({dtype_argument(array.dtype()), "dtype="});
+    for (const Value part : own) parts.push_back({part, "<state>="});
+    return Group{open, listed(std::move(parts)), ")", Group::Shape::fields};
+  }
   const std::string close =
       fmt::format("{}, dtype={})", hides_shape ? ", shape=" + detail::shape_text(array.shape()) : "",
                   dtype_argument(array.dtype()));
@@ -207,7 +214,8 @@ Node PythonNotation::numpy_scalar(Value value) {
     default: break;
   }
   const std::string name = dtype.numeric() ? std::string(name_of(*dtype.numeric())) : dtype.name();
-  return text->starts_with('(') ? fmt::format("np.{}{}", name, *text) : fmt::format("np.{}({})", name, *text);
+  const std::string type = (detail::is_extension_dtype(dtype) ? "ml_dtypes." : "np.") + name;
+  return text->starts_with('(') ? type + *text : fmt::format("{}({})", type, *text);
 }
 
 Group PythonNotation::row(Fragments elements, const numpy::Array& array) {

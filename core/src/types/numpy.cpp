@@ -1,5 +1,6 @@
-// NumPy's arrays, scalars and dtypes.
+// NumPy's arrays, scalars and dtypes, also as dill, JAX and ml_dtypes spell them.
 
+#include "numpy/forms.hpp"
 #include "types/types.hpp"
 
 #include <brine/internal/stand_ins.hpp>
@@ -23,8 +24,11 @@ bool has_flat_state(Object dtype) {
 /// Whether a scalar's dtype has one of these letters, and so is read at a fixed cost.
 bool has_simple_dtype(Object scalar, std::string_view letters) {
   const std::optional<Object> dtype = scalar.args().empty() ? std::nullopt : scalar.args()[0].get_if<Object>();
-  const std::optional<Str> code = dtype && !dtype->args().empty() ? dtype->args()[0].get_if<Str>() : std::nullopt;
-  return code && code->view().find_first_of(letters) == 0 && has_flat_state(*dtype);
+  const Value code = dtype && !dtype->args().empty() ? dtype->args()[0] : Value();
+  const detail::ExtensionType* const extension = detail::extension_named_by(code);
+  std::string_view name = code.kind() == Kind::str ? code.as<Str>().view() : "";
+  if (extension != nullptr) name = {&extension->letter, 1};
+  return name.find_first_of(letters) == 0 && has_flat_state(*dtype);
 }
 
 /// The scalars whose content is held in place.
@@ -61,28 +65,50 @@ Reading build_dtype_name(Object dtype, Builder& builder) {
   return {Role::text, builder.str(Conversion(builder).read<numpy::Dtype>(dtype).name())};
 }
 
+std::optional<Reading> read_array(Object array) {
+  return Reading{.role = Role::array, .content = array, .is_partial = !numpy::own_state(array).empty()};
+}
+
 }  // namespace
 
 void add_numpy(Registry& types) {
+  using detail::NumpyForm;
+  const auto add_array = [&](NumpyForm form, std::vector<Spelling> spellings) {
+    types.add_type({.spellings = std::move(spellings),
+                    .has_data_arguments = [](Object call) { return !detail::wraps_other_call(call); },
+                    .role = Role::array,
+                    .read = read_array,
+                    .tag = form});
+  };
   const std::string multiarray =
       "numpy.core.multiarray numpy._core.multiarray numpy.core._multiarray_umath numpy._core._multiarray_umath";
-  types.add_type({.spellings = {{multiarray, "_reconstruct"},
-                                {"numpy.core._internal", "_reconstruct"},
-                                {"numpy.core.numeric numpy._core.numeric", "_frombuffer"},
-                                {"numpy.ma numpy.ma.core", "_mareconstruct"},
-                                {"numpy.ma.mrecords", "_mrreconstruct"}},
-                  .role = Role::array});
-  types.add_type({.spellings = {{multiarray, "scalar"}}, .read = read_scalar, .build = build_scalar});
-  types.add_type({.spellings = {{"numpy", "dtype"}, {"numpy._core._internal", "_convert_to_stringdtype_kwargs"}},
-                  .role = Role::text,
-                  .build = build_dtype_name});
+  add_array(NumpyForm::reconstructed, {{multiarray + " numpy.core._internal numpy._core._internal", "_reconstruct"}});
+  add_array(NumpyForm::from_buffer, {{"numpy.core.numeric numpy._core.numeric", "_frombuffer"}});
+  add_array(NumpyForm::masked, {{"numpy.ma numpy.ma.core", "_mareconstruct"}, {"numpy.ma.mrecords", "_mrreconstruct"}});
+  add_array(NumpyForm::dill_array, {{"dill._dill dill.dill", "_create_array"}});
+  add_array(NumpyForm::jax_array,
+            {{"jax._src.array", "_reconstruct_array"}, {"jax._src.device_array", "reconstruct_device_array"}});
+
+  types.add_type(
+      {.spellings = {{multiarray, "scalar"}}, .read = read_scalar, .build = build_scalar, .tag = NumpyForm::scalar});
+  const auto add_dtype = [&](NumpyForm form, const Spelling& spelling) {
+    types.add_type({.spellings = {spelling}, .role = Role::text, .build = build_dtype_name, .tag = form});
+  };
+  add_dtype(NumpyForm::dtype, {"numpy", "dtype"});
+  add_dtype(NumpyForm::string_dtype, {"numpy._core._internal", "_convert_to_stringdtype_kwargs"});
+  for (const detail::ExtensionType& type : detail::extension_types()) {
+    types.add_type({.spellings = {{std::string(detail::extension_module), std::string(type.name)}}, .tag = &type});
+  }
+
   types.add_type({.spellings = {{"numpy.ma numpy.ma.core", "MaskedConstant"}},
                   .role = Role::missing,
                   .read = [](Object /*masked*/) { return Reading{Role::missing}; }});
-  types.add_type({.spellings = {{"numpy", "matrix ndarray recarray record"},
+  types.add_type({.spellings = {{"numpy", "ndarray"}}, .tag = NumpyForm::plain_class});
+  types.add_type({.spellings = {{"numpy", "matrix recarray record"},
                                 {"numpy.rec", "recarray"},
                                 {"numpy.ma numpy.ma.core", "MaskedArray"},
-                                {"numpy.ma.mrecords", "MaskedRecords"}}});
+                                {"numpy.ma.mrecords", "MaskedRecords"}},
+                  .tag = NumpyForm::own_subclass});
 }
 
 }  // namespace brine::types

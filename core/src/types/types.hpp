@@ -23,10 +23,11 @@ void add_pandas_scalars(Registry& types);
 void add_patterns(Registry& types);
 void add_pydantic(Registry& types);
 void add_python_library(Registry& types);
+void add_scipy(Registry& types);
 
 inline constexpr std::array libraries{
-    add_collections, add_dateutil,  add_dill,           add_django,   add_exceptions, add_ipaddress,
-    add_numpy,       add_omegaconf, add_pandas_scalars, add_patterns, add_pydantic,   add_python_library,
+    add_collections, add_dateutil,       add_dill,     add_django,   add_exceptions,     add_ipaddress, add_numpy,
+    add_omegaconf,   add_pandas_scalars, add_patterns, add_pydantic, add_python_library, add_scipy,
 };
 
 /// The reading of an object that only wraps another value.

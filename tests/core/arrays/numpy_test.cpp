@@ -126,7 +126,7 @@ TEST_CASE("fields, masks and objects are read as C++ values") {
   CHECK(array("objects").objects()[3] == 2.5);
   CHECK(root["scalar u8"][0].as<std::uint64_t>() == UINT64_MAX - 4);
   CHECK(root["scalar U7"][0].as<std::string>() == root["scalar U7"][3].as<std::string>());
-  CHECK(at_path(root, "objects[1][1]") == 2.5);
+  CHECK(at_path(root, "objects[0][1][1]") == 2.5);
   CHECK_ERROR(not_found, "no field 'z'", records.field("z"));
   CHECK_ERROR(not_found, "no index 4 on axis 2", array("cube").at({0, 0, 4}));
   CHECK_ERROR(wrong_type, "expected numbers", array("U7").to_vector<int>());

@@ -107,6 +107,12 @@ TEST_CASE("a deflate stream is charged once for each byte") {
   }
 }
 
+TEST_CASE("compressed data inside compressed data pays for its own size") {
+  const std::filesystem::path path = fixture("streams/empty-streams.gz.gz");
+  CHECK_ERROR(empty, "once it is decompressed", load_file(path));
+  CHECK_ERROR(over_limit, "'work'", load_file(path, {.limits = {.work = 1'000'000}}));
+}
+
 TEST_CASE("what follows the first object is told, however the file is packed") {
   const auto notes_of = [](const std::string& bytes) {
     const FileContents contents = read_file_contents(Buffer(bytes));

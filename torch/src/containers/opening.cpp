@@ -162,8 +162,7 @@ std::optional<Error> damage_in(const std::function<void()>& action, Opening& ope
     action();
     return {};
   } catch (const Error& error) {
-    constexpr std::array fatal{ErrorCode::refused, ErrorCode::over_limit, ErrorCode::hook_failed, ErrorCode::io};
-    if (std::ranges::count(fatal, error.code()) != 0) throw;
+    if (ends_the_load(error)) throw;
     opening.budget().work().spend(price::exception, 4);
     return error;
   }

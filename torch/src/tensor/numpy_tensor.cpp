@@ -23,6 +23,10 @@ std::optional<Tensor> numpy_tensor(Value value, const ShareBytes& share, const L
     const numpy::Array array = read_numpy_array(value, limits, work);
     shape = array.shape();
     if (dtype) return view_of_array(array, *dtype, share, limits);
+    if (is_extension_dtype(array.dtype())) {
+      return unreadable_tensor({ErrorCode::unsupported, "PyTorch has no such dtype; read it as a NumPy array"},
+                               array.dtype().name(), {shape, {}}, limits);
+    }
     if (array.dtype().kind() != numpy::Kind::floating && array.dtype().kind() != numpy::Kind::complex) return {};
     return unreadable_tensor(
         {ErrorCode::unsupported, "the format of a long double depends on the machine that wrote it"},

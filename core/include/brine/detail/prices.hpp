@@ -43,6 +43,8 @@ inline constexpr std::uint64_t marked_element = 4;
 inline constexpr std::uint64_t output_file = 4 * exception;
 /// Formatting one element of a tensor.
 inline constexpr std::uint64_t printed_element = 8 * node;
+/// Decoding one byte of compressed data that lies inside other compressed data, such as a run of empty streams.
+inline constexpr std::uint64_t inner_compressed_byte = 64;
 
 // Memory.
 

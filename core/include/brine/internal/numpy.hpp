@@ -22,6 +22,9 @@ namespace brine::detail {
 /// The shape that an array claims, for one that cannot be read. Nothing if that is unsound too, or is permuted.
 [[nodiscard]] std::optional<numpy::Shape> find_array_shape(Value array, const Limits& limits);
 
+/// Whether a dtype is one of those of ml_dtypes.
+[[nodiscard]] bool is_extension_dtype(const numpy::Dtype& dtype) noexcept;
+
 /// A numeric array for `copy_elements`, with strides in bytes. It borrows from `array`.
 /// It throws `ErrorCode::no_data` if a mask hides any element.
 [[nodiscard]] Strided strided_of(const numpy::Array& array);

@@ -32,6 +32,8 @@ class PackedArrays {
   };
 
   std::map<const std::byte*, Array> arrays_;
+  std::shared_ptr<std::byte[]> block_;
+  std::span<std::byte> spare_;  // of `block_`
 };
 
 }  // namespace brine::detail

@@ -35,7 +35,6 @@ enum class Unpacking {
 
 /// A file that brine recognises but cannot read is an error that says what it is.
 [[nodiscard]] Unwrapped unwrap(const Source& source, Budget& budget, Unpacking unpacking = Unpacking::on_demand);
-[[nodiscard]] Unwrapped unwrap(const Source& source, const Limits& limits);
 
 /// "another pickle follows the first...", for what follows a pickle, array or checkpoint. Nothing if it is empty.
 [[nodiscard]] std::optional<std::string> note_on_unread(const Source& rest);
@@ -77,7 +76,9 @@ struct FileContext {
 /// Reads a pickle, joblib, .npy or .npz file, or an archive. The limits in `options` are fixed for the input.
 [[nodiscard]] LoadedFile load_unwrapped(const Unwrapped& file, const LoadOptions& options, Budget& budget,
                                         const FileContext& context = {});
-[[nodiscard]] LoadedFile load_unwrapped(const Unwrapped& file, const LoadOptions& options);
+
+/// Whether an error is about the load or the caller, and so is no damage of one file.
+[[nodiscard]] bool ends_the_load(const Error& error) noexcept;
 
 /// A dict from each name to that file's content. A damaged file does not block the others.
 [[nodiscard]] LoadedFile load_members(const Folder& folder, std::span<const std::string> names,
