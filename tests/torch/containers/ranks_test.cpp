@@ -4,7 +4,8 @@ namespace brine::test {
 namespace {
 
 TEST_CASE("the files of all ranks give the tensors that PyTorch gathers") {
-  const std::string name = GENERATE("ranks", "ranks-2.5", "ranks-sharded", "metadata-per-rank", "safetensors-per-rank");
+  const std::string name =
+      GENERATE("ranks", "ranks-2.5", "ranks-2.10", "ranks-sharded", "metadata-per-rank", "safetensors-per-rank");
   CAPTURE(name);
   const std::string expected = read_file(form(name + ".txt"));
   const pytorch::Checkpoint checkpoint = pytorch::open(form(name));

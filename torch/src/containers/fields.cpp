@@ -1,5 +1,6 @@
 #include "containers/fields.hpp"
 
+#include <brine/detail/budget.hpp>
 #include <brine/internal/describe.hpp>
 #include <brine/internal/stand_ins.hpp>
 

@@ -91,15 +91,23 @@ IndexRuns chunk_of(const IndexRuns& runs, std::int64_t pieces, std::int64_t inde
   return piece;
 }
 
+std::string_view kind_of_placement(Value placement) {
+  const std::optional<Global> type = placement.as<Object>().type();
+  return type ? type->name() : "";
+}
+
 /// The dimensions of the mesh in the order in which they split the tensor.
-std::vector<std::size_t> split_order(Value spec, std::size_t mesh_rank, Account& work) {
+std::vector<std::size_t> split_order(Value spec, Items placements, Account& work) {
+  const std::size_t mesh_rank = placements.size();
   std::vector<std::size_t> order;
   const auto add = [&](std::size_t axis) {
     work.spend_nodes();
     if (axis >= mesh_rank) fail(ErrorCode::malformed, "a DTensor is split along a dimension that its mesh lacks");
     if (std::ranges::count(order, axis) == 0) order.push_back(axis);
   };
-  if (const Value given = spec.find_attr("shard_order").value_or(None{}); !given.is_none()) {
+  // Strided shards spell the order themselves. PyTorch 2.10 records it a second time.
+  const bool is_strided = std::ranges::count(placements, std::string_view("_StridedShard"), kind_of_placement) != 0;
+  if (const Value given = spec.find_attr("shard_order").value_or(None{}); !given.is_none() && !is_strided) {
     for (const Value entry : given.as<Items>()) {
       work.spend_nodes();
       for (const Value axis : entry.as<Object>().args()[1].as<Items>()) add(axis.as<std::size_t>());
@@ -116,10 +124,9 @@ std::vector<IndexRuns> held_indices(Value spec, std::span<const std::int64_t> sh
   for (const std::int64_t size : shape) held.push_back({{0, size}});
   const auto placements = spec.attr("placements").as<Items>();
   if (placements.size() != mesh.size()) fail(ErrorCode::malformed, "a DTensor's placements do not fit its mesh");
-  for (const std::size_t axis : split_order(spec, mesh.size(), work)) {
+  for (const std::size_t axis : split_order(spec, placements, work)) {
     const Value placement = placements[axis];
-    const std::optional<Global> type = placement.as<Object>().type();
-    const std::string_view kind = type ? type->name() : "";
+    const std::string_view kind = kind_of_placement(placement);
     if (kind == "Replicate") continue;
     if (kind != "Shard" && kind != "_StridedShard") {
       fail(ErrorCode::unsupported, "a DTensor has the placement '{:.64}', {}", kind,

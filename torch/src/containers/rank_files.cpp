@@ -81,6 +81,7 @@ class RankJoiner {
   /// A dict or list is empty at first, and its items wait their turn.
   Value start(const Place& place) {
     std::vector<const void*> nodes;
+    nodes.reserve(place.values.size());
     for (const RankValue& each : place.values) nodes.push_back(each.value.identity());
     if (std::ranges::count(nodes, nullptr) != 0) return whole_values_.common(place.values, place.name);
     const auto [made, is_new] = made_.try_emplace(std::move(nodes));
