@@ -70,7 +70,8 @@ void fail_over_limit(Limit limit, std::uint64_t allowed) {
 }
 
 std::uint64_t Account::left() const {
-  return (input_size_ ? std::max(allowed_, allowance_.for_input(input_size_())) : allowed_) - spent_;
+  if (allowance_.per_input_byte == 0) return allowed_ - spent_;
+  return std::max(allowed_, allowance_.for_input(input_size_())) - spent_;
 }
 
 void Account::extend_by(std::uint64_t amount) {
@@ -80,11 +81,6 @@ void Account::extend_by(std::uint64_t amount) {
 
 Budget::Budget(const Limits& limits, std::function<std::uint64_t()> input_size) noexcept
     : limits_(limits), input_size_(std::move(input_size)) {}
-
-Account Budget::open_account(Limit limit) const noexcept {
-  if ((limits_.*limit).per_input_byte == 0) return {limit, limits_};
-  return {limit, limits_, [this] { return input_size_(); }};
-}
 
 }  // namespace detail
 }  // namespace brine

@@ -43,12 +43,4 @@ Budget EntryPoint::budget_for(Value root, const Limits& limits) {
           }};
 }
 
-Account budget_for(Value root, Limit limit, const Limits& limits) {
-  if ((limits.*limit).per_input_byte == 0) return {limit, limits};
-  return {limit, limits, [root, size = std::optional<std::uint64_t>()]() mutable {
-            if (!size) size = pickled_size(root);
-            return *size;
-          }};
-}
-
 }  // namespace brine::detail

@@ -36,14 +36,11 @@ struct CostLedger {
 inline constinit thread_local CostLedger cost_ledger{};
 #endif
 
-/// A running total held against one limit.
+/// A running total held against one limit. Only a `Budget` has any.
 class Account {
  public:
-  Account(Limit limit, const Limits& limits, std::uint64_t input_size = 0) noexcept
-      : limit_(limit), allowance_(limits.*limit), allowed_(allowance_.for_input(input_size)) {}
-  /// For an input whose size is costly to learn or still growing: it is asked for only when the account runs out.
-  Account(Limit limit, const Limits& limits, std::function<std::uint64_t()> input_size) noexcept
-      : limit_(limit), allowance_(limits.*limit), allowed_(allowance_.floor), input_size_(std::move(input_size)) {}
+  Account(const Account&) = delete;
+  Account& operator=(const Account&) = delete;
 
   void spend(std::uint64_t amount) {
     if (amount > allowed_ - spent_) [[unlikely]] {
@@ -62,13 +59,17 @@ class Account {
   [[nodiscard]] std::uint64_t left() const;
 
  private:
+  friend class Budget;
+  /// The input's size may be costly to learn or still growing, so it is asked for only when the account runs out.
+  Account(Limit limit, const Limits& limits, const std::function<std::uint64_t()>& input_size) noexcept
+      : limit_(limit), allowance_(limits.*limit), allowed_(allowance_.floor), input_size_(input_size) {}
   void extend_by(std::uint64_t amount);
 
   Limit limit_;
   Allowance allowance_;
   std::uint64_t allowed_;
   std::uint64_t spent_ = 0;
-  std::function<std::uint64_t()> input_size_;
+  const std::function<std::uint64_t()>& input_size_;
 };
 
 /// All that one operation may spend. A public function makes it, through `EntryPoint`, and everything below borrows it.
@@ -86,14 +87,13 @@ class Budget {
  private:
   friend class EntryPoint;
   Budget(const Limits& limits, std::function<std::uint64_t()> input_size) noexcept;
-  [[nodiscard]] Account open_account(Limit limit) const noexcept;
 
   Limits limits_;
   std::function<std::uint64_t()> input_size_;
-  Account work_ = open_account(&Limits::work);
-  Account memory_ = open_account(&Limits::memory);
-  Account output_ = open_account(&Limits::output);
-  Account decompressed_ = open_account(&Limits::decompressed);
+  Account work_{&Limits::work, limits_, input_size_};
+  Account memory_{&Limits::memory, limits_, input_size_};
+  Account output_{&Limits::output, limits_, input_size_};
+  Account decompressed_{&Limits::decompressed, limits_, input_size_};
 };
 
 }  // namespace brine::detail

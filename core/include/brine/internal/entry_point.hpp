@@ -9,6 +9,7 @@ namespace brine::detail {
 [[nodiscard]] std::uint64_t pickled_size(Value root);
 
 /// The only maker of budgets. A public function calls it once, and passes the budget down by reference.
+/// `.ci/stages/13-budgets` lists the files that may.
 class EntryPoint {
  public:
   /// Limits that went through `Limits::for_input` need no input size.
@@ -25,8 +26,5 @@ class EntryPoint {
   /// graph with every shared node counted once, and is measured only if a limit's floor does not suffice.
   [[nodiscard]] static Budget budget_for(Value root, const Limits& limits);
 };
-
-/// One account of `EntryPoint::budget_for`.
-[[nodiscard]] Account budget_for(Value root, Limit limit, const Limits& limits);
 
 }  // namespace brine::detail
