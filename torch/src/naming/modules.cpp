@@ -95,10 +95,7 @@ std::optional<ModuleEntries> compiled_module_entries(Object module) {
 
 void add_buffers(Object module, Dict buffers, ModuleEntries& entries, Account& work) {
   if (buffers.empty()) return;
-  Value names = attribute_or_none(module, "_non_persistent_buffers_set");
-  // dill spells a set as a call of a class that it computes.
-  if (const auto call = names.get_if<Object>(); call && !call->type()) names = item_at(call->args(), {0});
-
+  const Value names = attribute_or_none(module, "_non_persistent_buffers_set");
   const auto text_of = [&](Value name) {
     const std::string_view text = name.kind() == Kind::str ? name.as<Str>().view() : std::string_view();
     work.spend(price::hashed_node + text.size());
