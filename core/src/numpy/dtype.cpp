@@ -21,9 +21,6 @@ constexpr NumericCode numeric_codes[] = {
     {'c', DType::complex64}, {'c', DType::complex128},
 };
 
-/// Spelling out one part of a dtype makes some hundred bytes of text or graph.
-constexpr std::uint64_t work_per_part = 8 * price::node;
-
 std::optional<numpy::Kind> kind_of_code(TypeCode code) noexcept {
   using enum numpy::Kind;
   const std::size_t size = code.item_size;
@@ -96,7 +93,7 @@ numpy::Dtype NumpyAccess::wrap(NumpyDtype node) {
   check_dtype_depth(node.depth);
   if (node.item_size > INT32_MAX)
     fail(ErrorCode::malformed, "an item of {} bytes is too large for NumPy", node.item_size);
-  node.work = add_saturating(node.work, work_per_part);
+  node.work = add_saturating(node.work, price::dtype_part);
   if (node.item_size == 0) node.empty_values = add_saturating(node.empty_values, 1);
   return numpy::Dtype(std::make_shared<const NumpyDtype>(std::move(node)));
 }

@@ -91,10 +91,10 @@ Value copy_of_integer(Builder& builder, Value integer) {
 }
 
 Fraction checked_fraction(const Payload& payload, Value numerator, Value denominator, Conversion& conversion) {
-  constexpr std::size_t document_cost = 8U << 10U;
   for (const Value part : {numerator, denominator}) {
     if (!is_int(part)) payload.fail("it holds " + detail::describe(part));
-    if (const std::optional<BigInt> big = part.get_if<BigInt>()) conversion.spend(big->bytes().size() + document_cost);
+    if (const std::optional<BigInt> big = part.get_if<BigInt>())
+      conversion.spend(big->bytes().size() + detail::price::integer_document);
   }
   if (denominator == 0) payload.fail("its denominator is zero");
   return {numerator, denominator};

@@ -6,12 +6,7 @@
 #include "containers/script_classes.hpp"
 
 namespace brine::detail {
-namespace {
-
-/// Recognising one file and setting up its load, however small it is.
-constexpr std::uint64_t file_cost = 4096;
-
-}  // namespace
+namespace {}  // namespace
 
 void GlobalList::add(const Document& document) {
   for (const Global global : document.globals()) {
@@ -80,7 +75,7 @@ Container Opening::read(const Input& input) {
 Container Opening::read_up_to_rest(const Input& input) {
   // The members of an archive and the shards of an index are not yet nested.
   check_limit(&Limits::nesting, limits(), std::max<std::uint64_t>(depth_, 1) - 1);
-  budget_.work().spend(file_cost);
+  budget_.work().spend(price::opened_file);
   struct Level {
     std::uint64_t& depth;
     ~Level() { --depth; }

@@ -106,9 +106,6 @@ struct ScaledParts {
 /// "[2, 3]".
 [[nodiscard]] std::string dims_text(std::span<const std::int64_t> dims);
 
-/// What an error that is caught counts as against the work limit, in nodes visited.
-inline constexpr std::uint64_t exception_cost = 256;
-
 /// Makes a storage of bytes that lie in a document.
 using ShareBytes = std::function<pytorch::Storage(ByteSpan bytes, DType dtype, bool is_big_endian)>;
 

@@ -99,13 +99,12 @@ std::optional<Error> sparse_dtype_error(DType dtype) {
 
 /// What a read goes through besides the dense form, in bytes.
 std::uint64_t cost_of_parts(const pytorch::SparseParts& parts, const SparseShape& sizes) {
-  constexpr std::uint64_t placement_cost = 64;  // storing and sorting it
   std::uint64_t cost = add_saturating(0, parts.indices.element_count(), sizeof(std::int64_t));
   if (parts.compressed_indices) {
     cost = add_saturating(cost, parts.compressed_indices->element_count(), sizeof(std::int64_t));
   }
   const std::uint64_t placements = add_saturating(0, sizes.batches * sizes.entries, sizes.block_height);
-  return add_saturating(add_saturating(cost, parts.values.size_bytes()), placements, placement_cost);
+  return add_saturating(add_saturating(cost, parts.values.size_bytes()), placements, price::sparse_placement);
 }
 
 }  // namespace

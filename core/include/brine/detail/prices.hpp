@@ -1,7 +1,7 @@
 #pragma once
 
 // What each step costs. `work` is counted in bytes copied, so a price says how many bytes could have been copied in
-// the time that the step takes. `memory` is counted in bytes.
+// the time that the step takes; a unit should take a nanosecond or less. `memory` is counted in bytes.
 
 #include <cstdint>
 
@@ -59,6 +59,12 @@ inline constexpr std::uint64_t built_entry = 4 * node;
 inline constexpr std::uint64_t zone_lookup = 32 * node;
 /// Passing over a value that holds no others.
 inline constexpr std::uint64_t skipped_node = 2;
+/// Spelling out one part of a dtype, which makes some hundred bytes of text or graph.
+inline constexpr std::uint64_t dtype_part = 8 * node;
+/// Recognising one file and setting up its load, however small it is.
+inline constexpr std::uint64_t opened_file = 128 * node;
+/// Storing and sorting where one value of a sparse tensor goes.
+inline constexpr std::uint64_t sparse_placement = 2 * node;
 
 // Work: text.
 
@@ -78,11 +84,31 @@ inline constexpr std::uint64_t narrow_float_text = 16 * node;
 /// A byte of a string that is not plain ASCII.
 inline constexpr std::uint64_t escaped_byte = 12;
 
+// Work: tables.
+
+/// One cell or byte in a tight loop, as when finding nulls or checking codes.
+inline constexpr std::uint64_t table_scan = 2;
+/// One cell or run that is moved by itself.
+inline constexpr std::uint64_t table_run = 8;
+/// One cell as CSV or JSON, or as a member of a row.
+inline constexpr std::uint64_t table_cell_text = 32;
+/// One cell that is an object of Python's, read or made through a view.
+inline constexpr std::uint64_t table_object = 192;
+
 // Memory.
 
+/// An entry of a hash table with its slack, and what a walk keeps beside it.
+inline constexpr std::uint64_t table_entry = 48;
+/// The tensor and the storage that stand for a NumPy array, besides its shape.
+inline constexpr std::uint64_t array_tensor = 512;
 /// An error that is kept, without its message.
 inline constexpr std::uint64_t kept_error = 512;
-
+/// A document that holds one big integer, besides its bytes.
+inline constexpr std::uint64_t integer_document = 8U << 10U;
+/// An array, a type or a column, besides its buffers. This and the next cost as much work.
+inline constexpr std::uint64_t table_part = 512;
+/// A category in a map of them.
+inline constexpr std::uint64_t table_category = 128;
 /// One byte of an `.npy` header, once it is values and then a dtype.
 inline constexpr std::uint64_t npy_header_byte = 64;
 /// A value with an identity in a copy, its memo and the pickler's; its items or text come on top.

@@ -8,8 +8,6 @@
 #include <string>
 #include <vector>
 
-#include "tables/arrow/prices.hpp"
-
 namespace brine::tables::detail {
 
 using brine::detail::Account;
