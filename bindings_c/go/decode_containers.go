@@ -24,37 +24,11 @@ func (d *decoder) sequence(c cell) (sequence, bool) {
 			return sequence{row, d.child(shape, 0).data}, true
 		}
 	case KindObject:
-		if items, ok := d.objectItems(c); ok {
+		if items, ok := d.content(c, slotSequence); ok {
 			return sequence{items, items.size}, true
 		}
 	}
 	return sequence{}, false
-}
-
-// objectItems gives the items of a subclass of list, set or tuple, and the fields of a namedtuple.
-func (d *decoder) objectItems(object cell) (items cell, ok bool) {
-	if items := d.child(object, slotItems); items.size > 0 {
-		return items, true
-	}
-	args, isCreated := d.child(object, slotArgs), object.flags&flagCreated != 0
-	if args.size == 0 || !d.isBare(object) {
-		return cell{}, d.isEmpty(object)
-	}
-	if only := d.child(args, 0); args.size == 1 && (only.kind == KindTuple || only.kind == KindList && !isCreated) {
-		return only, true
-	}
-	return args, isCreated
-}
-
-// isEmpty reports whether an instance has nothing at all, which is how an empty subclass of a container is saved.
-func (d *decoder) isEmpty(object cell) bool {
-	return d.isBare(object) && d.child(object, slotArgs).size+d.child(object, slotAttrs).size == 0 && !d.hasState(object)
-}
-
-// hasState reports whether an object has state that is not attributes. Python 2 saves even an empty __dict__.
-func (d *decoder) hasState(object cell) bool {
-	state := d.child(object, slotState)
-	return state.kind != KindNone && (state.kind != KindDict || state.size > 0)
 }
 
 func rangeLength(start, stop, step int64) uint64 {
@@ -87,13 +61,11 @@ func (d *decoder) mapping(c cell) (cell, bool) {
 	case kindDefaultDict, kindCounter, kindFrozenDict:
 		return d.child(c, 0), true
 	case KindObject:
-		if entries := d.child(c, slotEntries); entries.size > 0 {
-			return entries, true
+		for _, slot := range [...]int{slotMapping, slotRecord, slotAttrs} {
+			if entries, ok := d.content(c, slot); ok {
+				return entries, true
+			}
 		}
-		if attrs := d.child(c, slotAttrs); attrs.size > 0 {
-			return attrs, d.isBare(c)
-		}
-		return cell{}, d.isEmpty(c)
 	}
 	return cell{}, false
 }
@@ -105,7 +77,7 @@ func (d *decoder) intoContainer(c cell, target reflect.Value) error {
 	case reflect.Array:
 		return d.intoArray(c, target)
 	}
-	if c.kind == KindNone {
+	if isMissing(c) {
 		target.SetZero()
 		return nil
 	}
@@ -128,10 +100,10 @@ func (d *decoder) share(c cell, target reflect.Value) {
 // itemsFor is sequence, but bytes also take text and a UUID.
 func (d *decoder) itemsFor(c cell, target reflect.Type) (sequence, error) {
 	if target.Elem().Kind() == reflect.Uint8 {
-		switch inner := d.scalar(c, false); {
+		switch inner := d.scalar(c); {
 		case inner.kind == kindUUID:
 			c = d.child(inner, 0)
-		case inner.kind == KindBytes, inner.kind == KindStr && d.options.Python2Strings != Python2Latin1:
+		case inner.kind == KindBytes, inner.kind == KindByteArray, inner.kind == KindStr && d.options.Python2Strings != Python2Latin1:
 			c = cell{KindBytes, 0, inner.size, inner.data}
 		}
 	}
@@ -263,7 +235,7 @@ func hashedSize(key reflect.Value) (size uint64, ok bool) {
 
 func (d *decoder) intoDict(c cell, to *Dict) error {
 	entries, ok := d.mapping(c)
-	if c.kind == KindNone {
+	if isMissing(c) {
 		*to = nil
 		return nil
 	} else if !ok {
@@ -278,84 +250,4 @@ func (d *decoder) intoDict(c cell, to *Dict) error {
 		d.remember(c, reflect.TypeFor[Dict](), made)
 	})
 	return err
-}
-
-func (d *decoder) intoStruct(c cell, target reflect.Value) error {
-	layout := layoutOf(target.Type())
-	if layout.err != nil {
-		return layout.err
-	}
-	var sources [3]cell
-	if c.kind == KindObject {
-		if layout.hasClass() && !d.isClass(c, layout.class) {
-			return d.expected(layout.class.String()+" object", c)
-		}
-		sources = [...]cell{d.child(c, slotKwargs), d.child(c, slotEntries), d.child(c, slotAttrs)}
-	} else if entries, ok := d.mapping(c); ok {
-		return d.fillByName(layout, target, entries)
-	}
-	if sources != [3]cell{} || c.kind == KindObject && d.isEmpty(c) {
-		return d.fillByName(layout, target, sources[:]...)
-	}
-	items, ok := d.positional(c)
-	if !ok {
-		return d.expected(target.Type(), c)
-	}
-	if c.kind == KindObject && layout.hasNameTags && !layout.isPositional() {
-		return fail(ErrWrongType, "the pickle has no names for the fields of %s: take the names out of the tags of %v, "+
-			"and its fields are filled in order", d.describe(c), target.Type())
-	}
-	if items.size != uint64(len(layout.fields)) {
-		return wrongLength(len(layout.fields), items.size)
-	}
-	for i, field := range layout.fields {
-		if err := d.into(d.child(items, i), target.FieldByIndex(field.index)); err != nil {
-			return underIndex(i, err)
-		}
-	}
-	return nil
-}
-
-// positional gives the items of a tuple, list or namedtuple, the state of a frozen dataclass with slots, or the
-// arguments of a call that has nothing else.
-func (d *decoder) positional(c cell) (cell, bool) {
-	if c.kind != KindObject {
-		return c, c.kind == KindTuple || c.kind == KindList
-	}
-	if state := d.child(c, slotState); d.hasState(c) {
-		return state, state.kind == KindList && d.isBare(c) && d.child(c, slotArgs).size == 0
-	}
-	if items, ok := d.objectItems(c); ok && c.flags&flagCreated != 0 {
-		return items, true
-	}
-	return d.child(c, slotArgs), d.isBare(c)
-}
-
-func (d *decoder) fillByName(layout *structLayout, target reflect.Value, sources ...cell) error {
-	var few [64]bool
-	isFound := append(few[:0], make([]bool, len(layout.fields))...)
-	for _, source := range sources {
-		if err := d.spend(source.size * workPerNode); err != nil {
-			return err
-		}
-		for i := 0; i < int(source.size); i += 2 {
-			key := d.child(source, i)
-			if key.kind != KindStr && key.kind != KindBytes || key.size > uint64(layout.longestName) {
-				continue
-			}
-			if number, ok := layout.byName[d.peek(key)]; ok {
-				field := &layout.fields[number]
-				if err := d.into(d.child(source, i+1), target.FieldByIndex(field.index)); err != nil {
-					return underName(field.name, err)
-				}
-				isFound[number] = true
-			}
-		}
-	}
-	for i := range layout.fields {
-		if field := &layout.fields[i]; !isFound[i] && !field.isOptional {
-			return underName(field.name, fail(ErrNotFound, "it is missing, and is not optional in %v", target.Type()))
-		}
-	}
-	return nil
 }

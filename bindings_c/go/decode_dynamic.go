@@ -31,6 +31,9 @@ func (d *decoder) dynamic(c cell) (any, error) {
 	case KindStr:
 		return d.text(c)
 	}
+	if d.options.Data && isMissing(d.plain(c)) {
+		return nil, nil
+	}
 	if known, ok := d.recall(c, nil); ok {
 		return known, nil
 	}
@@ -287,6 +290,42 @@ func (d *decoder) dynamicObject(c cell) (any, error) {
 		return d.tensor(c)
 	case c.kind == KindPersistent:
 		return d.persistent(c)
+	case c.flags&flagWhole != 0 && d.options.Data:
+		return d.data(c)
+	}
+	return d.object(c)
+}
+
+// data gives what an object stands for.
+func (d *decoder) data(c cell) (made any, err error) {
+	switch Role(d.number(c, slotRole)) {
+	case RoleNumber, RoleText, RoleBytes:
+		return d.dynamic(d.child(c, slotScalar))
+	case RoleSequence:
+		return dynamicItems[[]any](d, c, d.child(c, slotSequence))
+	case RoleMapping:
+		return d.dynamicDict(c, d.child(c, slotMapping))
+	case RoleRecord:
+		return d.dynamicDict(c, d.child(c, slotRecord))
+	case RoleTime:
+		if instant, err := d.time(c); !errors.Is(err, ErrWrongType) {
+			return instant, err
+		}
+		if duration, err := d.duration(c); err == nil {
+			return duration, nil
+		}
+		if content, nanoseconds, zone := d.timeParts(c); nanoseconds == 0 && zone.kind == KindNone && content.kind != KindObject {
+			return d.dynamic(content)
+		}
+	case RoleArray, RoleTable:
+		err = d.withElements(c, "its elements", func(inner *decoder, c cell) error {
+			made, err = inner.dynamic(c)
+			return err
+		})
+		if !errors.Is(err, ErrWrongType) {
+			d.remember(c, nil, made)
+			return made, err
+		}
 	}
 	return d.object(c)
 }

@@ -3,6 +3,7 @@ package brine
 import (
 	"cmp"
 	"math"
+	"reflect"
 	"strings"
 	"time"
 )
@@ -94,7 +95,61 @@ func (d *decoder) location(key string) (*time.Location, error) {
 	return location, nil
 }
 
+// timeParts takes apart an object that stands for a time, such as a Timestamp. Any other cell is its own content.
+func (d *decoder) timeParts(c cell) (content cell, nanoseconds time.Duration, zone cell) {
+	parts, ok := d.content(c, slotTime)
+	if !ok {
+		return d.scalar(c), 0, cell{}
+	}
+	return d.child(parts, 0), time.Duration(d.number(parts, 1)), d.child(parts, 2)
+}
+
+// exactTime gives a cell of this kind that holds all of a time.
+func (d *decoder) exactTime(kind Kind, c cell, target reflect.Value) (cell, error) {
+	content, nanoseconds, zone := d.timeParts(c)
+	switch {
+	case content.kind != kind:
+		return c, d.expected(target.Type(), c)
+	case nanoseconds != 0 || zone.kind != KindNone:
+		return c, d.doesNotFit(c, target.Type())
+	}
+	return content, nil
+}
+
+// timeText refuses a zone that it has no words for, since the time would pass for a naive one.
+func (d *decoder) timeText(c cell) (text string, err error) {
+	var t DateTime
+	switch c.kind {
+	case kindDateTime:
+		t, err = d.dateTime(c)
+		text = t.String()
+	case kindTime:
+		t.Time, err = d.clock(c, 0)
+		text = t.Time.String()
+	default:
+		t.Zone = new(TimeZone)
+		*t.Zone, err = d.zone(c)
+		text = cmp.Or(t.Zone.Key, offsetText(t.Zone.Offset))
+	}
+	if t.Zone != nil && !t.Zone.HasOffset && t.Zone.Key == "" {
+		return "", cmp.Or(err, fail(ErrWrongType, "the pickle gives neither the offset nor the name of the time zone"))
+	}
+	return text, cmp.Or(err, d.allocate(uint64(len(text)), 1))
+}
+
 func (d *decoder) time(c cell) (time.Time, error) {
+	content, nanoseconds, zone := d.timeParts(c)
+	instant, err := d.plainTime(content)
+	if err == nil && zone.kind == KindStr {
+		var location *time.Location
+		if location, err = d.location(strings.Clone(d.peek(zone))); err == nil {
+			instant = instant.In(location)
+		}
+	}
+	return instant.Add(nanoseconds), err
+}
+
+func (d *decoder) plainTime(c cell) (time.Time, error) {
 	switch c.kind {
 	case kindDate:
 		return d.naive(DateTime{Date: d.date(c)}.wall(), false)
@@ -132,9 +187,9 @@ func (d *decoder) parseInstant(c cell) (time.Time, error) {
 }
 
 func (d *decoder) duration(c cell) (time.Duration, error) {
-	if c.kind == kindTimeDelta {
-		if duration, fits := d.timeDelta(c).duration(); fits {
-			return duration, nil
+	if content, nanoseconds, _ := d.timeParts(c); content.kind == kindTimeDelta {
+		if duration, fits := d.timeDelta(content).duration(); fits && duration+nanoseconds >= duration {
+			return duration + nanoseconds, nil
 		}
 		return 0, d.doesNotFit(c, "time.Duration")
 	}

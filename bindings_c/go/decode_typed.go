@@ -1,6 +1,7 @@
 package brine
 
 import (
+	"cmp"
 	"encoding"
 	"math"
 	"math/big"
@@ -50,6 +51,9 @@ func (d *decoder) convert(c cell, target reflect.Value) error {
 			return err
 		}
 	}
+	if c.flags&flagDeferred != 0 && target.Kind() != reflect.Map && target.Kind() != reflect.Struct {
+		return d.withElements(c, target.Type(), func(inner *decoder, c cell) error { return inner.convert(c, target) })
+	}
 	switch target.Kind() {
 	case reflect.Slice, reflect.Array, reflect.Map, reflect.Struct:
 		if err := d.descend(); err != nil {
@@ -58,12 +62,12 @@ func (d *decoder) convert(c cell, target reflect.Value) error {
 		defer d.ascend()
 		return d.intoContainer(c, target)
 	}
-	inner := d.scalar(c, isNamed(target.Type()))
-	if inner.kind == KindObject && d.scalar(c, true).kind != KindObject {
-		return fail(ErrWrongType, "expected %v, found %s: if that is an enum member, decode it into a named type",
-			target.Type(), d.describe(c))
-	}
-	return d.intoScalar(d.narrow(inner), target)
+	return d.intoScalar(d.narrow(d.scalar(c)), target)
+}
+
+// isMissing reports whether a cell is None, NA or NaT.
+func isMissing(c cell) bool {
+	return c.kind == KindNone || c.flags&flagMissing != 0 || c.kind == kindNumpyTime && int64(c.size) == math.MinInt64
 }
 
 func isNamed(t reflect.Type) bool { return t.PkgPath() != "" }
@@ -82,7 +86,7 @@ func (d *decoder) intoInterface(c cell, target reflect.Value) error {
 }
 
 func (d *decoder) intoPointer(c cell, target reflect.Value) error {
-	if c.kind == KindNone {
+	if isMissing(c) && !spells(c, target.Type().Elem()) {
 		target.SetZero()
 		return nil
 	}
@@ -104,8 +108,14 @@ func (d *decoder) intoPointer(c cell, target reflect.Value) error {
 	return d.into(c, target.Elem())
 }
 
+// spells reports whether a type holds such a cell as the pickle has it, whatever that stands for.
+func spells(c cell, t reflect.Type) bool {
+	return c.kind == KindObject && t == reflect.TypeFor[Object]() || c.kind == KindGlobal && t == reflect.TypeFor[Global]() ||
+		c.kind == kindNumpyTime && t == reflect.TypeFor[Array]()
+}
+
 // ownRecord gives a pointer to one of this package's structs that have an identity, or nil for any other type.
-func (d *decoder) ownRecord(c cell, t reflect.Type) (any, error) {
+func (d *decoder) ownRecord(c cell, t reflect.Type) (own any, err error) {
 	switch t {
 	case tensorType.Elem():
 		if c.kind == KindObject || c.kind == KindPersistent {
@@ -131,6 +141,13 @@ func (d *decoder) ownRecord(c cell, t reflect.Type) (any, error) {
 		if c.kind == kindNumpyArray || c.kind == kindRow || c.kind == kindNumpyTime {
 			return d.array(c)
 		}
+		if c.flags&flagDeferred != 0 {
+			err = d.withElements(c, t, func(inner *decoder, c cell) error {
+				own, err = inner.ownRecord(c, t)
+				return err
+			})
+			return own, err
+		}
 	default:
 		return nil, nil
 	}
@@ -147,17 +164,17 @@ func (d *decoder) intoNamed(c cell, target reflect.Value) (isDone bool, err erro
 	case *time.Duration:
 		*to, err = d.duration(c)
 	case *big.Int:
-		number, failure := d.integer(d.scalar(c, false))
+		number, failure := d.integer(d.scalar(c))
 		err = setFrom(to, number, failure)
 	case *big.Rat:
 		ratio, failure := d.fraction(c)
 		err = setFrom(to, ratio, failure)
 	case *DateTime:
-		if err = d.need(kindDateTime, c, target); err == nil {
+		if c, err = d.exactTime(kindDateTime, c, target); err == nil {
 			*to, err = d.dateTime(c)
 		}
 	case *TimeDelta:
-		if err = d.need(kindTimeDelta, c, target); err == nil {
+		if c, err = d.exactTime(kindTimeDelta, c, target); err == nil {
 			*to = d.timeDelta(c)
 		}
 	case *Date, *Time, *TimeZone, *Decimal, *UUID, *Path, *Range, *Global:
@@ -184,13 +201,6 @@ func setFrom[T any](to, from *T, err error) error {
 		*to = *from
 	}
 	return err
-}
-
-func (d *decoder) need(kind Kind, c cell, target reflect.Value) error {
-	if c.kind != kind {
-		return d.expected(target.Type(), c)
-	}
-	return nil
 }
 
 func (d *decoder) intoLeaf(c cell, target reflect.Value) error {
@@ -229,7 +239,7 @@ func (d *decoder) intoUnmarshaler(c cell, to Unmarshaler) error {
 
 func (d *decoder) intoText(c cell, to encoding.TextUnmarshaler) (isDone bool, err error) {
 	var text []byte
-	switch c = d.scalar(c, true); c.kind {
+	switch c = d.scalar(c); c.kind {
 	case KindStr:
 		text, err = d.copyBytes(c)
 	case kindDecimal, kindPath:
@@ -248,29 +258,13 @@ func (d *decoder) intoText(c cell, to encoding.TextUnmarshaler) (isDone bool, er
 	return true, nil
 }
 
-// scalar sees through an instance of a subclass of int, float, str or bytes, and for a named Go type also through a
-// call with one argument, which is how a member of an enum is saved.
-func (d *decoder) scalar(c cell, takesEnum bool) cell {
-	if c.kind != KindObject || c.flags&flagCreated == 0 && !takesEnum {
-		return c
+// scalar gives the number, str or bytes that an object or an array with no dimensions stands for, or else the cell.
+func (d *decoder) scalar(c cell) cell {
+	if c.kind == kindNumpyArray && d.shape(asRow(c)).size == 0 {
+		c = d.plain(d.element(c, 0))
 	}
-	if args := d.child(c, slotArgs); args.size == 1 && d.isBare(c) && !d.isBuiltin(c) {
-		if only := d.child(args, 0); only.kind > KindNone && only.kind < KindTuple {
-			return only
-		}
-	}
+	c, _ = d.content(c, slotScalar)
 	return c
-}
-
-// isBuiltin reports whether an object's class is one of Python's own, such as an exception.
-func (d *decoder) isBuiltin(object cell) bool {
-	class := d.child(object, slotType)
-	return class.kind == KindGlobal && d.peek(d.child(class, 0)) == "builtins"
-}
-
-// isBare reports whether an object was given nothing but arguments and state.
-func (d *decoder) isBare(object cell) bool {
-	return d.child(object, slotKwargs).size+d.child(object, slotItems).size+d.child(object, slotEntries).size == 0
 }
 
 func (d *decoder) intoScalar(c cell, target reflect.Value) error {
@@ -339,14 +333,17 @@ func (d *decoder) intoString(c cell, target reflect.Value) error {
 	case kindDate:
 		target.SetString(d.date(c).String())
 		return nil
-	case kindTime:
-		clock, err := d.clock(c, 0)
-		target.SetString(clock.String())
+	case kindTime, kindDateTime, kindTimeZone:
+		text, err := d.timeText(c)
+		target.SetString(text)
 		return err
-	case kindDateTime:
-		t, err := d.dateTime(c)
-		target.SetString(t.String())
-		return err
+	case KindGlobal:
+		if isMissing(c) {
+			return d.expected(target.Type(), c)
+		}
+		global, err := d.global(c)
+		target.SetString(global.String())
+		return cmp.Or(err, d.allocate(uint64(target.Len()), 1))
 	default:
 		return d.expected(target.Type(), c)
 	}

@@ -13,6 +13,7 @@ type decoder struct {
 	budget
 	root      Value
 	options   *LoadOptions
+	isOrphan  bool // Whether the document is gone once the decoding is over.
 	memo      map[memoKey]any
 	memoOrder []memoKey // so that a failed attempt can be forgotten
 	locations map[string]*time.Location

@@ -57,10 +57,13 @@ const (
 )
 
 const (
-	flagShared  = C.BRINE_CELL_SHARED
-	flagOrdered = C.BRINE_CELL_ORDERED
-	flagCreated = C.BRINE_CELL_CREATED
-	flagTensor  = C.BRINE_CELL_TENSOR
+	flagShared   = C.BRINE_CELL_SHARED
+	flagOrdered  = C.BRINE_CELL_ORDERED
+	flagCreated  = C.BRINE_CELL_CREATED
+	flagTensor   = C.BRINE_CELL_TENSOR
+	flagMissing  = C.BRINE_CELL_MISSING
+	flagWhole    = C.BRINE_CELL_WHOLE
+	flagDeferred = C.BRINE_CELL_DEFERRED
 
 	slotType       = C.BRINE_SLOT_TYPE
 	slotArgs       = C.BRINE_SLOT_ARGS
@@ -72,6 +75,12 @@ const (
 	slotNative     = C.BRINE_SLOT_NATIVE
 	slotNativeType = C.BRINE_SLOT_NATIVE_TYPE
 	slotHandle     = C.BRINE_SLOT_HANDLE
+	slotRole       = C.BRINE_SLOT_ROLE
+	slotScalar     = C.BRINE_SLOT_SCALAR
+	slotSequence   = C.BRINE_SLOT_SEQUENCE
+	slotMapping    = C.BRINE_SLOT_MAPPING
+	slotRecord     = C.BRINE_SLOT_RECORD
+	slotTime       = C.BRINE_SLOT_TIME
 )
 
 // The cells of a NumPy array or scalar.
@@ -130,6 +139,16 @@ func (b block) narrow(c cell) cell {
 	return c
 }
 
+// content gives an object as the library reads it in the role of this slot. Otherwise it gives the cell itself.
+func (b block) content(c cell, slot int) (cell, bool) {
+	if c.kind == KindObject && uint64(slot) < c.size {
+		if content := b.child(c, slot); content.kind != KindNone {
+			return content, true
+		}
+	}
+	return c, false
+}
+
 func (b block) isClass(object cell, class Global) bool {
 	global := b.child(object, slotType)
 	return global.kind == KindGlobal && b.peek(b.child(global, 0)) == class.Module && b.peek(b.child(global, 1)) == class.Name
@@ -154,6 +173,8 @@ func (b block) describe(c cell) string {
 		if class := b.child(c, slotType); class.kind == KindGlobal {
 			return text(class, 0) + "." + text(class, 1) + " object"
 		}
+	case KindGlobal:
+		return text(c, 0) + "." + text(c, 1)
 	case kindNumpyArray, kindRow:
 		return "NumPy array of " + text(c, numpyName)
 	case kindNumpyScalar, kindNumpyTime:

@@ -107,7 +107,10 @@ func (l *Limits) depth(size int) int {
 // deepest keeps a goroutine's stack far below the size at which the runtime ends the program.
 const deepest = 100_000
 
-const workPerNode = 32
+const (
+	workPerNode  = 32
+	workPerBlock = 2048 // for the calls that make one
+)
 
 func (a Allowance) forInput(size int, byDefault Allowance) uint64 {
 	if !a.isSet {

@@ -67,6 +67,9 @@ type LoadOptions struct {
 	Location *time.Location
 	// KeepOrder decodes every dict into an interface as a Dict, even one whose keys are all strings.
 	KeepOrder bool
+	// Data decodes the objects that the library reads whole into an interface as their data, and not as an *Object: an
+	// instance or a model as a map, a Timestamp as a time.Time, NA as nil, a table as its rows.
+	Data bool
 	// NoViews leaves the standard types and NumPy's as objects, as the pickle spells them.
 	NoViews bool
 }

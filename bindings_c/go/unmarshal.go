@@ -3,8 +3,8 @@ package brine
 // #include <brine.h>
 //
 // static brine_status load_flat(char* data, size_t size, brine_load_options* load, brine_flatten_options* flatten,
-//                               void* room, size_t capacity, brine_flat* flat, brine_error** e) {
-//   return brine_load_flat(data, size, load, flatten, room, capacity, flat, e);
+//                               void* room, size_t capacity, brine_flat* flat, brine_document** kept, brine_error** e) {
+//   return brine_load_flat_deferring(data, size, load, flatten, room, capacity, flat, kept, e);
 // }
 import "C"
 
@@ -16,7 +16,7 @@ import (
 	"unsafe"
 )
 
-// Unmarshal decodes the pickle at the start of data into what target points to, in at most two calls into the library.
+// Unmarshal decodes the pickle at the start of data into what target points to, mostly in one call into the library.
 // Nothing refers to data afterwards. On an error the target may be partly filled.
 //
 // Into an interface, Python's values become:
@@ -39,9 +39,10 @@ import (
 //	persistent id                     its native, or *Persistent
 //
 // Into any other type, a value is converted exactly or not at all; only float32 and complex64 round. Slices and arrays
-// take any sequence, and NumPy arrays with as many dimensions. Maps take dicts, with arrays or structs for tuple keys;
-// a map to struct{} takes a set. None fits a pointer, slice, map or interface. A type may also be an [Unmarshaler] or
-// an encoding.TextUnmarshaler.
+// take any sequence, arrays and tensors with as many dimensions, and a table's rows. Maps take dicts, with arrays or
+// structs for tuple keys; a map to struct{} takes a set. An object fits whatever it stands for: see [Reading]. None, NA,
+// NaT and a masked element leave a pointer, slice or map nil. A type may also be an [Unmarshaler] or an
+// encoding.TextUnmarshaler.
 //
 // A struct takes a dict or an object's attributes by name, or a tuple by position. A field's name is its own in
 // snake_case, unless a tag gives another. Keys that the struct lacks are ignored. A missing key is an error, unless
@@ -58,7 +59,7 @@ import (
 // What is shared in Python is shared in Go wherever it is decoded into the same pointer, slice or map type, so cycles
 // come out as cycles.
 func Unmarshal(data []byte, target any) error {
-	return unmarshal(data, target, &plainGraph, nil, nil)
+	return unmarshal(data, target, &plainGraph, nil)
 }
 
 // plainGraph stands for every load that has no options. It is never changed.
@@ -78,17 +79,20 @@ func UnmarshalWith(data []byte, target any, options *LoadOptions) error {
 	if err := l.prepare(); err != nil {
 		return err
 	}
-	return l.explain(unmarshal(data, target, l.graph, l.c, flattenOptions(options, &l.pins)))
+	return l.explain(unmarshal(data, target, l.graph, l.c))
 }
 
-func unmarshal(data []byte, target any, g *graph, load *C.brine_load_options, how *C.brine_flatten_options) error {
+func unmarshal(data []byte, target any, g *graph, load *C.brine_load_options) error {
 	room := takeRoom()
 	defer room.release()
-	if C.load_flat(cChars(data), C.size_t(len(data)), load, how, room.start(), roomSize,
-		&room.flat, &room.failure) != C.BRINE_OK {
-		return takeError(room.failure)
+	pinned(&room.pins, data) // a document that is kept points into it
+	if C.load_flat(cChars(data), C.size_t(len(data)), load, room.ask(&g.options, target), room.start(), roomSize,
+		&room.out.flat, &room.out.document, &room.out.failure) != C.BRINE_OK {
+		return takeError(room.out.failure)
 	}
-	return room.begin(Value{graph: g}, len(data)).decodeRoot(target)
+	d := room.begin(Value{graph: g}, len(data))
+	d.isOrphan = true
+	return d.decodeRoot(target)
 }
 
 // Decode converts the value into what target points to, as [Unmarshal] does, with the options of its load. Its cost
@@ -110,24 +114,21 @@ func (v Value) decode(target any, spend func(work uint64, inputSize int) error) 
 	return v.hold(func() error {
 		room := takeRoom()
 		defer room.release()
-		var pins runtime.Pinner
-		defer pins.Unpin()
-		if C.brine_flatten(v.c, flattenOptions(&v.graph.options, &pins), room.start(), roomSize, &room.flat,
-			&room.failure) != C.BRINE_OK {
-			return takeError(room.failure)
+		if err := room.flatten(v.c, &v.graph.options, target); err != nil {
+			return err
 		}
-		inputSize := int(room.flat.size / cellSize) // each cell took at least a byte of input
-		if room.flat.size > roomSize {              // but a file may have multiplied them
+		inputSize := int(room.out.flat.size / cellSize) // each cell took at least a byte of input
+		if room.out.flat.size > roomSize {              // but a file may have multiplied them
 			var measured C.uint64_t
-			if C.brine_measure(v.c, &measured, &room.failure) != C.BRINE_OK {
-				return takeError(room.failure)
+			if C.brine_measure(v.c, &measured, &room.out.failure) != C.BRINE_OK {
+				return takeError(room.out.failure)
 			}
 			inputSize = int(measured)
 		}
 		d := room.begin(v, inputSize)
 		work := d.work
 		err := d.decodeRoot(target)
-		return cmp.Or(spend(uint64(room.flat.size)+work-d.work, inputSize), err)
+		return cmp.Or(spend(uint64(room.out.flat.size)+work-d.work, inputSize), err)
 	})
 }
 
@@ -146,37 +147,59 @@ type Unmarshaler interface {
 	UnmarshalPickle(decode func(target any) error) error
 }
 
-func flattenOptions(options *LoadOptions, pins *runtime.Pinner) *C.brine_flatten_options {
-	return &C.brine_flatten_options{
-		struct_size: C.sizeof_brine_flatten_options,
-		limits:      options.Limits.toC(pins),
-		no_views:    C.bool(options.NoViews),
-	}
-}
-
 // A room is all the scratch memory of one decoding. Rooms are reused, so a small message allocates only its result.
 type room struct {
 	words   *[roomSize / 8]uint64
-	flat    C.brine_flat
-	failure *C.brine_error
+	how     *C.brine_flatten_options
+	out     *flattened
+	pins    runtime.Pinner
 	decoder decoder
+}
+
+// flattened is what the library hands over.
+type flattened struct {
+	flat     C.brine_flat
+	document *C.brine_document
+	failure  *C.brine_error
 }
 
 const roomSize = 32 << 10
 
-var rooms = sync.Pool{New: func() any { return &room{words: new([roomSize / 8]uint64)} }}
+var rooms = sync.Pool{New: func() any {
+	return &room{words: new([roomSize / 8]uint64), how: new(C.brine_flatten_options), out: new(flattened)}
+}}
 
 func takeRoom() *room { return rooms.Get().(*room) }
 
 func (r *room) start() unsafe.Pointer { return unsafe.Pointer(r.words) }
 
+// ask gives the options for a block that fills this target. An interface takes objects as they are spelled.
+func (r *room) ask(options *LoadOptions, target any) *C.brine_flatten_options {
+	*r.how = C.brine_flatten_options{
+		struct_size: C.sizeof_brine_flatten_options,
+		limits:      options.Limits.toC(&r.pins),
+		no_views:    C.bool(options.NoViews),
+	}
+	if _, isInterface := target.(*any); !isInterface || options.Data {
+		r.how.views = C.BRINE_VIEWS_READINGS
+	}
+	return r.how
+}
+
+func (r *room) flatten(value C.brine_value, options *LoadOptions, target any) error {
+	if C.brine_flatten(value, r.ask(options, target), r.start(), roomSize, &r.out.flat, &r.out.failure) != C.BRINE_OK {
+		return takeError(r.out.failure)
+	}
+	return nil
+}
+
 func (r *room) begin(root Value, inputSize int) *decoder {
 	start := r.start()
-	if r.flat.overflow.data != nil {
-		start = r.flat.overflow.data
+	if r.out.flat.overflow.data != nil {
+		start = r.out.flat.overflow.data
 	}
 	r.decoder = decoder{
-		block:     borrowBytes(start, r.flat.size),
+		block:     borrowBytes(start, r.out.flat.size),
 		budget:    root.graph.options.Limits.budget(inputSize),
 		root:      root,
 		options:   &root.graph.options,
@@ -186,10 +209,14 @@ func (r *room) begin(root Value, inputSize int) *decoder {
 }
 
 func (r *room) release() {
-	if r.flat.overflow.data != nil {
-		C.brine_buffer_free(&r.flat.overflow)
+	if r.out.flat.overflow.data != nil {
+		C.brine_buffer_free(&r.out.flat.overflow)
 	}
-	*r = room{words: r.words}
+	if r.out.document != nil {
+		C.brine_document_free(r.out.document)
+	}
+	r.pins.Unpin()
+	*r.how, *r.out, r.decoder = C.brine_flatten_options{}, flattened{}, decoder{}
 	rooms.Put(r)
 }
 
@@ -213,15 +240,43 @@ func (d *decoder) decodeTo(c cell, target any) (err error) {
 	return d.into(c, pointer.Elem())
 }
 
+func (d *decoder) handle(c cell) C.brine_value { return cValue(c.kind, d.child(c, slotHandle).data) }
+
+// withElements decodes what is in an array or table. That has a block of its own, which is made only if a type asks.
+func (d *decoder) withElements(c cell, wanted any, decode func(inner *decoder, elements cell) error) error {
+	elements, err := elementsOf(d.handle(c))
+	if err == nil && elements.as == d.handle(c).as {
+		err = d.expected(wanted, c)
+	}
+	if err != nil {
+		return err
+	}
+	room := takeRoom()
+	defer room.release()
+	if err := room.flatten(elements, d.options, nil); err != nil {
+		return err
+	}
+	if err := cmp.Or(d.allocate(uint64(room.out.flat.size), 1), d.spend(workPerBlock)); err != nil {
+		return err
+	}
+	if err := d.descend(); err != nil {
+		return err
+	}
+	defer d.ascend()
+	inner := room.begin(d.root, int(room.out.flat.size/cellSize))
+	inner.budget, inner.isOrphan = d.budget, d.isOrphan
+	defer func() { d.budget = inner.budget }()
+	return decode(inner, inner.at(0))
+}
+
 func (d *decoder) tensor(c cell) (*Tensor, error) {
-	handle := d.child(c, slotHandle)
-	if handle.kind == KindNone {
+	if d.isOrphan {
 		return nil, fail(ErrUnsupported, "a tensor needs its document: use Load or Open, and then Value.Decode")
 	}
 	if known, ok := d.recall(c, tensorType); ok {
 		return known.(*Tensor), nil
 	}
-	tensor, err := d.root.part(cValue(c.kind, handle.data)).Tensor()
+	tensor, err := d.root.part(d.handle(c)).Tensor()
 	if err == nil {
 		d.remember(c, tensorType, tensor)
 	}

@@ -435,6 +435,46 @@ BRINE_API brine_status brine_object_kwargs(brine_value object, size_t first, bri
 BRINE_API brine_status brine_earlier_states(brine_value value, size_t first, brine_value* states, size_t capacity,
                                             size_t* total, brine_error** error);
 
+// ---- Readings ------------------------------------------------------------------------------------------------------
+
+/// What a value is to someone who wants its data, and what the `content` of its reading then is.
+typedef int32_t brine_role;
+enum {
+  BRINE_ROLE_OPAQUE = 0,    ///< Nothing is known. The value itself or, for a mere wrapper, what it wraps.
+  BRINE_ROLE_MISSING = 1,   ///< None.
+  BRINE_ROLE_NUMBER = 2,    ///< A bool, int, float or complex.
+  BRINE_ROLE_TEXT = 3,      ///< A str.
+  BRINE_ROLE_BYTES = 4,     ///< Bytes or a bytearray.
+  BRINE_ROLE_TIME = 5,      ///< A date, time, datetime or timedelta, for `brine_as_python`.
+  BRINE_ROLE_SEQUENCE = 6,  ///< A list, tuple, set or frozenset.
+  BRINE_ROLE_MAPPING = 7,   ///< A dict. One that holds an object's entries may repeat a key; the last counts.
+  BRINE_ROLE_RECORD = 8,    ///< A dict from the names of fields to their values.
+  BRINE_ROLE_ARRAY = 9,     ///< The array or tensor itself, for `brine_elements_of`.
+  BRINE_ROLE_TABLE = 10     ///< The table itself, for `brine_elements_of`.
+};
+
+/// What a value stands for. It may grow.
+typedef struct brine_reading {
+  brine_role role;
+  bool is_guess;    ///< The class is unknown, and the role was told from how the object was made.
+  bool is_partial;  ///< The content leaves out more than the name of the class.
+  brine_value content;
+  brine_string zone;    ///< Of an instant whose content is in UTC: the key of its own time zone. Else empty.
+  int64_t nanoseconds;  ///< Of a time: 0 to 999, to add to the content's microseconds.
+} brine_reading;
+
+/// For a caller that names no type. What a reading builds counts against the limits of the document's load.
+/// [`reading` borrows from the graph. Thread-safe.]
+BRINE_API brine_status brine_reading_of(brine_value value, brine_reading* reading, size_t reading_size,
+                                        brine_error** error);
+/// The value in this role, where any guess may serve: an enum member is text. If it cannot, the role is opaque.
+/// [`reading` borrows from the graph. Thread-safe.]
+BRINE_API brine_status brine_reading_as(brine_value value, brine_role role, brine_reading* reading, size_t reading_size,
+                                        brine_error** error);
+/// What is in an array or a table: a NumPy array, or a list with a dict for each row. It is built at the first request.
+/// [`elements` borrows from the graph. Thread-safe.]
+BRINE_API brine_status brine_elements_of(brine_value value, brine_value* elements, brine_error** error);
+
 // ---- Hooks ---------------------------------------------------------------------------------------------------------
 
 /// Makes graphs: see "Building". One that is lent to a callback is valid until that returns, and is not its to free.
@@ -507,6 +547,17 @@ BRINE_API brine_status brine_registry_add(brine_registry* registry, brine_string
 /// [Copies the names. Needs `registry` to itself.]
 BRINE_API brine_status brine_registry_add_extension(brine_registry* registry, brine_string module, brine_string name,
                                                     int32_t code, brine_error** error);
+
+/// Gives the value that an object stands for: one of its parts, or one that is made from them with `builder`. It runs
+/// when the object is first read, which may be long after the load and on any thread. If it fails, the object is opaque.
+typedef brine_status (*brine_content_fn)(void* user, brine_value object, brine_builder* builder, brine_value* content,
+                                         brine_error** error);
+/// Adds a class to the known types, so that its objects read as their content everywhere; strict mode allows it. The
+/// optional `release(user)` is called exactly once, when the registry and all that it has loaded are freed.
+/// [Keeps `content` and `user`. Needs `registry` to itself.]
+BRINE_API brine_status brine_registry_add_type(brine_registry* registry, brine_string module, brine_string name,
+                                               brine_content_fn content, void* user, void (*release)(void* user),
+                                               brine_error** error);
 /// Adds PyTorch's classes, for tensors in plain pickles. `brine_open` does this by itself.
 /// [Keeps nothing. Needs `registry` to itself.]
 BRINE_API brine_status brine_registry_add_pytorch(brine_registry* registry, brine_error** error);
@@ -714,7 +765,8 @@ typedef struct brine_collection {
 /// A view of a standard type: the same under every protocol and Python version. `as` may get members for new types.
 typedef struct brine_python {
   brine_python_type type;
-  /// ISO 8601 for dates and times, the key or offset of a zone, and `str()` of a decimal, UUID or path. Else empty.
+  /// ISO 8601 for dates and times, the key or offset of a zone, and `str()` of a decimal, UUID or path. Else empty, as
+  /// for a time whose zone has neither. Where no offset tells two equal times apart, the later ends in "[fold=1]".
   brine_string text;
   union {
     brine_datetime datetime;
@@ -913,7 +965,11 @@ enum {
   BRINE_CELL_SHARED = 1,
   BRINE_CELL_ORDERED = 2,  ///< An OrderedDict. A DICT of its attributes, or None, follows its `size` cells.
   BRINE_CELL_CREATED = 4,  ///< An object made by NEWOBJ.
-  BRINE_CELL_TENSOR = 8    ///< An object or persistent id that `brine_as_tensor` takes.
+  BRINE_CELL_TENSOR = 8,   ///< An object or persistent id that `brine_as_tensor` takes.
+  // These come only with BRINE_VIEWS_READINGS.
+  BRINE_CELL_MISSING = 16,  ///< An object or global that stands for no value, such as `pandas.NA`.
+  BRINE_CELL_WHOLE = 32,    ///< An object whose reading is no guess, and leaves nothing out.
+  BRINE_CELL_DEFERRED = 64  ///< An array or table whose elements are not in the block: see `brine_elements_of`.
 };
 
 /// The cells of an object or persistent id. A part that is empty or missing is None.
@@ -927,13 +983,24 @@ enum {
   BRINE_SLOT_STATE = 6,        ///< The state, if it gives no attributes.
   BRINE_SLOT_NATIVE = 7,       ///< The pointer of its native, as an INTEGER.
   BRINE_SLOT_NATIVE_TYPE = 8,  ///< An INTEGER.
-  BRINE_SLOT_HANDLE = 9        ///< Its `brine_value.as.handle`, as an INTEGER. None from `brine_load_flat`.
+  BRINE_SLOT_HANDLE = 9,       ///< Its `brine_value.as.handle`, as an INTEGER. None from `brine_load_flat`.
+  // Only with BRINE_VIEWS_READINGS: the role of its reading, and its content in each role that it can serve.
+  BRINE_SLOT_ROLE = 10,
+  BRINE_SLOT_SCALAR = 11,  ///< As text, a number or bytes.
+  BRINE_SLOT_SEQUENCE = 12,
+  BRINE_SLOT_MAPPING = 13,
+  BRINE_SLOT_RECORD = 14,
+  BRINE_SLOT_TIME = 15  ///< A TUPLE of the content, the nanoseconds and the zone.
 };
+
+/// The kinds, flags and slots that a reader of the flat form knows. Each number includes those before it.
+enum { BRINE_VIEWS_STANDARD = 0, BRINE_VIEWS_READINGS = 1 };
 
 typedef struct brine_flatten_options {
   size_t struct_size;
   brine_limits limits;  ///< The block counts against `memory` and `work`.
   bool no_views;        ///< Leaves the standard types and NumPy's as objects.
+  int64_t views;        ///< One of BRINE_VIEWS_*. The block holds nothing newer.
 } brine_flatten_options;
 
 typedef struct brine_flat {
@@ -951,6 +1018,11 @@ BRINE_API brine_status brine_flatten(brine_value value, const brine_flatten_opti
 BRINE_API brine_status brine_load_flat(const void* input, size_t size, const brine_load_options* load,
                                        const brine_flatten_options* flatten, void* room, size_t capacity,
                                        brine_flat* flat, brine_error** error);
+/// The same, but if a cell is BRINE_CELL_DEFERRED, it keeps the document that the handles lead into. Else that is NULL.
+/// [Free `flat->overflow`, and `document`, which borrows from `input`. Thread-safe.]
+BRINE_API brine_status brine_load_flat_deferring(const void* input, size_t size, const brine_load_options* load,
+                                                 const brine_flatten_options* flatten, void* room, size_t capacity,
+                                                 brine_flat* flat, brine_document** document, brine_error** error);
 
 // ---- Tensors -------------------------------------------------------------------------------------------------------
 

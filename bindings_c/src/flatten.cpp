@@ -27,12 +27,17 @@ std::size_t attribute_count(Value state) {
 Flattener::Flattener(Value root, const brine_flatten_options& options, std::span<std::byte> room, bool has_handles)
     : root_(root),
       has_views_(!options.no_views),
+      has_readings_(options.views >= BRINE_VIEWS_READINGS),
       has_handles_(has_handles),
       conversion_(root, from_c(options.limits)),
       block_(room, conversion_),
-      first_cells_(conversion_) {}
+      first_cells_(conversion_) {
+  if (options.views < 0 || options.views > BRINE_VIEWS_READINGS) {
+    refuse("this version of brine does not have these views", ErrorCode::unsupported);
+  }
+}
 
-brine_flat Flattener::run() {
+void Flattener::run() {
   put(block_.allocate(1, sizeof(brine_cell)), root_);
   while (!tasks_.empty()) {
     auto [offset, content] = tasks_.back();
@@ -49,7 +54,6 @@ brine_flat Flattener::run() {
       put(offset, get<Value>(content));
     }
   }
-  return block_.finish();
 }
 
 void Flattener::put(std::size_t offset, Value value) {
@@ -115,7 +119,9 @@ brine_cell Flattener::leaf(Value value) {
     }
     case Kind::global: {
       const Global global = *value.get_if<Global>();
-      return group(BRINE_KIND_GLOBAL, {string(BRINE_KIND_STR, global.module()), string(BRINE_KIND_STR, global.name())});
+      brine_cell cell = group(BRINE_KIND_GLOBAL, {string(BRINE_KIND_STR, global.module()), string(BRINE_KIND_STR, global.name())});
+      if (has_readings_ && reading_of(value).role == Role::missing) cell.flags = BRINE_CELL_MISSING;
+      return cell;
     }
     default: return number(value);
   }
@@ -169,7 +175,7 @@ brine_cell Flattener::attributes(Value owner) {
 }
 
 brine_cell Flattener::record(Value value) {
-  brine_cell cell = reserve(static_cast<brine_kind>(value.kind()), BRINE_SLOT_HANDLE + 1);
+  brine_cell cell = reserve(static_cast<brine_kind>(value.kind()), (has_readings_ ? BRINE_SLOT_TIME : BRINE_SLOT_HANDLE) + 1);
   std::ranges::fill(block_.bytes(cell.data, cell.size * sizeof(brine_cell)), std::byte{0});
   const auto set = [&](std::size_t index, const brine_cell& part) { block_.write(slot(cell, index), part); };
 
@@ -195,6 +201,7 @@ brine_cell Flattener::record(Value value) {
     set(BRINE_SLOT_NATIVE_TYPE, number(static_cast<std::int64_t>(native->type)));
   }
   if (has_handles_) set(BRINE_SLOT_HANDLE, number(bits_of(value.identity())));
+  if (has_readings_) cell.flags |= put_readings(cell, value);
   return cell;
 }
 
@@ -202,18 +209,43 @@ brine_status brine_flatten(brine_value value, const brine_flatten_options* optio
                            brine_flat* flat, brine_error** error) {
   if (flat != nullptr) *flat = {};
   return store(flat, error,
-               [&] { return Flattener(from_c(value), options_from_c(options), room_of(room, capacity), true).run(); });
+               [&] {
+    Flattener flattener(from_c(value), options_from_c(options), room_of(room, capacity), true);
+    flattener.run();
+    return flattener.finish();
+  });
 }
+
+namespace {
+
+/// With a place for the document, the block has handles.
+brine_flat load_flat(brine_bytes input, const brine_load_options* load, const brine_flatten_options* flatten,
+                     std::span<std::byte> room, brine_document** kept) {
+  Document document = brine::load(Buffer::borrow(from_c(input)), LoadSettings(load).options());
+  Flattener flattener(document.root(), options_from_c(flatten), room, kept != nullptr);
+  const std::uint64_t bytes_read = document.bytes_read();
+  flattener.run();
+  if (kept != nullptr && flattener.has_deferred()) *kept = wrap<brine_document>(*new Document(std::move(document)));
+  brine_flat made = flattener.finish();
+  made.bytes_read = bytes_read;
+  return made;
+}
+
+}  // namespace
 
 brine_status brine_load_flat(const void* input, size_t size, const brine_load_options* load,
                              const brine_flatten_options* flatten, void* room, size_t capacity, brine_flat* flat,
                              brine_error** error) {
   if (flat != nullptr) *flat = {};
+  return store(flat, error, [&] { return load_flat({input, size}, load, flatten, room_of(room, capacity), nullptr); });
+}
+
+brine_status brine_load_flat_deferring(const void* input, size_t size, const brine_load_options* load,
+                                       const brine_flatten_options* flatten, void* room, size_t capacity,
+                                       brine_flat* flat, brine_document** document, brine_error** error) {
+  if (flat != nullptr) *flat = {};
   return store(flat, error, [&] {
-    const Document document =
-        brine::load(Buffer::borrow(from_c(brine_bytes{input, size})), LoadSettings(load).options());
-    brine_flat made = Flattener(document.root(), options_from_c(flatten), room_of(room, capacity), false).run();
-    made.bytes_read = document.bytes_read();
-    return made;
+    need(document, "document") = nullptr;
+    return load_flat({input, size}, load, flatten, room_of(room, capacity), document);
   });
 }

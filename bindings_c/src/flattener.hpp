@@ -4,6 +4,7 @@
 
 #include <brine/numpy.hpp>
 #include <brine/python.hpp>
+#include <brine/reading.hpp>
 
 #include <initializer_list>
 
@@ -17,7 +18,9 @@ class Flattener {
  public:
   Flattener(Value root, const brine_flatten_options& options, std::span<std::byte> room, bool has_handles);
 
-  [[nodiscard]] brine_flat run();
+  void run();
+  [[nodiscard]] brine_flat finish() noexcept { return block_.finish(); }
+  [[nodiscard]] bool has_deferred() const noexcept { return has_deferred_; }
 
  private:
   /// What is still to be written from `offset` on.
@@ -52,6 +55,11 @@ class Flattener {
   brine_cell attributes(Value owner);
   brine_cell record(Value value);
 
+  // flatten_readings.cpp
+  /// Fills the slots of an object's readings, and gives its flags.
+  std::uint32_t put_readings(const brine_cell& cell, Value object);
+  void put_time(std::size_t offset, const Reading& time);
+
   // flatten_views.cpp. An object that has no such form gives nothing.
   std::optional<brine_cell> view(Value object);
   brine_cell standard(python::Type type, Value object);
@@ -63,7 +71,9 @@ class Flattener {
 
   Value root_;
   bool has_views_;
+  bool has_readings_;
   bool has_handles_;
+  bool has_deferred_ = false;
   Conversion conversion_;
   FlatBlock block_;
   FirstCells first_cells_;

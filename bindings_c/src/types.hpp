@@ -9,6 +9,7 @@
 #include <brine/value.hpp>
 
 #include <algorithm>
+#include <cstddef>
 #include <cstring>
 #include <filesystem>
 #include <span>
@@ -64,6 +65,8 @@ void check_struct_size(std::size_t given, std::size_t first_release);
 /// The `sizeof` that a struct was first released with. New fields start there, never in the padding before it.
 template <class Struct>
 inline constexpr std::size_t first_size = sizeof(Struct);
+template <>
+inline constexpr std::size_t first_size<brine_flatten_options> = offsetof(brine_flatten_options, views);
 
 /// A caller's options, which may be missing, or from an earlier or later header.
 template <class Options>

@@ -30,9 +30,9 @@ macro_rules! fetch {
 
 /// Calls a function that fills a description of this type.
 macro_rules! describe {
-    ($function:ident($subject:expr) -> $info:ident) => {{
+    ($function:ident($($argument:expr),*) -> $info:ident) => {{
         let mut info = crate::sys::$info::default();
-        call!($function($subject, &raw mut info, size_of::<crate::sys::$info>())).map(|()| info)
+        call!($function($($argument,)* &raw mut info, size_of::<crate::sys::$info>())).map(|()| info)
     }};
 }
 

@@ -46,6 +46,7 @@ pub mod numpy;
 mod object;
 pub mod python;
 pub mod pytorch;
+mod reading;
 #[cfg(feature = "serde")]
 mod ser;
 mod source;
@@ -70,6 +71,7 @@ pub use limits::{Limit, Limits};
 pub use load::{LoadOptions, Memo, Python2Strings, load, load_file};
 pub use make::Make;
 pub use object::{EnumMember, Global, Object, Recipe};
+pub use reading::{Reading, Role};
 #[cfg(feature = "serde")]
 pub use ser::{to_document, to_vec, to_writer};
 pub use source::{FileType, Format, Instruction, Source};

@@ -1,6 +1,6 @@
 //! Hands the parts of sequences, maps and variants to serde, and puts each step into the path of a failure.
 
-use super::datum::Datum;
+use super::datum::{Datum, Want};
 use super::node::{Node, Place};
 use crate::{Error, Limit, Limits, Result, TextOptions, Value};
 use serde::de::value::CowStrDeserializer;
@@ -74,48 +74,55 @@ impl<'de, I: ExactSizeIterator<Item = Datum<'de>>> de::SeqAccess<'de> for Items<
     }
 }
 
-struct Entries<'de, 'p> {
+struct Entries<'de, 'p, I> {
     place: &'p Place<'de, 'p>,
-    rest: std::vec::IntoIter<(Value<'de>, Value<'de>)>,
-    current: (Value<'de>, Value<'de>),
+    rest: I,
     total: usize,
     is_struct: bool,
+    /// Of the entry at hand. Only a failure needs the key again.
+    key: Datum<'de>,
+    value: Datum<'de>,
 }
 
 pub(super) fn visit_entries<'de, V: Visitor<'de>>(
     place: &Place<'de, '_>,
-    entries: Vec<(Value<'de>, Value<'de>)>,
-    is_struct: bool,
+    entries: impl ExactSizeIterator<Item = (Datum<'de>, Datum<'de>)>,
+    want: Want,
     visitor: V,
 ) -> Result<V::Value> {
-    let total = entries.len();
-    let mut access = Entries { place, rest: entries.into_iter(), current: Default::default(), total, is_struct };
+    let (total, is_struct) = (entries.len(), matches!(want, Want::Struct(_)));
+    let mut access = Entries { place, rest: entries, total, is_struct, key: Datum::None, value: Datum::None };
     let made = visitor.visit_map(&mut access)?;
     all_used(total, access.rest.len()).map(|()| made)
 }
 
-impl<'de> Entries<'de, '_> {
-    fn read<S: DeserializeSeed<'de>>(&self, part: Value<'de>, seed: S) -> Result<S::Value> {
+impl<'de, I: ExactSizeIterator> Entries<'de, '_, I> {
+    fn read<S: DeserializeSeed<'de>>(&self, part: Datum<'de>, seed: S) -> Result<S::Value> {
         let places = match self.total - self.rest.len() {
             _ if self.is_struct => 1,
             1 => MAP_NODE,
             _ => 2,
         };
-        read(self.place, Datum::Value(part), places, seed).map_err(|error| error.inside(&step_for(self.current.0)))
+        read(self.place, part, places, seed).map_err(|error| match &self.key {
+            Datum::Value(key) => error.inside(&step_for(*key)),
+            Datum::Str(name) => error.inside(name),
+            _ => error,
+        })
     }
 }
 
-impl<'de> de::MapAccess<'de> for Entries<'de, '_> {
+impl<'de, I: ExactSizeIterator<Item = (Datum<'de>, Datum<'de>)>> de::MapAccess<'de> for Entries<'de, '_, I> {
     type Error = Error;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         let Some(entry) = self.rest.next() else { return Ok(None) };
-        self.current = entry;
-        self.read(entry.0, seed).map(Some)
+        (self.key, self.value) = entry;
+        self.read(self.key.clone(), seed).map(Some)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        self.read(self.current.1, seed)
+        let value = std::mem::replace(&mut self.value, Datum::None);
+        self.read(value, seed)
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -155,11 +162,11 @@ impl<'de> de::VariantAccess<'de> for Variant<'de, '_> {
         seed.deserialize(self.into_content()?)
     }
 
-    fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value> {
-        self.into_content()?.deserialize_seq(visitor)
+    fn tuple_variant<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value> {
+        self.into_content()?.deserialize_tuple(length, visitor)
     }
 
-    fn struct_variant<V: Visitor<'de>>(self, _: &'static [&'static str], visitor: V) -> Result<V::Value> {
-        self.into_content()?.deserialize_map(visitor)
+    fn struct_variant<V: Visitor<'de>>(self, fields: &'static [&'static str], visitor: V) -> Result<V::Value> {
+        self.into_content()?.deserialize_struct("", fields, visitor)
     }
 }

@@ -1,7 +1,7 @@
 //! Arrays and tensors as nested sequences, as their `tolist()` gives them.
 
 use super::budget::{Budget, NODE};
-use super::datum::{Datum, no_plain_form};
+use super::datum::Datum;
 use crate::numpy::{Array, Kind};
 use crate::pytorch::Tensor;
 use crate::{BigInt, Complex, DType, Error, ErrorCode, Result};
@@ -17,7 +17,13 @@ fn unsigned<'de>(number: u64) -> Datum<'de> {
     i64::try_from(number).map_or_else(|_| Datum::Big(BigInt::from(u128::from(number))), Datum::Signed)
 }
 
-pub(super) fn open_array<'de>(array: &Array<'de>, budget: &Budget<'de>) -> Result<Datum<'de>> {
+/// Nothing for an array whose elements need readings of their own, since they have fields or may be missing.
+pub(super) fn open_array<'de>(array: &Array<'de>, budget: &Budget<'de>) -> Result<Option<Datum<'de>>> {
+    let is_time = matches!(array.kind(), Kind::DateTime | Kind::TimeDelta);
+    if array.has_mask() || matches!(array.kind(), Kind::Record | Kind::Subarray) || is_time && !array.shape().is_empty()
+    {
+        return Ok(None);
+    }
     let count = array.element_count();
     budget.spend(count, NODE + array.item_size())?;
     budget.allocate(count, size_of::<Datum>() + array.item_size())?;
@@ -35,12 +41,9 @@ pub(super) fn open_array<'de>(array: &Array<'de>, budget: &Budget<'de>) -> Resul
         Kind::Unicode | Kind::String | Kind::DateTime | Kind::TimeDelta => {
             (0..count).map(text).collect::<Result<_>>()?
         }
-        Kind::Bytes | Kind::Opaque => {
-            (0..count).map(|index| Ok(Datum::Bytes(array.text_bytes(index)?.into()))).collect::<Result<_>>()?
-        }
-        Kind::Record | Kind::Subarray => return Err(no_plain_form("an array of records")),
+        _ => (0..count).map(|index| Ok(Datum::Bytes(array.text_bytes(index)?.into()))).collect::<Result<_>>()?,
     };
-    nest(elements, array.shape(), budget)
+    nest(elements, array.shape(), budget).map(Some)
 }
 
 pub(super) fn open_tensor<'de>(tensor: &Tensor, budget: &Budget<'de>) -> Result<Datum<'de>> {

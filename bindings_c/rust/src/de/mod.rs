@@ -5,6 +5,7 @@ mod arrays;
 mod budget;
 mod datum;
 mod node;
+mod objects;
 
 use crate::{Error, ErrorCode, Limits, LoadOptions, Result, Value, sys};
 pub(crate) use access::step_for;

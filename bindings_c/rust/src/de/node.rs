@@ -4,7 +4,7 @@ use super::access::{self, Variant};
 use super::budget::{Budget, NODE};
 use super::datum::{Datum, Want};
 use crate::ser::Class;
-use crate::{BigInt, Error, ErrorCode, Kind, Result, Value};
+use crate::{BigInt, Error, ErrorCode, Kind, Result, Role, Value};
 use serde::de::value::SeqDeserializer;
 use serde::de::{self, Error as _, Visitor};
 use std::borrow::Cow;
@@ -38,6 +38,11 @@ impl<'de> Place<'de, '_> {
         let mut seen = std::collections::HashSet::new();
         way.filter_map(|place| place.value?.identity()).any(|identity| !seen.insert(identity))
     }
+}
+
+fn is_missing(value: Value<'_>) -> Result<bool> {
+    let has_reading = matches!(value.kind(), Kind::Global | Kind::Object | Kind::Persistent);
+    Ok(value.is_none() || has_reading && value.reading()?.role == Role::Missing)
 }
 
 fn cycle() -> Error {
@@ -78,7 +83,11 @@ impl<'de, 'p> Node<'de, 'p> {
         match datum {
             Datum::Items(items) => access::visit_items(&place, items.into_iter().map(Datum::Value), visitor),
             Datum::Computed(items) => access::visit_items(&place, items.into_iter(), visitor),
-            Datum::Entries(entries) => access::visit_entries(&place, entries, false, visitor),
+            Datum::Entries(entries) => {
+                let entries = entries.into_iter().map(|(key, value)| (Datum::Value(key), Datum::Value(value)));
+                access::visit_entries(&place, entries, want, visitor)
+            }
+            Datum::Spelled(entries) => access::visit_entries(&place, entries.into_iter(), want, visitor),
             scalar => {
                 place.budget.allocate(scalar.size_of_copy::<V::Value>(), 1)?;
                 visit_scalar(scalar, want, visitor)
@@ -88,10 +97,11 @@ impl<'de, 'p> Node<'de, 'p> {
 
     /// serde would round any integer and overflow to infinity.
     fn visit_float<V: Visitor<'de>>(self, most: f64, visitor: V) -> Result<V::Value> {
-        let opened = self.open(Want::Any)?;
+        let opened = self.open(Want::Number)?;
         let exact = |whole: i128| Some(whole as f64).filter(|&number| number as i128 == whole && whole != i128::MAX);
         let number = match &opened.datum {
             Datum::Float(number) => Some(*number),
+            Datum::Bool(truth) => Some(u8::from(*truth).into()),
             Datum::Signed(whole) => exact((*whole).into()),
             Datum::Big(whole) => exact(whole.to_i128()?),
             _ => return opened.visit(Want::Any, visitor),
@@ -121,13 +131,21 @@ impl<'de, 'p> Node<'de, 'p> {
 #[inline(never)]
 fn visit_scalar<'de, V: Visitor<'de>>(datum: Datum<'de>, want: Want, visitor: V) -> Result<V::Value> {
     match datum {
+        Datum::Unfit(object) => {
+            let class = object
+                .as_object()?
+                .class()
+                .map_or("an object".into(), |class| format!("{:.200} object", class.to_string()));
+            Err(Error::invalid_type(de::Unexpected::Other(&class), &visitor))
+        }
+        Datum::Bool(truth) if want == Want::Number => visitor.visit_i64(truth.into()),
         Datum::Bool(truth) => visitor.visit_bool(truth),
         Datum::Signed(number) => visitor.visit_i64(number),
         Datum::Big(number) => visit_big(&number, visitor),
         Datum::Float(number) => visitor.visit_f64(number),
         Datum::Str(Cow::Borrowed(text)) => visitor.visit_borrowed_str(text),
         Datum::Str(Cow::Owned(text)) => visitor.visit_string(text),
-        Datum::Bytes(bytes) if want == Want::Items => {
+        Datum::Bytes(bytes) if want.takes_items() => {
             de::Deserializer::deserialize_any(SeqDeserializer::new(bytes.iter().copied()), visitor)
         }
         Datum::Bytes(Cow::Borrowed(bytes)) => visitor.visit_borrowed_bytes(bytes),
@@ -148,8 +166,8 @@ fn visit_big<'de, V: Visitor<'de>>(number: &BigInt, visitor: V) -> Result<V::Val
 }
 
 macro_rules! wanting {
-    ($want:ident: $($method:ident($($type:ty),*))*) => {$(
-        fn $method<V: Visitor<'de>>(self, $(_: $type,)* visitor: V) -> Result<V::Value> {
+    ($want:ident: $($method:ident())*) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
             self.visit(Want::$want, visitor)
         }
     )*};
@@ -158,12 +176,12 @@ macro_rules! wanting {
 impl<'de> de::Deserializer<'de> for Node<'de, '_> {
     type Error = Error;
 
-    serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 char identifier unit
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.open(Want::Number)?.visit(Want::Any, visitor)
     }
 
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let mut opened = self.open(Want::Any)?;
+        let mut opened = self.open(Want::Text)?;
         if let Datum::Str(text) = opened.datum {
             opened.datum = Datum::Str(crate::time::text_for::<V::Value>(text)?);
         }
@@ -174,10 +192,30 @@ impl<'de> de::Deserializer<'de> for Node<'de, '_> {
         self.deserialize_str(visitor)
     }
 
-    wanting!(Any: deserialize_any());
+    wanting!(Any: deserialize_any() deserialize_unit());
+    wanting!(Number: deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64() deserialize_i128());
+    wanting!(Number: deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64() deserialize_u128());
+    wanting!(Text: deserialize_char() deserialize_identifier());
     wanting!(Bytes: deserialize_bytes() deserialize_byte_buf());
-    wanting!(Items: deserialize_seq() deserialize_tuple(usize) deserialize_tuple_struct(&'static str, usize));
-    wanting!(Entries: deserialize_map() deserialize_struct(&'static str, &'static [&'static str]));
+    wanting!(Items: deserialize_seq());
+    wanting!(Entries: deserialize_map());
+
+    fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value> {
+        self.visit(Want::Tuple(length), visitor)
+    }
+
+    fn deserialize_tuple_struct<V: Visitor<'de>>(self, _: &'static str, length: usize, visitor: V) -> Result<V::Value> {
+        self.visit(Want::Tuple(length), visitor)
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value> {
+        self.visit(Want::Struct(fields), visitor)
+    }
 
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         self.visit_float(f32::MAX.into(), visitor)
@@ -189,7 +227,7 @@ impl<'de> de::Deserializer<'de> for Node<'de, '_> {
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.datum {
-            Datum::Value(value) if value.resolved().is_none() => visitor.visit_none(),
+            Datum::Value(value) if is_missing(value)? => visitor.visit_none(),
             _ => visitor.visit_some(self.unwrapped()?),
         }
     }
@@ -216,7 +254,7 @@ impl<'de> de::Deserializer<'de> for Node<'de, '_> {
         if let Some(class) = self.class_among(variants).filter(|class| *class != name) {
             return visitor.visit_enum(Variant { name: class.into(), content: Some(self.unwrapped()?) });
         }
-        let Self { datum, place } = self.open(Want::Any)?;
+        let Self { datum, place } = self.open(Want::Variant)?;
         match datum {
             Datum::Str(name) => visitor.visit_enum(Variant { name, content: None }),
             // By name and not by position: Python's members count from 1, and need not count at all.

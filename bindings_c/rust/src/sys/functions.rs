@@ -57,6 +57,11 @@ functions! {
         total: *mut usize, error: *mut *mut brine_error) -> i32;
     brine_earlier_states(value: brine_value, first: usize, states: *mut brine_value, capacity: usize,
         total: *mut usize, error: *mut *mut brine_error) -> i32;
+    brine_reading_of(value: brine_value, reading: *mut brine_reading, reading_size: usize,
+        error: *mut *mut brine_error) -> i32;
+    brine_reading_as(value: brine_value, role: i32, reading: *mut brine_reading, reading_size: usize,
+        error: *mut *mut brine_error) -> i32;
+    brine_elements_of(value: brine_value, elements: *mut brine_value, error: *mut *mut brine_error) -> i32;
     brine_as_native(value: brine_value, r#type: usize, pointer: *mut *mut c_void, error: *mut *mut brine_error) -> i32;
     brine_raw_read(input: *mut brine_raw_input, size: u64, bytes: *mut brine_bytes,
         error: *mut *mut brine_error) -> i32;
@@ -67,6 +72,8 @@ functions! {
         reconstructor: *const brine_reconstructor, error: *mut *mut brine_error) -> i32;
     brine_registry_add_extension(registry: *mut brine_registry, module: brine_string, name: brine_string, code: i32,
         error: *mut *mut brine_error) -> i32;
+    brine_registry_add_type(registry: *mut brine_registry, module: brine_string, name: brine_string,
+        content: brine_content_fn, user: *mut c_void, release: brine_release_fn, error: *mut *mut brine_error) -> i32;
     brine_registry_add_pytorch(registry: *mut brine_registry, error: *mut *mut brine_error) -> i32;
     brine_load(input: brine_buffer, options: *const brine_load_options, document: *mut *mut brine_document,
         error: *mut *mut brine_error) -> i32;

@@ -27,6 +27,8 @@ callbacks! {
     brine_fill_fn(user: *mut c_void, object: brine_value, pointer: *mut c_void, error: *mut *mut brine_error) -> i32;
     brine_at_build_fn(user: *mut c_void, object: brine_value, builder: *mut brine_builder, input: *mut brine_raw_input,
         replacement: *mut brine_value, error: *mut *mut brine_error) -> i32;
+    brine_content_fn(user: *mut c_void, object: brine_value, builder: *mut brine_builder, content: *mut brine_value,
+        error: *mut *mut brine_error) -> i32;
     brine_find_class_fn(user: *mut c_void, module: brine_string, name: brine_string, is_known: *mut bool,
         reconstructor: *mut brine_reconstructor, error: *mut *mut brine_error) -> i32;
     brine_instruction_fn(user: *mut c_void, instruction: *const brine_instruction, error: *mut *mut brine_error) -> i32;
@@ -59,6 +61,8 @@ records! {
         args: brine_value, id: brine_value, state: brine_value, has_state: bool, is_ordered: bool, is_python2: bool,
         is_tensor: bool, is_array: bool, is_created: bool, items_were_added: bool, has_base: bool, callee: brine_value,
         callee_args: brine_value, base: brine_value, from_base: usize, python_type: i32 }
+    struct brine_reading { role: i32, is_guess: bool, is_partial: bool, content: brine_value, zone: brine_string,
+        nanoseconds: i64 }
     struct brine_native { pointer: *mut c_void, destroy: brine_release_fn, r#type: usize }
     struct brine_result { native: brine_native, has_value: bool, value: brine_value }
     struct brine_reconstructor { struct_size: usize, user: *mut c_void, make: brine_make_fn, create: brine_create_fn,

@@ -126,7 +126,7 @@ pub(crate) fn delta(seconds: i64, nanoseconds: i64) -> Result<TimeDelta> {
 }
 
 impl TimeDelta {
-    fn seconds_and_nanoseconds(self) -> (i64, i64) {
+    pub(crate) fn seconds_and_nanoseconds(self) -> (i64, i64) {
         (i64::from(self.days) * 86_400 + i64::from(self.seconds), i64::from(self.microseconds) * 1000)
     }
 }

@@ -4,6 +4,10 @@ mod checkpoints;
 #[cfg(feature = "serde")]
 mod deserialize;
 mod hooks;
+#[cfg(feature = "serde")]
+mod serialize;
+#[cfg(any(feature = "chrono", feature = "jiff"))]
+mod times;
 mod values;
 mod views;
 mod writing;
