@@ -16,8 +16,11 @@ import (
 
 func TestTheManualShowsTheseExamples(t *testing.T) {
 	words := func(text []byte) string { return strings.Join(strings.Fields(string(text)), " ") }
-	examples := words(must(os.ReadFile("example_test.go")))
-	blocks := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllSubmatch(must(os.ReadFile("../../docs/go.md")), -1)
+	read := func(first, second string) []byte {
+		return append(must(os.ReadFile(first)), must(os.ReadFile(second))...)
+	}
+	examples := words(read("example_test.go", "recipes_test.go"))
+	blocks := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllSubmatch(read("../../docs/go.md", "../../docs/recipes.md"), -1)
 	equal(t, len(blocks) > 0, true)
 	for _, block := range blocks {
 		if !strings.Contains(examples, words(block[1])) {

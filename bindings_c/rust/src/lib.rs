@@ -87,3 +87,7 @@ pub fn version() -> &'static str {
 #[cfg(all(doctest, feature = "serde"))]
 #[doc = include_str!("../../../docs/rust.md")]
 struct Manual;
+
+#[cfg(all(doctest, feature = "chrono"))]
+#[doc = include_str!("../../../docs/recipes.md")]
+struct Recipes;

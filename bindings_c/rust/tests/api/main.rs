@@ -1,5 +1,7 @@
 //! The public API against the real library. Expected values are the fixtures', which come from Python.
 
+#[cfg(feature = "chrono")]
+mod cases;
 mod checkpoints;
 #[cfg(feature = "serde")]
 mod deserialize;
