@@ -162,6 +162,12 @@ func (b builder) setState(target, state node) error {
 	return check(func(e errorSlot) status { return C.brine_set_state(b.c, target, state, e) })
 }
 
+func (b builder) addCall(target, callee node, args []node) error {
+	return check(func(e errorSlot) status {
+		return C.brine_add_call(b.c, target, callee, unsafe.SliceData(args), C.size_t(len(args)), e)
+	})
+}
+
 // setFields takes names and values in turn.
 func (b builder) setFields(target node, form fieldsForm, pairs []node) error {
 	fields := (*C.brine_entry)(unsafe.Pointer(unsafe.SliceData(pairs)))

@@ -347,6 +347,11 @@ func (d *decoder) object(c cell) (*Object, error) {
 				}
 			}
 		}
+		if calls, ok := d.content(c, slotCalls); ok {
+			if err := d.convert(calls, reflect.ValueOf(&made.Calls).Elem()); err != nil {
+				return under("calls", err)
+			}
+		}
 		return nil
 	})
 }

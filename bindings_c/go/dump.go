@@ -3,6 +3,7 @@ package brine
 // #include <brine.h>
 // extern brine_status brineGoInBand(void*, brine_value, bool*, brine_error**);
 // extern brine_status brineGoReplace(void*, brine_value, brine_builder*, bool*, brine_value*, brine_error**);
+// extern brine_status brineGoNote(void*, brine_string, brine_error**);
 import "C"
 
 import (
@@ -35,6 +36,12 @@ type DumpOptions struct {
 	// Replace is asked once about each object and persistent id. What it returns is written in its place, such as a
 	// [Persistent] for Python's persistent_id; nil keeps the value. The Value is valid until it returns.
 	Replace func(value Value) (any, error)
+	// Respell spells what an old protocol has no opcode for as CPython does, such as a nested class below protocol 4.
+	Respell bool
+	// KeepCalls also writes the [Document.Calls] of the document that the value, a [Value], belongs to.
+	KeepCalls bool
+	// Note is told of each class that the protocol has to write as another.
+	Note func(sentence string)
 }
 
 // Marshal returns the pickle of a Go value. It is the reverse of [Unmarshal]: every type that decodes there is written
@@ -88,6 +95,8 @@ type dumping struct {
 	graph graph
 }
 
+func (d *dumping) note(sentence string) { d.Note(sentence) }
+
 func dump(to output, value any, options *DumpOptions) error {
 	return to.write(func(c *call, out C.brine_output) error {
 		how := C.brine_dump_options{struct_size: C.sizeof_brine_dump_options, limits: options.Limits.toC(&c.pins)}
@@ -98,9 +107,16 @@ func dump(to output, value any, options *DumpOptions) error {
 		if options.Replace != nil {
 			how.replace = C.brine_replace_fn(C.brineGoReplace)
 		}
-		if how.in_band != nil || how.replace != nil {
+		if options.Note != nil {
+			how.note = C.brine_note_fn(C.brineGoNote)
+		}
+		root, _ := value.(Value)
+		if how.respell = C.bool(options.Respell); options.KeepCalls && root.graph != nil {
+			how.document = root.graph.document
+		}
+		if how.in_band != nil || how.replace != nil || how.note != nil {
 			job := &dumping{&c.causes, options, graph{options: LoadOptions{Limits: options.Limits}}}
-			if root, ok := value.(Value); ok && root.graph != nil {
+			if root.graph != nil {
 				job.graph.natives = root.graph.natives
 			}
 			how.user = c.user(job)

@@ -105,35 +105,67 @@ func (e *encoder) encodeObject(object *Object, at place) (node, error) {
 	if err := e.fillPairs(made, pairsOf(object.Entries)); err != nil {
 		return made, err
 	}
+	if err := e.fillState(made, object); err != nil {
+		return made, err
+	}
+	for i, call := range object.Calls {
+		if err := e.encodeCall(made, orDefault(call)); err != nil {
+			return made, under("calls", underIndex(i, err))
+		}
+	}
+	return made, nil
+}
+
+func (e *encoder) fillState(target node, object *Object) error {
 	if object.State == nil {
-		return made, e.fillAttrs(made, sortedPairs(reflect.ValueOf(object.Attrs)))
+		return e.fillAttrs(target, sortedPairs(reflect.ValueOf(object.Attrs)))
 	}
 	state, err := e.encodeAny(object.State, asValue)
 	if err != nil {
-		return made, under("state", err)
+		return under("state", err)
 	}
-	return made, e.setState(made, state)
+	return e.setState(target, state)
+}
+
+func (e *encoder) encodeCall(target node, call *Object) error {
+	if call.IsCreated || call.State != nil || len(call.Kwargs)+len(call.Items)+len(call.Entries)+len(call.Attrs)+len(call.Calls) > 0 {
+		return fail(ErrUnsupported, "each of an Object's Calls has only a Class or Callee, and Args")
+	}
+	callee, args, err := e.calleeAndArgs(call)
+	if err != nil {
+		return err
+	}
+	return e.addCall(target, callee, args)
+}
+
+func (e *encoder) calleeAndArgs(object *Object) (callee node, args []node, err error) {
+	if (object.Callee == nil) == (object.Class == Global{}) {
+		return callee, nil, fail(ErrInvalidArgument, "an Object needs either a Class or a Callee")
+	}
+	if object.Callee == nil {
+		callee, err = e.class(object.Class)
+	} else {
+		callee, err = e.encodeAny(object.Callee, asValue)
+	}
+	if err != nil {
+		return callee, nil, err
+	}
+	if args, err = e.each(reflect.ValueOf(object.Args), asValue); err != nil {
+		err = under("args", err)
+	}
+	return callee, args, err
 }
 
 func (e *encoder) construct(object *Object) (node, error) {
-	callee := object.Callee
 	switch {
-	case (callee == nil) == (object.Class == Global{}):
-		return node{}, fail(ErrInvalidArgument, "an Object needs either a Class or a Callee")
 	case object.State != nil && len(object.Attrs) > 0:
 		return node{}, fail(ErrInvalidArgument, "an Object has either Attrs or a State")
 	case len(object.Kwargs) > 0 && !object.IsCreated:
 		return node{}, fail(ErrUnsupported, "a pickle has keyword arguments only for an Object that IsCreated")
-	case callee == nil:
-		callee = object.Class
 	}
-	class, err := e.encodeAny(callee, asValue)
+	class, args, err := e.calleeAndArgs(object)
 	if err != nil {
 		return class, err
-	}
-	args, err := e.each(reflect.ValueOf(object.Args), asValue)
-	if err != nil {
-		return class, under("args", err)
 	}
 	if !object.IsCreated {
 		return e.call(class, args...)

@@ -6,6 +6,8 @@ package brine
 // extern brine_status brineGoCreate(void*, brine_value, brine_native*, brine_error**);
 // extern brine_status brineGoFill(void*, brine_value, uintptr_t, brine_error**);
 // extern brine_status brineGoAtBuild(void*, brine_value, brine_builder*, brine_raw_input*, brine_value*, brine_error**);
+// extern brine_status brineGoContent(void*, brine_value, brine_builder*, brine_value*, brine_error**);
+// extern void brineGoRelease(void*);
 import "C"
 
 import (
@@ -110,7 +112,7 @@ func (l *loading) prepare() error {
 	if l.c.find_class != nil || l.c.persistent_load != nil {
 		l.c.user = l.user(&hook{loading: l, make: options.PersistentLoad})
 	}
-	if classes := options.Classes; classes != nil && (classes.hasPyTorch || len(classes.extensions) > 0) {
+	if classes := options.Classes; classes != nil && (classes.hasPyTorch || len(classes.extensions)+len(classes.types) > 0) {
 		return l.register()
 	}
 	return nil
@@ -138,6 +140,13 @@ func (l *loading) register() error {
 	for _, each := range classes.extensions {
 		then(func(e errorSlot) status {
 			return C.brine_registry_add_extension(registry, cString(each.Module), cString(each.Name), C.int32_t(each.code), e)
+		})
+	}
+	for class, content := range classes.types {
+		then(func(e errorSlot) status {
+			row := &knownType{content: content, limits: l.graph.options.Limits}
+			return C.brine_registry_add_type(registry, cString(class.Module), cString(class.Name),
+				C.brine_content_fn(C.brineGoContent), newUser(row), (*[0]byte)(C.brineGoRelease), e)
 		})
 	}
 	for class, how := range classes.classes {
@@ -245,6 +254,27 @@ func brineGoAtBuild(user unsafe.Pointer, object C.brine_value, with *C.brine_bui
 			made, err := h.read(object, RawInput{input, object})
 			if err == nil && made != nil {
 				*replacement, err = object.build(made)
+			}
+			return err
+		})
+	})
+}
+
+// A knownType lives as long as the documents that use it, so it must not keep their graphs alive.
+type knownType struct {
+	causes
+	content MakeFunc
+	limits  Limits
+}
+
+//export brineGoContent
+func brineGoContent(user unsafe.Pointer, object C.brine_value, with *C.brine_builder, content *C.brine_value, e **C.brine_error) C.brine_status {
+	row := userOf(user).(*knownType)
+	return row.run(e, ErrHookFailed, func() error {
+		return (&graph{options: LoadOptions{Limits: row.limits}}).lend(object, with, func(object Value) error {
+			made, err := row.content(object)
+			if err == nil {
+				*content, err = object.build(made)
 			}
 			return err
 		})

@@ -67,3 +67,44 @@ func TestISOStringsAreInstants(t *testing.T) {
 	check(brine.UnmarshalWith([]byte("V2024-02-29\n."), &day, &brine.LoadOptions{Location: time.UTC}))
 	equal(t, day, time.Date(2024, 2, 29, 0, 0, 0, 0, time.UTC))
 }
+
+func TestKnownTypesOfOnesOwn(t *testing.T) {
+	var classes brine.Registry
+	classes.AddType("m", "Box", func(box brine.Value) (any, error) { return []any{box.Attr("x"), 4}, nil })
+	options := &brine.LoadOptions{Classes: &classes, Strict: true}
+	pickle := []byte("cm\nBox\n)\x81(Vx\nI3\ndb.")
+	var items []int
+	check(brine.UnmarshalWith(pickle, &items, options))
+	equal(t, items, []int{3, 4})
+	equal(t, must(must(brine.Load(pickle, options)).Root().Reading()).Role, brine.RoleSequence)
+	fails(t, brine.UnmarshalWith([]byte("cm\nBox\n)\x81."), &items, options), brine.ErrWrongType)
+}
+
+func TestDroppedCallsAreKept(t *testing.T) {
+	const pickle = "cos\ngetpid\n)R0cm\nC\n)\x81q\x00cm\nset\n(h\x00I5\ntR0."
+	object := must(decode[any](pickle)).(*brine.Object)
+	again := must(decode[*brine.Object](string(must(brine.Marshal(object)))))
+	for _, object := range []*brine.Object{object, again} {
+		equal(t, object.Calls[0].Class.String(), "m.set")
+		equal(t, object.Calls[0].Args[0] == any(object) && object.Calls[0].Args[1] == any(int64(5)), true)
+	}
+	var rewritten bytes.Buffer
+	check(brine.Dump(&rewritten, must(brine.Load([]byte(pickle), nil)).Root(), &brine.DumpOptions{KeepCalls: true}))
+	equal(t, must(must(brine.Load(rewritten.Bytes(), nil)).Calls())[0].String(), "os.getpid()")
+}
+
+func TestOldProtocolsTellWhatTheyChange(t *testing.T) {
+	var notes []string
+	options := &brine.DumpOptions{Protocol: brine.Protocol(2), Note: func(note string) { notes = append(notes, note) }}
+	check(brine.Dump(new(bytes.Buffer), brine.Global{Module: "builtins", Name: "FileNotFoundError"}, options))
+	equal(t, len(notes), 1)
+}
+
+func TestDataJSONAndTensorsAsData(t *testing.T) {
+	var text bytes.Buffer
+	check(must(brine.Load(must(brine.Marshal(point{X: 1.5, Y: 2.5})), nil)).Root().JSON(&text, &brine.TextOptions{Data: true}))
+	equal(t, text.String(), `{"x": 1.5, "y": 2.5}`)
+	checkpoint := must(brine.Open(fixtures+"containers/zip.pt", nil))
+	defer checkpoint.Close()
+	equal(t, must(brine.As[[][]float32](checkpoint.Root().Get("grid")))[2], []float32{8, 9, 10, 11})
+}

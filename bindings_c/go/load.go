@@ -178,6 +178,14 @@ func (d *Document) Globals() ([]Global, error) {
 	})
 }
 
+// Calls returns the calls whose results the pickle drops, and that belong to no object: mostly code that was added to
+// a file afterwards.
+func (d *Document) Calls() ([]Value, error) {
+	return d.root.values(func(items *C.brine_value, capacity C.size_t, total *C.size_t, e errorSlot) status {
+		return C.brine_document_calls(d.root.graph.document, 0, items, capacity, total, e)
+	})
+}
+
 // Close frees the document as soon as the calls that are using it have returned. It does not wait for them, may be
 // repeated, and always returns nil.
 func (d *Document) Close() error {

@@ -48,6 +48,7 @@ type Registry struct {
 	classes    map[Global]Reconstructor
 	extensions []extension
 	hasPyTorch bool
+	types map[Global]MakeFunc
 }
 
 type extension struct {
@@ -65,6 +66,15 @@ func (r *Registry) Add(module, name string, how Reconstructor) {
 
 // AddFunc is Add for a plain function.
 func (r *Registry) AddFunc(module, name string, how MakeFunc) { r.Add(module, name, how) }
+
+// AddType adds a class to the known types: its objects read everywhere as what content returns, made as by [Marshal],
+// and keep their own record. It runs when an object is first read, on any goroutine. If it fails, the object is opaque.
+func (r *Registry) AddType(module, name string, content MakeFunc) {
+	if r.types == nil {
+		r.types = map[Global]MakeFunc{}
+	}
+	r.types[Global{module, name}] = content
+}
 
 // AddExtension is copyreg.add_extension.
 func (r *Registry) AddExtension(module, name string, code int32) {

@@ -177,9 +177,19 @@ func brineGoSelect(user unsafe.Pointer, lent *C.brine_state_dict, selected **C.b
 	})
 }
 
+func (job *conversion) note(sentence string) { job.notes = append(job.notes, sentence) }
+
+// A noter is what the user pointer of a callback for notes stands for.
+type noter interface {
+	note(sentence string)
+	run(slot errorSlot, code Code, body func() error) status
+}
+
 //export brineGoNote
-func brineGoNote(user unsafe.Pointer, note C.brine_string, _ **C.brine_error) C.brine_status {
-	job := userOf(user).(*conversion)
-	job.notes = append(job.notes, goString(note))
-	return C.BRINE_OK
+func brineGoNote(user unsafe.Pointer, note C.brine_string, e **C.brine_error) C.brine_status {
+	to := userOf(user).(noter)
+	return to.run(e, ErrHookFailed, func() error {
+		to.note(goString(note))
+		return nil
+	})
 }

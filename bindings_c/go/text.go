@@ -17,6 +17,7 @@ type TextOptions struct {
 	Width  uint // For Pretty: the columns to fill; by default 100.
 	Indent uint // For JSON: spaces for each level; by default all is on one line.
 	Full   bool // For Pretty: leaves nothing out.
+	Data bool // For JSON: the data alone, as "brine json --data" prints it.
 }
 
 type printer func(C.brine_value, *C.brine_text_options, C.brine_output, errorSlot) status
@@ -52,6 +53,9 @@ func (v Value) Pretty(w io.Writer, options *TextOptions) error {
 // JSON writes the value as plain JSON.
 func (v Value) JSON(w io.Writer, options *TextOptions) error {
 	return v.print(w, options, func(c C.brine_value, how *C.brine_text_options, out C.brine_output, e errorSlot) status {
+		if orDefault(options).Data {
+			return C.brine_data_json(c, how, out, e)
+		}
 		return C.brine_json(c, how, out, e)
 	})
 }

@@ -197,6 +197,8 @@ typedef brine_status (*brine_read_fn)(void* user, void* data, size_t capacity, s
 typedef brine_status (*brine_read_at_fn)(void* user, uint64_t offset, void* data, size_t size, brine_error** error);
 /// Takes all of `data`.
 typedef brine_status (*brine_write_fn)(void* user, const void* data, size_t size, brine_error** error);
+/// Given a sentence, valid until it returns, for each thing that is left out or changed.
+typedef brine_status (*brine_note_fn)(void* user, brine_string note, brine_error** error);
 
 /// Where bytes go. Exactly one of the first three is set, as the functions below do.
 typedef struct brine_output {
@@ -430,6 +432,10 @@ BRINE_API brine_status brine_object_entries(brine_value object, size_t first, br
 /// [`kwargs` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_object_kwargs(brine_value object, size_t first, brine_entry* kwargs, size_t capacity,
                                            size_t* total, brine_error** error);
+/// The calls that the pickle then made on an object for their effect alone, such as `setter(object, state)`.
+/// [`calls` borrows from the graph. Thread-safe.]
+BRINE_API brine_status brine_object_calls(brine_value object, size_t first, brine_value* calls, size_t capacity,
+                                          size_t* total, brine_error** error);
 /// What the BUILDs before the last one gave it.
 /// [`states` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_earlier_states(brine_value value, size_t first, brine_value* states, size_t capacity,
@@ -634,6 +640,10 @@ BRINE_API brine_status brine_document_describe(const brine_document* document, b
 /// [`globals` borrows from `document`. Thread-safe.]
 BRINE_API brine_status brine_document_globals(const brine_document* document, size_t first, brine_value* globals,
                                               size_t capacity, size_t* total, brine_error** error);
+/// The calls whose results the pickle drops, and that belong to no object: mostly code that was added to a file.
+/// [`calls` borrows from `document`. Thread-safe.]
+BRINE_API brine_status brine_document_calls(const brine_document* document, size_t first, brine_value* calls,
+                                            size_t capacity, size_t* total, brine_error** error);
 
 /// One opcode, valid until the callback returns. It may grow.
 typedef struct brine_instruction {
@@ -673,6 +683,10 @@ BRINE_API brine_status brine_pretty(brine_value value, const brine_text_options*
 /// [Free the buffer of `output`, if it has one. Thread-safe.]
 BRINE_API brine_status brine_json(brine_value value, const brine_text_options* options, brine_output output,
                                   brine_error** error);
+/// The data alone, as `brine json --data` prints it.
+/// [Free the buffer of `output`, if it has one. Thread-safe.]
+BRINE_API brine_status brine_data_json(brine_value value, const brine_text_options* options, brine_output output,
+                                       brine_error** error);
 /// The lossless graph, with sharing and cycles.
 /// [Free the buffer of `output`, if it has one. Thread-safe.]
 BRINE_API brine_status brine_graph_json(brine_value value, const brine_text_options* options, brine_output output,
@@ -984,17 +998,18 @@ enum {
   BRINE_SLOT_NATIVE = 7,       ///< The pointer of its native, as an INTEGER.
   BRINE_SLOT_NATIVE_TYPE = 8,  ///< An INTEGER.
   BRINE_SLOT_HANDLE = 9,       ///< Its `brine_value.as.handle`, as an INTEGER. None from `brine_load_flat`.
-  // Only with BRINE_VIEWS_READINGS: the role of its reading, and its content in each role that it can serve.
-  BRINE_SLOT_ROLE = 10,
-  BRINE_SLOT_SCALAR = 11,  ///< As text, a number or bytes.
-  BRINE_SLOT_SEQUENCE = 12,
-  BRINE_SLOT_MAPPING = 13,
-  BRINE_SLOT_RECORD = 14,
-  BRINE_SLOT_TIME = 15  ///< A TUPLE of the content, the nanoseconds and the zone.
+  BRINE_SLOT_CALLS = 10,       ///< With BRINE_VIEWS_CALLS: a LIST of what `brine_object_calls` gives.
+  // With BRINE_VIEWS_READINGS: the role of its reading, and its content in each role that it can serve.
+  BRINE_SLOT_ROLE = 11,
+  BRINE_SLOT_SCALAR = 12,  ///< As text, a number or bytes.
+  BRINE_SLOT_SEQUENCE = 13,
+  BRINE_SLOT_MAPPING = 14,
+  BRINE_SLOT_RECORD = 15,
+  BRINE_SLOT_TIME = 16  ///< A TUPLE of the content, the nanoseconds and the zone.
 };
 
 /// The kinds, flags and slots that a reader of the flat form knows. Each number includes those before it.
-enum { BRINE_VIEWS_STANDARD = 0, BRINE_VIEWS_READINGS = 1 };
+enum { BRINE_VIEWS_STANDARD = 0, BRINE_VIEWS_CALLS = 1, BRINE_VIEWS_READINGS = 2 };
 
 typedef struct brine_flatten_options {
   size_t struct_size;
@@ -1457,6 +1472,10 @@ enum {
 /// [`target` keeps the values. Needs `builder` to itself.]
 BRINE_API brine_status brine_set_fields(brine_builder* builder, brine_value target, brine_fields_form form,
                                         const brine_entry* fields, size_t count, brine_error** error);
+/// Has Python call `callee(*args)` once an object has its state, and drop the result.
+/// [`target` keeps the values. Needs `builder` to itself.]
+BRINE_API brine_status brine_add_call(brine_builder* builder, brine_value target, brine_value callee,
+                                      const brine_value* args, size_t count, brine_error** error);
 /// Hangs a native on an object or persistent id. It is taken over even if the call fails.
 /// [Takes `native` over. Needs `builder` to itself.]
 BRINE_API brine_status brine_attach(brine_builder* builder, brine_value target, brine_native native,
@@ -1479,6 +1498,9 @@ typedef struct brine_dump_options {
   brine_replace_fn replace;
   brine_in_band_fn in_band;
   void* user;
+  const brine_document* document;  ///< Its `brine_document_calls` are written too.
+  brine_note_fn note;              ///< Told of each class that the protocol has to write as another.
+  bool respell;                    ///< Spells what an old protocol has no opcode for as CPython does, by other calls.
 } brine_dump_options;
 
 /// Writes a pickle that gives an equal graph, with the same sharing.
@@ -1511,8 +1533,6 @@ BRINE_API brine_status brine_save_value(brine_value root, const brine_save_optio
 /// Picks and renames tensors, and hands the new state dict over to brine. `all` is valid until it returns.
 typedef brine_status (*brine_select_fn)(void* user, const brine_state_dict* all, brine_state_dict** selected,
                                         brine_error** error);
-/// Given a sentence, valid until it returns, for each way in which the output differs from the input.
-typedef brine_status (*brine_note_fn)(void* user, brine_string note, brine_error** error);
 
 typedef struct brine_convert_options {
   size_t struct_size;

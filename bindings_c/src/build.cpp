@@ -199,6 +199,14 @@ brine_status brine_set_fields(brine_builder* builder, brine_value target, brine_
   });
 }
 
+brine_status brine_add_call(brine_builder* builder, brine_value target, brine_value callee, const brine_value* args,
+                            size_t count, brine_error** error) {
+  return guard(error, [&] {
+    const std::vector<Value> values = values_from_c(args, count);
+    unwrap(builder).add_call(from_c(target).as<Object>(), from_c(callee), values);
+  });
+}
+
 brine_status brine_attach(brine_builder* builder, brine_value target, brine_native native, brine_error** error) {
   Pointer pointer(native);
   return guard(error, [&] { unwrap(builder).attach(from_c(target), std::move(pointer)); });

@@ -71,6 +71,7 @@ class Flattener {
 
   Value root_;
   bool has_views_;
+  bool has_calls_;
   bool has_readings_;
   bool has_handles_;
   bool has_deferred_ = false;

@@ -97,6 +97,11 @@ brine_status brine_document_describe(const brine_document* document, brine_docum
   });
 }
 
+brine_status brine_document_calls(const brine_document* document, size_t first, brine_value* calls, size_t capacity,
+                                  size_t* total, brine_error** error) {
+  return guard(error, [&] { Page{first, calls, capacity, total}.fill(unwrap(document).calls()); });
+}
+
 brine_status brine_document_globals(const brine_document* document, size_t first, brine_value* globals, size_t capacity,
                                     size_t* total, brine_error** error) {
   return guard(error, [&] { Page{first, globals, capacity, total}.fill(unwrap(document).globals()); });

@@ -43,6 +43,13 @@ brine_status brine_json(brine_value value, const brine_text_options* options, br
   });
 }
 
+brine_status brine_data_json(brine_value value, const brine_text_options* options, brine_output output,
+                             brine_error** error) {
+  return print_value(value, options, output, error, [](Value root, const Writer& writer, const auto& given) {
+    to_json(root, writer, {.indent = given.indent, .limits = from_c(given.limits), .data = true});
+  });
+}
+
 brine_status brine_graph_json(brine_value value, const brine_text_options* options, brine_output output,
                               brine_error** error) {
   return print_value(value, options, output, error, [](Value root, const Writer& writer, const auto& given) {

@@ -67,6 +67,8 @@ template <class Struct>
 inline constexpr std::size_t first_size = sizeof(Struct);
 template <>
 inline constexpr std::size_t first_size<brine_flatten_options> = offsetof(brine_flatten_options, views);
+template <>
+inline constexpr std::size_t first_size<brine_dump_options> = offsetof(brine_dump_options, document);
 
 /// A caller's options, which may be missing, or from an earlier or later header.
 template <class Options>

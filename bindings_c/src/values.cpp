@@ -211,6 +211,11 @@ brine_status brine_object_kwargs(brine_value object, size_t first, brine_entry* 
   return guard(error, [&] { Page{first, kwargs, capacity, total}.fill(from_c(object).as<Object>().kwargs()); });
 }
 
+brine_status brine_object_calls(brine_value object, size_t first, brine_value* calls, size_t capacity, size_t* total,
+                                brine_error** error) {
+  return guard(error, [&] { Page{first, calls, capacity, total}.fill(from_c(object).as<Object>().calls()); });
+}
+
 brine_status brine_earlier_states(brine_value value, size_t first, brine_value* states, size_t capacity, size_t* total,
                                   brine_error** error) {
   return guard(error, [&] { Page{first, states, capacity, total}.fill(from_c(value).earlier_states()); });

@@ -12,9 +12,17 @@ using namespace brine::c;
 
 namespace {
 
+std::function<void(std::string_view)> notes_to(brine_note_fn note, void* user) {
+  if (note == nullptr) return {};
+  return [note, user](std::string_view sentence) { call_back("note", note, user, string_to_c(sentence)); };
+}
+
 DumpOptions dump_options_from_c(const brine_dump_options& given) {
   DumpOptions options{.limits = from_c(given.limits)};
   if (given.has_protocol) options.protocol = given.protocol;
+  if (given.document != nullptr) options.document = &unwrap(given.document);
+  options.respell = given.respell;
+  options.note = notes_to(given.note, given.user);
   if (given.replace != nullptr) {
     options.replace = [given](Value value, Builder& builder) {
       bool is_replaced = false;

@@ -276,6 +276,12 @@ impl<'a> Builder<'a> {
         unsafe { call!(brine_set_fields(self.raw, target.target()?, form as i32, fields.as_ptr(), fields.len())) }
     }
 
+    /// Has Python call `callee(*args)` once an object has its state, and drop the result.
+    pub fn add_call(self, target: Draft<'a>, callee: impl Make<'a>, args: impl Make<'a>) -> Result<()> {
+        let (callee, args) = (callee.make(self)?.raw, self.arguments(args)?);
+        unsafe { call!(brine_add_call(self.raw, target.target()?, callee, args.as_ptr(), args.len())) }
+    }
+
     /// Hangs a native on an object or persistent id.
     pub fn attach(self, target: Draft<'a>, native: impl Any + Send + Sync) -> Result<()> {
         unsafe { call!(brine_attach(self.raw, target.target()?, hooks::raw_native(Box::new(native)))) }

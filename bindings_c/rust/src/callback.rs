@@ -42,6 +42,19 @@ fn drop_contained<T>(value: T) {
     }
 }
 
+pub(crate) type Note<'h> = dyn FnMut(&str) + 'h;
+
+/// The body of a `brine_note_fn`.
+pub(crate) unsafe fn tell(hook: &mut Option<Box<Note<'_>>>, sentence: sys::brine_string, error: ErrorSlot) -> i32 {
+    let Some(hook) = hook else { return sys::BRINE_OK };
+    unsafe {
+        guard(error, || {
+            hook(&sentence.text());
+            Ok(())
+        })
+    }
+}
+
 /// Frees a `Box<T>` that the library was given.
 pub(crate) unsafe extern "C" fn release<T>(owner: *mut c_void) {
     drop_contained(unsafe { Box::from_raw(owner.cast::<T>()) });

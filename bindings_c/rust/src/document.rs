@@ -44,6 +44,11 @@ impl Document {
         unsafe { Global::all(collect!(brine_document_globals(self.raw.get()))?) }
     }
 
+    /// The calls whose results the pickle drops, and that belong to no object: mostly code that was added to a file.
+    pub fn calls(&self) -> Result<Vec<Value<'_>>> {
+        Ok(self.root().siblings(unsafe { collect!(brine_document_calls(self.raw.get())) }?))
+    }
+
     fn info(&self) -> sys::brine_document_info {
         unsafe { describe!(brine_document_describe(self.raw.get()) -> brine_document_info) }
             .expect("a document has a description")

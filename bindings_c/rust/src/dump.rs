@@ -1,7 +1,7 @@
 //! Writing pickles.
 
-use crate::callback::{self, ErrorSlot, guard};
-use crate::{Builder, Draft, Limits, Result, Value, sys};
+use crate::callback::{self, ErrorSlot, Note, guard};
+use crate::{Builder, Document, Draft, Limits, Result, Value, sys};
 use std::ffi::c_void;
 use std::io::Write;
 use std::path::Path;
@@ -20,6 +20,8 @@ type InBand<'h> = dyn FnMut(Value<'_>) -> Result<bool> + 'h;
 pub struct DumpOptions<'h> {
     limits: Limits,
     protocol: Option<u8>,
+    respell: bool,
+    document: Option<&'h Document>,
     hooks: Hooks<'h>,
 }
 
@@ -27,6 +29,7 @@ pub struct DumpOptions<'h> {
 struct Hooks<'h> {
     replace: Option<Box<Replace<'h>>>,
     in_band: Option<Box<InBand<'h>>>,
+    note: Option<Box<Note<'h>>>,
 }
 
 opaque_debug!(DumpOptions<'_>);
@@ -45,6 +48,22 @@ impl<'h> DumpOptions<'h> {
     /// 0 to 5; by default 4. Python 2 reads up to 2.
     pub fn protocol(self, protocol: u8) -> Self {
         Self { protocol: Some(protocol), ..self }
+    }
+
+    /// Whether to spell what an old protocol has no opcode for as CPython does, such as a nested class below 4.
+    pub fn respell(self, respell: bool) -> Self {
+        Self { respell, ..self }
+    }
+
+    /// Also writes the [`calls`](Document::calls) of this document.
+    pub fn calls_of(self, document: &'h Document) -> Self {
+        Self { document: Some(document), ..self }
+    }
+
+    /// Told of each class that the protocol has to write as another.
+    pub fn note(mut self, note: impl FnMut(&str) + 'h) -> Self {
+        self.hooks.note = Some(Box::new(note));
+        self
     }
 
     /// Asked once about each object and persistent id. A value that it returns is written in its place, such as
@@ -87,6 +106,9 @@ impl<'h> DumpOptions<'h> {
             protocol: self.protocol.unwrap_or_default().into(),
             replace: self.hooks.replace.as_ref().and(Some(replace)),
             in_band: self.hooks.in_band.as_ref().and(Some(in_band)),
+            document: self.document.map_or(std::ptr::null(), |document| document.raw.get()),
+            note: self.hooks.note.as_ref().and(Some(note)),
+            respell: self.respell,
             user: (&raw mut self.hooks).cast(),
         };
         unsafe { call!(brine_dump(root.raw, &options, output)) }
@@ -115,4 +137,8 @@ unsafe extern "C" fn replace(
 unsafe extern "C" fn in_band(user: *mut c_void, value: sys::brine_value, answer: *mut bool, error: ErrorSlot) -> i32 {
     let Some(hook) = (unsafe { &mut (*user.cast::<Hooks>()).in_band }) else { return sys::BRINE_OK };
     unsafe { guard(error, || hook(Value::new(value)).map(|is_in_band| *answer = is_in_band)) }
+}
+
+unsafe extern "C" fn note(user: *mut c_void, sentence: sys::brine_string, error: ErrorSlot) -> i32 {
+    unsafe { callback::tell(&mut (*user.cast::<Hooks>()).note, sentence, error) }
 }

@@ -100,6 +100,11 @@ impl<'a> Object<'a> {
         Ok(self.0.sibling_entries(unsafe { collect!(brine_object_entries(self.0.raw)) }?))
     }
 
+    /// What the pickle then calls for the effect alone, such as `setter(object, state)`.
+    pub fn calls(self) -> Result<Vec<Value<'a>>> {
+        Ok(self.0.siblings(unsafe { collect!(brine_object_calls(self.0.raw)) }?))
+    }
+
     /// How the pickle makes it.
     pub fn recipe(self) -> Recipe<'a> {
         let info = self.0.info();

@@ -9,6 +9,7 @@ enum Style {
     Repr,
     Pretty,
     Json,
+    DataJson,
     GraphJson,
 }
 
@@ -49,6 +50,11 @@ impl TextOptions {
         Self::new(Style::Json)
     }
 
+    /// The data alone, as `brine json --data` prints it.
+    pub fn data_json() -> Self {
+        Self::new(Style::DataJson)
+    }
+
     /// The lossless graph as JSON, with sharing and cycles.
     pub fn graph_json() -> Self {
         Self::new(Style::GraphJson)
@@ -64,7 +70,7 @@ impl TextOptions {
         Self { width, ..self }
     }
 
-    /// For `json`: the spaces for each level. By default all is on one line.
+    /// For `json` and `data_json`: the spaces for each level. By default all is on one line.
     pub fn indent(self, indent: usize) -> Self {
         Self { indent, ..self }
     }
@@ -96,6 +102,7 @@ impl TextOptions {
             Style::Repr => unsafe { call!(brine_repr(value.raw, &options, output)) },
             Style::Pretty => unsafe { call!(brine_pretty(value.raw, &options, output)) },
             Style::Json => unsafe { call!(brine_json(value.raw, &options, output)) },
+            Style::DataJson => unsafe { call!(brine_data_json(value.raw, &options, output)) },
             Style::GraphJson => unsafe { call!(brine_graph_json(value.raw, &options, output)) },
         }
     }

@@ -104,6 +104,7 @@ impl<'de> Datum<'de> {
             ("$kwargs", entries(object.kwargs()?)),
             ("$items", items(object.items()?)),
             ("$entries", entries(object.entries()?)),
+            ("$calls", items(object.calls()?)),
             ("$earlier_states", items(value.earlier_states()?)),
             ("$state", value.state().filter(|_| !is_state_told).map(Self::Value)),
         ];

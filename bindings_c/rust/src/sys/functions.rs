@@ -55,6 +55,8 @@ functions! {
         total: *mut usize, error: *mut *mut brine_error) -> i32;
     brine_object_kwargs(object: brine_value, first: usize, kwargs: *mut brine_entry, capacity: usize,
         total: *mut usize, error: *mut *mut brine_error) -> i32;
+    brine_object_calls(object: brine_value, first: usize, calls: *mut brine_value, capacity: usize, total: *mut usize,
+        error: *mut *mut brine_error) -> i32;
     brine_earlier_states(value: brine_value, first: usize, states: *mut brine_value, capacity: usize,
         total: *mut usize, error: *mut *mut brine_error) -> i32;
     brine_reading_of(value: brine_value, reading: *mut brine_reading, reading_size: usize,
@@ -87,6 +89,8 @@ functions! {
     brine_document_root(document: *const brine_document, root: *mut brine_value, error: *mut *mut brine_error) -> i32;
     brine_document_describe(document: *const brine_document, info: *mut brine_document_info, info_size: usize,
         error: *mut *mut brine_error) -> i32;
+    brine_document_calls(document: *const brine_document, first: usize, calls: *mut brine_value, capacity: usize,
+        total: *mut usize, error: *mut *mut brine_error) -> i32;
     brine_document_globals(document: *const brine_document, first: usize, globals: *mut brine_value, capacity: usize,
         total: *mut usize, error: *mut *mut brine_error) -> i32;
     brine_disassemble(source: *const brine_source, limits: *const brine_limits, visit: brine_instruction_fn,
@@ -96,6 +100,8 @@ functions! {
     brine_pretty(value: brine_value, options: *const brine_text_options, output: brine_output,
         error: *mut *mut brine_error) -> i32;
     brine_json(value: brine_value, options: *const brine_text_options, output: brine_output,
+        error: *mut *mut brine_error) -> i32;
+    brine_data_json(value: brine_value, options: *const brine_text_options, output: brine_output,
         error: *mut *mut brine_error) -> i32;
     brine_graph_json(value: brine_value, options: *const brine_text_options, output: brine_output,
         error: *mut *mut brine_error) -> i32;
@@ -233,6 +239,8 @@ functions! {
     brine_set_state(builder: *mut brine_builder, target: brine_value, state: brine_value,
         error: *mut *mut brine_error) -> i32;
     brine_set_fields(builder: *mut brine_builder, target: brine_value, form: i32, fields: *const brine_entry,
+        count: usize, error: *mut *mut brine_error) -> i32;
+    brine_add_call(builder: *mut brine_builder, target: brine_value, callee: brine_value, args: *const brine_value,
         count: usize, error: *mut *mut brine_error) -> i32;
     brine_attach(builder: *mut brine_builder, target: brine_value, native: brine_native,
         error: *mut *mut brine_error) -> i32;

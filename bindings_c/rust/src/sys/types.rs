@@ -108,7 +108,8 @@ records! {
     struct brine_checkpoint_info { format: i32, root: brine_value, document: *const brine_document,
         wrappers: *const i32, wrapper_count: usize, trailing_bytes: u64 }
     struct brine_dump_options { struct_size: usize, limits: brine_limits, has_protocol: bool, protocol: i32,
-        replace: brine_replace_fn, in_band: brine_in_band_fn, user: *mut c_void }
+        replace: brine_replace_fn, in_band: brine_in_band_fn, user: *mut c_void, document: *const brine_document,
+        note: brine_note_fn, respell: bool }
     struct brine_save_options { struct_size: usize, limits: brine_limits, has_dtype: bool, dtype: i32, threads: i32,
         progress: brine_progress_fn, user: *mut c_void }
     struct brine_convert_report { tensors: usize, hidden: usize }

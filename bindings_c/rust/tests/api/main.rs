@@ -6,6 +6,7 @@ mod checkpoints;
 #[cfg(feature = "serde")]
 mod deserialize;
 mod hooks;
+mod readings;
 #[cfg(feature = "serde")]
 mod serialize;
 #[cfg(any(feature = "chrono", feature = "jiff"))]
