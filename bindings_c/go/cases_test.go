@@ -32,7 +32,8 @@ func shown[T any](plain func(T) any) func([]byte) (string, error) {
 func asJSON(pickle []byte) (string, error) {
 	var value any
 	err := brine.UnmarshalWith(pickle, &value, &brine.LoadOptions{Data: true})
-	return string(must(json.Marshal(value))), err
+	text, failure := json.Marshal(value)
+	return string(text), errors.Join(err, failure)
 }
 
 var targets = map[string]func([]byte) (string, error){
@@ -75,7 +76,7 @@ func TestSharedCases(t *testing.T) {
 			if failure := new(brine.Error); errors.As(err, &failure) {
 				got = "error:" + failure.Code.Error()
 			}
-			isRight := got == want
+			isRight := got == want || want == "error" && err != nil
 			if target == "all" {
 				isRight = true
 				for word := range strings.SplitSeq(want, ",") {

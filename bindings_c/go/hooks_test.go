@@ -103,7 +103,7 @@ func TestOldProtocolsTellWhatTheyChange(t *testing.T) {
 func TestDataJSONAndTensorsAsData(t *testing.T) {
 	var text bytes.Buffer
 	check(must(brine.Load(must(brine.Marshal(point{X: 1.5, Y: 2.5})), nil)).Root().JSON(&text, &brine.TextOptions{Data: true}))
-	equal(t, text.String(), `{"x": 1.5, "y": 2.5}`)
+	equal(t, text.String(), `{"x":1.5,"y":2.5}`)
 	checkpoint := must(brine.Open(fixtures+"containers/zip.pt", nil))
 	defer checkpoint.Close()
 	equal(t, must(brine.As[[][]float32](checkpoint.Root().Get("grid")))[2], []float32{8, 9, 10, 11})

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"iter"
+	"runtime"
 	"unsafe"
 )
 
@@ -120,10 +121,13 @@ func (v Value) Attr(name string) Value {
 	})
 }
 
-// AtPath follows a path of keys, indices and attributes, such as "config.layers[2].width".
+// AtPath follows a path of keys, indices and attributes, such as "config.layers[2].width", within the limits of the load.
 func (v Value) AtPath(path string) Value {
 	return v.lookUp(func(found *C.brine_value) error {
-		return check(func(e errorSlot) status { return C.brine_at_path(v.c, cString(path), found, e) })
+		var pins runtime.Pinner
+		defer pins.Unpin()
+		limits := orDefault(v.graph).options.Limits.toC(&pins)
+		return check(func(e errorSlot) status { return C.brine_at_path_within(v.c, cString(path), &limits, found, e) })
 	})
 }
 

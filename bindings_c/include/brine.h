@@ -385,6 +385,10 @@ BRINE_API brine_status brine_attr(brine_value value, brine_string name, brine_va
 /// Follows a path of keys, indices and attributes, such as "config.layers[2].width".
 /// [`found` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_at_path(brine_value value, brine_string path, brine_value* found, brine_error** error);
+/// The same under other limits than the defaults.
+/// [`found` borrows from the graph. Thread-safe.]
+BRINE_API brine_status brine_at_path_within(brine_value value, brine_string path, const brine_limits* limits,
+                                            brine_value* found, brine_error** error);
 /// Python's `key in value`, for a set, frozenset or dict.
 /// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_contains(brine_value value, brine_value key, bool* is_there, brine_error** error);
@@ -779,8 +783,8 @@ typedef struct brine_collection {
 /// A view of a standard type: the same under every protocol and Python version. `as` may get members for new types.
 typedef struct brine_python {
   brine_python_type type;
-  /// ISO 8601 for dates and times, the key or offset of a zone, and `str()` of a decimal, UUID or path. Else empty, as
-  /// for a time whose zone has neither. Where no offset tells two equal times apart, the later ends in "[fold=1]".
+  /// ISO 8601 for dates and times, the key or offset of a zone, and `str()` of a decimal, UUID or path. Else empty.
+  /// It has no room for a time's `fold`, nor for a zone of an unknown class: `brine_reading_as` gives text that does.
   brine_string text;
   union {
     brine_datetime datetime;

@@ -6,6 +6,7 @@ using namespace brine;
 using namespace brine::c;
 
 std::uint32_t Flattener::put_readings(const brine_cell& cell, Value object) {
+  conversion_.work().spend_nodes(BRINE_SLOT_TIME - BRINE_SLOT_ROLE);
   const Reading own = reading_of(object);
   block_.write(slot(cell, BRINE_SLOT_ROLE), number(static_cast<std::int64_t>(own.role)));
   const std::uint32_t flags = own.is_guess || own.is_partial ? 0 : BRINE_CELL_WHOLE;
@@ -16,7 +17,7 @@ std::uint32_t Flattener::put_readings(const brine_cell& cell, Value object) {
   }
 
   const auto offer = [&](std::size_t index, Role role) {
-    const std::optional<Reading> reading = role == own.role ? own : reading_as(object, role);
+    const std::optional<Reading> reading = role == own.role ? own : try_reading_as(object, role);
     if (!reading) return false;
     // Most objects are their attributes, which are in the block already.
     const brine_cell attrs = block_.read(slot(cell, BRINE_SLOT_ATTRS));
@@ -37,6 +38,17 @@ std::uint32_t Flattener::put_readings(const brine_cell& cell, Value object) {
   offer(BRINE_SLOT_RECORD, Role::record);
   offer(BRINE_SLOT_TIME, Role::time);
   return flags;
+}
+
+/// One object that is broken must not fail the whole block.
+std::optional<Reading> Flattener::try_reading_as(Value object, Role role) {
+  try {
+    return reading_as(object, role);
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::over_limit) throw;
+    conversion_.work().spend(detail::price::exception);
+    return std::nullopt;
+  }
 }
 
 void Flattener::put_time(std::size_t offset, const Reading& time) {

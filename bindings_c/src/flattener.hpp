@@ -58,6 +58,7 @@ class Flattener {
   // flatten_readings.cpp
   /// Fills the slots of an object's readings, and gives its flags.
   std::uint32_t put_readings(const brine_cell& cell, Value object);
+  std::optional<Reading> try_reading_as(Value object, Role role);
   void put_time(std::size_t offset, const Reading& time);
 
   // flatten_views.cpp. An object that has no such form gives nothing.

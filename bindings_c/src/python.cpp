@@ -4,8 +4,6 @@
 
 #include "objects.hpp"
 
-#include <brine/reading.hpp>
-
 #include <forward_list>
 
 using namespace brine;
@@ -27,8 +25,8 @@ class OwnedView : public brine_python {
     using enum python::Type;
     switch (*found) {
       case date: set(with_text(conversion.read<python::Date>(value))); break;
-      case time: set(with_text(conversion.read<python::Time>(value), value)); break;
-      case datetime: set(with_text(conversion.read<python::DateTime>(value), value)); break;
+      case time: set(with_text(conversion.read<python::Time>(value))); break;
+      case datetime: set(with_text(conversion.read<python::DateTime>(value))); break;
       case timedelta: set(conversion.read<python::TimeDelta>(value)); break;
       case timezone: as.timezone = zone_to_c(with_text(conversion.read<python::TimeZone>(value))); break;
       case decimal: set(with_text(conversion.read<python::Decimal>(value))); break;
@@ -47,13 +45,6 @@ class OwnedView : public brine_python {
   template <class View>
   View with_text(View view) {
     text = keep(python::to_string(view));
-    return view;
-  }
-
-  /// A time's text depends on more than ISO 8601 has room for.
-  template <class View>
-  View with_text(View view, Value time) {
-    if (const std::optional<Reading> words = reading_as(time, Role::text)) text = string_to_c(words->content.as<Str>().view());
     return view;
   }
 

@@ -172,9 +172,14 @@ brine_status brine_attr(brine_value value, brine_string name, brine_value* found
 }
 
 brine_status brine_at_path(brine_value value, brine_string path, brine_value* found, brine_error** error) {
+  return brine_at_path_within(value, path, nullptr, found, error);
+}
+
+brine_status brine_at_path_within(brine_value value, brine_string path, const brine_limits* limits, brine_value* found,
+                                  brine_error** error) {
   return look_up(
-      value, found, error, [&](Value in) { return find_path(in, from_c(path)); },
-      [&](Value in) { return at_path(in, from_c(path)); });
+      value, found, error, [&](Value in) { return find_path(in, from_c(path), from_c(limits)); },
+      [&](Value in) { return at_path(in, from_c(path), from_c(limits)); });
 }
 
 brine_status brine_contains(brine_value value, brine_value key, bool* is_there, brine_error** error) {

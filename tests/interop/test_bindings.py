@@ -18,8 +18,9 @@ BINDINGS = Path(__file__).parents[2] / "bindings_c"
 )
 def test_each_kind_of_class_loads(build, language, command):
     library = (build / "bindings_c").resolve()
+    version = (BINDINGS.parent / "VERSION").read_text().strip()
     (library / "brine.pc").write_text(
-        f"Name: brine\nDescription: The build under test\nVersion: {(BINDINGS.parent / 'VERSION').read_text().strip()}\n"
+        f"Name: brine\nDescription: The build under test\nVersion: {version}\n"
         f"Cflags: -I{BINDINGS / 'include'}\nLibs: -L{library} -lbrine\n"
     )
     paths = {"PKG_CONFIG_PATH": str(library), "LD_LIBRARY_PATH": str(library)}
@@ -69,7 +70,9 @@ def test_cffi_reads_with_a_hook_and_writes(c):
         result.has_value, result.value = True, lib.brine_floating(identifier.bits / 2)
         return lib.BRINE_OK
 
-    options = ffi.new("brine_load_options*", {"struct_size": ffi.sizeof("brine_load_options"), "persistent_load": halve})
+    options = ffi.new(
+        "brine_load_options*", {"struct_size": ffi.sizeof("brine_load_options"), "persistent_load": halve}
+    )
     data = b"(Vhalf\nI-5\nQd."
     document = fetch(ffi, "brine_document*", lib.brine_load, lib.brine_copy(data, len(data)), options)
     root = fetch(ffi, "brine_value", lib.brine_document_root, document)

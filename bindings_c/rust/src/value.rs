@@ -1,6 +1,6 @@
 //! One Python value: its kind, its scalars and its content.
 
-use crate::{BigInt, Complex, Error, Key, Result, ffi, sys};
+use crate::{BigInt, Complex, Error, Key, Limits, Result, ffi, sys};
 use std::marker::PhantomData;
 use std::num::NonZeroU64;
 use std::ptr::null_mut;
@@ -253,6 +253,12 @@ impl<'a> Value<'a> {
     /// Follows a path of keys, indices and attributes, such as `config.layers[2].width`.
     pub fn at_path(self, path: &str) -> Result<Self> {
         Ok(self.sibling(unsafe { fetch!(brine_at_path(self.raw, sys::brine_string::new(path))) }?))
+    }
+
+    /// As [`at_path`](Self::at_path), with other limits than the defaults.
+    pub fn at_path_with(self, path: &str, limits: &Limits) -> Result<Self> {
+        Ok(self
+            .sibling(unsafe { fetch!(brine_at_path_within(self.raw, sys::brine_string::new(path), &limits.raw())) }?))
     }
 
     /// As [`at_path`](Self::at_path), but a path that leads nowhere is no error.

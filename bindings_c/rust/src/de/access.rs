@@ -163,7 +163,7 @@ impl<'de> de::VariantAccess<'de> for Variant<'de, '_> {
     }
 
     fn tuple_variant<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value> {
-        self.into_content()?.deserialize_tuple(length, visitor)
+        self.into_content()?.deserialize_tuple_struct("", length, visitor)
     }
 
     fn struct_variant<V: Visitor<'de>>(self, fields: &'static [&'static str], visitor: V) -> Result<V::Value> {

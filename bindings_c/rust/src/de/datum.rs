@@ -35,6 +35,7 @@ pub(super) enum Want {
     Variant,
     Bytes,
     Items,
+    /// A tuple struct or variant.
     Tuple(usize),
     Entries,
     Struct(&'static [&'static str]),

@@ -200,8 +200,8 @@ impl<'de> de::Deserializer<'de> for Node<'de, '_> {
     wanting!(Items: deserialize_seq());
     wanting!(Entries: deserialize_map());
 
-    fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value> {
-        self.visit(Want::Tuple(length), visitor)
+    fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value> {
+        self.visit(Want::Items, visitor)
     }
 
     fn deserialize_tuple_struct<V: Visitor<'de>>(self, _: &'static str, length: usize, visitor: V) -> Result<V::Value> {
@@ -210,11 +210,13 @@ impl<'de> de::Deserializer<'de> for Node<'de, '_> {
 
     fn deserialize_struct<V: Visitor<'de>>(
         self,
-        _: &'static str,
+        name: &'static str,
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        self.visit(Want::Struct(fields), visitor)
+        // The standard library's must not take the arguments of just any call for its seconds and nanoseconds.
+        let is_span = name == "Duration" && fields == ["secs", "nanos"];
+        self.visit(if is_span { Want::Items } else { Want::Struct(fields) }, visitor)
     }
 
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {

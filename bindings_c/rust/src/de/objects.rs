@@ -13,9 +13,9 @@ impl<'de> Datum<'de> {
         if info.is_tensor {
             return arrays::open_tensor(&value.as_tensor()?, budget);
         }
-        // NumPy's times have a text of their own, whatever their unit.
-        if info.is_array && (own.role == Role::Array || matches!(want, Want::Any | Want::Text)) {
-            if let Some(opened) = arrays::open_array(&value.as_array_with(&budget.limits)?, budget)? {
+        // NumPy's times have a text of their own, NaT too.
+        if info.is_array && (matches!(own.role, Role::Array | Role::Opaque) || matches!(want, Want::Any | Want::Text)) {
+            if let Some(opened) = arrays::open_array(&value.as_array_with(&budget.limits)?, want, budget)? {
                 return Ok(opened);
             }
         }
@@ -42,6 +42,7 @@ impl<'de> Datum<'de> {
         let is_whole = !own.is_partial || info.python_type != sys::BRINE_PYTHON_OTHER;
         match want {
             _ if is_whole && own.role != Role::Time && !own.content.is(value) => Ok(Self::Value(own.content)),
+            _ if value.state().is_some_and(|state| state.is(value)) => Ok(Self::Value(value)), // a cycle
             Want::Any => Self::spell(value),
             _ => Ok(Self::Unfit(value)),
         }

@@ -1,7 +1,7 @@
 //! From the library's views to Rust's.
 
 use super::*;
-use crate::{Error, ErrorCode, Limits};
+use crate::{Error, ErrorCode, Limits, Role};
 
 /// Python's standard types.
 impl<'a> Value<'a> {
@@ -22,9 +22,12 @@ impl<'a> Value<'a> {
     }
 
     /// ISO 8601 for dates and times, the key or offset of a zone, and `str()` of a Decimal, UUID or path: the forms
-    /// that other crates parse. `None` for the other standard types.
+    /// that other crates parse. `None` for the other standard types, and for a time whose zone has no offset or key.
     pub fn python_text(self) -> Result<Option<String>> {
         let view = self.raw_view(&Limits::new())?;
+        if self.reading()?.role == Role::Time {
+            return self.reading_as(Role::Text)?.map(|text| Ok(text.content.as_str()?.to_owned())).transpose();
+        }
         let text = unsafe { (*view.get()).text.exact() }?;
         Ok((!text.is_empty()).then(|| text.to_owned()))
     }

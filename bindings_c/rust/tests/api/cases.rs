@@ -67,7 +67,12 @@ fn every_case_has_pythons_result() {
         for check in checks.chunks(2) {
             let (target, expected, result) = (check[0], check[1], run(check[0], &pickle));
             let got = result.as_ref().map_or_else(|error| format!("error:{}", error.code()), String::clone);
-            if if target == "all" { !expected.split(',').all(|word| got.contains(word)) } else { got != expected } {
+            let is_right = match (target, expected) {
+                ("all", words) => words.split(',').all(|word| got.contains(word)),
+                (_, "error") => result.is_err(),
+                _ => got == expected,
+            };
+            if !is_right {
                 wrong.push(format!("{name} as {target}: got {result:?}, expected {expected}"));
             }
         }

@@ -5,10 +5,11 @@ use brine::{DumpOptions, ErrorCode, LoadOptions, Registry, Result, Role, TextOpt
 fn a_type_of_ones_own_reads_as_its_content_after_the_registry_is_gone() -> Result<()> {
     let mut classes = Registry::new();
     classes.add_type("m", "Box", |object, builder| builder.make((object.attr("x")?, 4)))?;
-    let document = LoadOptions::new().strict(true).classes(&classes).load(b"(cm\nBox\n)\x81(Vx\nI3\ndbcm\nBox\n)\x81l.")?;
+    let document =
+        LoadOptions::new().strict(true).classes(&classes).load(b"(cm\nBox\n)\x81(Vx\nI3\ndbcm\nBox\n)\x81l.")?;
     drop(classes);
     let (full, broken) = (document.root().get(0)?, document.root().get(1)?);
-    assert_eq!(TextOptions::data_json().to_string(full)?, "[3, 4]");
+    assert_eq!(TextOptions::data_json().to_string(full)?, "[3,4]");
     assert_eq!((full.reading()?.role, broken.reading()?.role), (Role::Sequence, Role::Opaque));
     assert!(full.reading_as(Role::Text)?.is_none());
     fails(full.elements(), ErrorCode::WrongType);
