@@ -76,6 +76,21 @@ func pinnedString(pins *runtime.Pinner, text string) C.brine_string {
 	return cString(text)
 }
 
+func pinnedStrings(pins *runtime.Pinner, texts []string) C.brine_strings {
+	items := make([]C.brine_string, len(texts))
+	for i, text := range texts {
+		items[i] = pinnedString(pins, text)
+	}
+	return C.brine_strings{items: pinned(pins, items), count: C.size_t(len(items))}
+}
+
+func goStrings(texts []C.brine_string) (made []string) {
+	for _, text := range texts {
+		made = append(made, goString(text))
+	}
+	return made
+}
+
 // pinned lets C structs point to the items.
 func pinned[T any](pins *runtime.Pinner, items []T) *T {
 	if len(items) == 0 {

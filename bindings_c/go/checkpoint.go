@@ -2,13 +2,16 @@ package brine
 
 // #include <brine.h>
 // extern brine_status brineGoSibling(void*, brine_string, brine_source**, brine_error**);
+// extern brine_status brineGoList(void*, brine_names*, brine_error**);
 import "C"
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"io/fs"
 	"path"
+	"strings"
 	"unsafe"
 )
 
@@ -17,14 +20,15 @@ type Checkpoint struct {
 	Format        Format
 	Wrappers      []Format // What was unpacked to reach the format, outermost first.
 	TrailingBytes int64
+	Notes         []string          // A sentence for each choice that was made, and each part that was not read.
+	Metadata      map[string]string // Safetensors' __metadata__.
 
 	c    *C.brine_checkpoint
 	root Value
 	life *lifetime
 }
 
-// Open opens a file of any format, recognised by its content, and reads no tensor data. The path may be the folder of
-// a sharded or distributed checkpoint.
+// Open opens a file of any format, recognised by its content, and reads no tensor data. The path may be a folder.
 func Open(path string, options *LoadOptions) (*Checkpoint, error) {
 	name, err := cPath(path)
 	if err != nil {
@@ -46,15 +50,25 @@ func OpenReaderAt(r io.ReaderAt, size int64, options *LoadOptions) (*Checkpoint,
 	})
 }
 
-// OpenFS is [Open] for a file of a file system. If that is an index, the files that it names are sought beside it.
+// OpenFS is [Open] for a file or folder of a file system. The files that an index names are sought beside it.
 // A file that is no io.ReaderAt is read whole.
 func OpenFS(files fs.FS, name string, options *LoadOptions) (*Checkpoint, error) {
 	return open(options, func(l *loading, made **C.brine_checkpoint) error {
 		failures := l.graph.life.causes
-		user := l.user(folder{failures, files, path.Dir(name)})
-		return fsInput(files, name).with(failures, func(source *C.brine_source, e errorSlot) status {
-			return C.brine_open_source(source, l.c, C.brine_sibling_fn(C.brineGoSibling), user, made, e)
-		})
+		within, file := path.Dir(name), path.Base(name)
+		if info, err := fs.Stat(files, name); err != nil {
+			return blame(err, ErrIO)
+		} else if info.IsDir() {
+			within, file = name, ""
+		}
+		var list C.brine_list_fn
+		if info, err := fs.Stat(files, within); err == nil && info.IsDir() { // not every file system has folders
+			list = C.brine_list_fn(C.brineGoList)
+		}
+		user := l.user(folder{failures, files, within})
+		return failures.explain(check(func(e errorSlot) status {
+			return C.brine_open_folder(C.brine_sibling_fn(C.brineGoSibling), list, user, cString(file), l.c, made, e)
+		}))
 	})
 }
 
@@ -96,6 +110,21 @@ func brineGoSibling(user unsafe.Pointer, name C.brine_string, source **C.brine_s
 	})
 }
 
+//export brineGoList
+func brineGoList(user unsafe.Pointer, names *C.brine_names, e **C.brine_error) C.brine_status {
+	f := userOf(user).(folder)
+	return f.run(e, ErrIO, func() error {
+		return fs.WalkDir(f.files, f.name, func(name string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() {
+				return err
+			}
+			return check(func(e errorSlot) status {
+				return C.brine_names_add(names, cString(strings.TrimPrefix(name, f.name+"/")), e)
+			})
+		})
+	})
+}
+
 func open(options *LoadOptions, run func(*loading, **C.brine_checkpoint) error) (*Checkpoint, error) {
 	var made *C.brine_checkpoint
 	g, err := withLoading(options, func(l *loading) error {
@@ -112,13 +141,29 @@ func open(options *LoadOptions, run func(*loading, **C.brine_checkpoint) error) 
 	err = check(func(e errorSlot) status {
 		return C.brine_checkpoint_describe(made, &info, C.sizeof_brine_checkpoint_info, e)
 	})
-	if err != nil {
+	notes, notesErr := paged(func(items *C.brine_string, capacity C.size_t, total *C.size_t, e errorSlot) status {
+		return C.brine_checkpoint_notes(made, 0, items, capacity, total, e)
+	})
+	pairs, pairsErr := paged(func(items *C.brine_string_pair, capacity C.size_t, total *C.size_t, e errorSlot) status {
+		return C.brine_checkpoint_metadata(made, 0, items, capacity, total, e)
+	})
+	if err := cmp.Or(err, notesErr, pairsErr); err != nil {
 		g.life.close()
 		return nil, err
 	}
 	g.document = info.document
-	wrappers := append([]Format(nil), unsafe.Slice((*Format)(unsafe.Pointer(info.wrappers)), info.wrapper_count)...)
-	return &Checkpoint{Format(info.format), wrappers, int64(info.trailing_bytes), made, g.value(info.root), g.life}, nil
+	metadata := make(map[string]string, len(pairs))
+	for _, pair := range pairs {
+		metadata[goString(pair.first)] = goString(pair.second)
+	}
+	return &Checkpoint{
+		Format(info.format), goFormats(info.wrappers, info.wrapper_count), int64(info.trailing_bytes), goStrings(notes), metadata,
+		made, g.value(info.root), g.life,
+	}, nil
+}
+
+func goFormats(formats *C.brine_format, count C.size_t) []Format {
+	return append([]Format(nil), unsafe.Slice((*Format)(unsafe.Pointer(formats)), count)...)
 }
 
 // Root returns the saved object. Formats with no single pickle give a dict from names to values.
@@ -140,6 +185,13 @@ func (c *Checkpoint) StateDict() (*StateDict, error) { return c.StateDictWith(Li
 func (c *Checkpoint) StateDictWith(listing Listing) (*StateDict, error) {
 	return makeStateDict(c.life, func(made **C.brine_state_dict, e errorSlot) status {
 		return C.brine_checkpoint_state_dict(c.c, C.brine_listing(listing), made, e)
+	})
+}
+
+// StateDictUnder is [StateDict.Under] of that, but what lies outside the key gets no names.
+func (c *Checkpoint) StateDictUnder(key string, listing Listing) (*StateDict, error) {
+	return makeStateDict(c.life, func(made **C.brine_state_dict, e errorSlot) status {
+		return C.brine_checkpoint_state_dict_under(c.c, cString(key), C.brine_listing(listing), made, e)
 	})
 }
 

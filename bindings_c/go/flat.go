@@ -75,7 +75,7 @@ const (
 	slotNative     = C.BRINE_SLOT_NATIVE
 	slotNativeType = C.BRINE_SLOT_NATIVE_TYPE
 	slotHandle     = C.BRINE_SLOT_HANDLE
-	slotCalls = C.BRINE_SLOT_CALLS
+	slotCalls      = C.BRINE_SLOT_CALLS
 	slotRole       = C.BRINE_SLOT_ROLE
 	slotScalar     = C.BRINE_SLOT_SCALAR
 	slotSequence   = C.BRINE_SLOT_SEQUENCE

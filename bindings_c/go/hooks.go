@@ -72,7 +72,10 @@ type loading struct {
 	call
 	c     *C.brine_load_options
 	graph *graph
+	notes []string
 }
+
+func (l *loading) note(sentence string) { l.notes = append(l.notes, sentence) }
 
 // withLoading runs a load. If that succeeds, the caller adds what was loaded to the graph's lifetime.
 func withLoading(options *LoadOptions, load func(*loading) error) (*graph, error) {

@@ -15,13 +15,14 @@ import (
 // Format is a kind of file, or of wrapper around one.
 type Format int32
 
-// [LoadFile] reads the first four formats, and [Open] reads those and the next eight. The rest are wrappers.
+// [LoadFile] reads the formats up to FormatArchive, and [Open] those up to FormatFolder. The rest are wrappers.
 const (
 	FormatOther             Format = C.BRINE_FORMAT_OTHER
 	FormatPickle            Format = C.BRINE_FORMAT_PICKLE
 	FormatJoblib            Format = C.BRINE_FORMAT_JOBLIB
 	FormatNpy               Format = C.BRINE_FORMAT_NPY
 	FormatNpz               Format = C.BRINE_FORMAT_NPZ
+	FormatArchive           Format = C.BRINE_FORMAT_ARCHIVE
 	FormatPyTorchZip        Format = C.BRINE_FORMAT_PYTORCH_ZIP
 	FormatPyTorchLegacy     Format = C.BRINE_FORMAT_PYTORCH_LEGACY
 	FormatPyTorchTar        Format = C.BRINE_FORMAT_PYTORCH_TAR
@@ -30,6 +31,10 @@ const (
 	FormatSafetensors       Format = C.BRINE_FORMAT_SAFETENSORS
 	FormatShards            Format = C.BRINE_FORMAT_SHARDS
 	FormatDistributed       Format = C.BRINE_FORMAT_DISTRIBUTED
+	FormatExportedProgram   Format = C.BRINE_FORMAT_EXPORTED_PROGRAM
+	FormatTorchPackage      Format = C.BRINE_FORMAT_TORCH_PACKAGE
+	FormatRanks             Format = C.BRINE_FORMAT_RANKS
+	FormatFolder            Format = C.BRINE_FORMAT_FOLDER
 	FormatGzip              Format = C.BRINE_FORMAT_GZIP
 	FormatZlib              Format = C.BRINE_FORMAT_ZLIB
 	FormatBzip2             Format = C.BRINE_FORMAT_BZIP2

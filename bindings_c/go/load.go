@@ -2,6 +2,7 @@ package brine
 
 // #include <brine.h>
 // extern brine_status brineGoRead(void*, void*, size_t, size_t*, brine_error**);
+// extern brine_status brineGoNote(void*, brine_string, brine_error**);
 //
 // static brine_status load(char* data, size_t size, brine_load_options* options, brine_document** made,
 //                          brine_error** e) {
@@ -16,6 +17,7 @@ import "C"
 import (
 	"io"
 	"iter"
+	"slices"
 	"time"
 )
 
@@ -79,9 +81,13 @@ type Document struct {
 	Protocol  int   // The highest that the pickle declares; protocol 1 reads as 0.
 	BytesRead int64 // The next pickle, if there is one, starts here.
 
-	root Value
-	life *lifetime
+	root  Value
+	life  *lifetime
+	notes []string
 }
+
+// Notes returns a sentence for each part of a file that [LoadFile] or [LoadReaderAt] left unread, such as a second pickle.
+func (d *Document) Notes() []string { return slices.Clone(d.notes) }
 
 // Load reads the pickle at the start of data, which it copies.
 func Load(data []byte, options *LoadOptions) (*Document, error) {
@@ -145,7 +151,7 @@ func LoadReaderAt(r io.ReaderAt, size int64, options *LoadOptions) (*Document, e
 func loadInput(from input, options *LoadOptions) (*Document, error) {
 	return loadDocument(options, func(l *loading, document **C.brine_document) error {
 		return from.with(l.graph.life.causes, func(source *C.brine_source, e errorSlot) status {
-			return C.brine_load_source(source, l.c, document, e)
+			return C.brine_load_source_noting(source, l.c, C.brine_note_fn(C.brineGoNote), l.user(l), document, e)
 		})
 	})
 }
@@ -155,8 +161,13 @@ func loadDocument(options *LoadOptions, load func(*loading, **C.brine_document) 
 		document *C.brine_document
 		info     C.brine_document_info
 		root     C.brine_value
+		notes    []string
 	)
-	g, err := withLoading(options, func(l *loading) error { return load(l, &document) })
+	g, err := withLoading(options, func(l *loading) error {
+		err := load(l, &document)
+		notes = l.notes
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -165,7 +176,7 @@ func loadDocument(options *LoadOptions, load func(*loading, **C.brine_document) 
 	// Neither can fail for a document that exists.
 	C.brine_document_root(document, &root, nil)
 	C.brine_document_describe(document, &info, C.sizeof_brine_document_info, nil)
-	return &Document{int(info.protocol), int64(info.bytes_read), g.value(root), g.life}, nil
+	return &Document{int(info.protocol), int64(info.bytes_read), g.value(root), g.life, notes}, nil
 }
 
 // Root returns the value that was pickled.

@@ -21,9 +21,10 @@ func NewDestination[T Element](name string, elements []T, shape ...int64) Destin
 
 // LoadIntoOptions says how [StateDict.LoadInto] treats differences.
 type LoadIntoOptions struct {
-	Partial bool // Loads what fits. Otherwise any difference is ErrMismatch, before a byte is written.
-	Convert bool // Converts a tensor to its destination's dtype.
-	Threads int
+	Partial          bool // Loads what fits. Otherwise any difference is ErrMismatch, before a byte is written.
+	Convert          bool // Converts a tensor to its destination's dtype.
+	Threads          int
+	IgnoreUnexpected bool // A tensor that has no destination is no difference.
 }
 
 // LoadReport is what became of each name.
@@ -77,13 +78,14 @@ func (s *StateDict) match(destinations []Destination, options *LoadIntoOptions, 
 	}
 	report := new(LoadReport)
 	how := C.brine_load_into_options{
-		struct_size:  C.sizeof_brine_load_into_options,
-		partial:      C.bool(options.Partial),
-		convert:      C.bool(options.Convert),
-		compare_only: C.bool(compareOnly),
-		threads:      C.int32_t(options.Threads),
-		report:       C.brine_report_fn(C.brineGoReport),
-		user:         c.user(report),
+		struct_size:       C.sizeof_brine_load_into_options,
+		partial:           C.bool(options.Partial),
+		convert:           C.bool(options.Convert),
+		compare_only:      C.bool(compareOnly),
+		threads:           C.int32_t(options.Threads),
+		report:            C.brine_report_fn(C.brineGoReport),
+		user:              c.user(report),
+		ignore_unexpected: C.bool(options.IgnoreUnexpected),
 	}
 	err := s.share.use(func(e errorSlot) status {
 		return C.brine_load_into(s.c, pinned(&c.pins, places), C.size_t(len(places)), &how, e)

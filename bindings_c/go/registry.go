@@ -48,7 +48,7 @@ type Registry struct {
 	classes    map[Global]Reconstructor
 	extensions []extension
 	hasPyTorch bool
-	types map[Global]MakeFunc
+	types      map[Global]MakeFunc
 }
 
 type extension struct {

@@ -14,16 +14,22 @@ import (
 // SaveOptions says how a checkpoint is written.
 type SaveOptions struct {
 	Limits Limits
-	// Format is FormatPyTorchZip, which is the default, or FormatSafetensors. ConvertFile also takes FormatPickle, and
-	// by default goes by the output's extension.
+	// Format is FormatPyTorchZip, which is the default, FormatSafetensors, FormatNpz or FormatNpy. ConvertFile also takes
+	// FormatPickle, and by default goes by the output's extension.
 	Format  Format
 	DType   DType // A floating dtype for all floating and quantized tensors. Zero keeps their own.
 	Threads int
 	// Progress is told the bytes of data written so far, every few megabytes. An error cancels the writing.
 	Progress func(done, total uint64) error
+	// Note is told of each loss, such as numbers that DType made infinite.
+	Note         func(sentence string)
+	DTypePattern string            // Limits DType to the names with a match, and the tensors that are tied to those.
+	Metadata     map[string]string // For safetensors.
+	TiedOnce     bool              // For the formats that cannot tie weights: writes each under its first name only.
+	Trim         bool              // For a PyTorch zip: writes no element that none of the tensors shows.
 }
 
-// Save writes a checkpoint: a *StateDict in either format, or, as torch.save would, anything that [Marshal] takes,
+// Save writes a checkpoint: a *StateDict in any format, or, as torch.save would, anything that [Marshal] takes,
 // with *Tensor and *StateDict anywhere in it.
 func Save(w io.Writer, value any, options *SaveOptions) error {
 	return save(toWriter(w), value, orDefault(options))
@@ -32,6 +38,16 @@ func Save(w io.Writer, value any, options *SaveOptions) error {
 // SaveFile is [Save] to a file, which is replaced once the whole checkpoint is written.
 func SaveFile(path string, value any, options *SaveOptions) error {
 	return save(toFile(path), value, orDefault(options))
+}
+
+// SaveShards writes Hugging Face's shards and their index, all or nothing, for a path such as "out/model.safetensors".
+func SaveShards(path string, tensors *StateDict, maxShardSize uint64, options *SaveOptions) error {
+	return toFile(path).write(func(c *call, out C.brine_output) error {
+		how := orDefault(options).toC(c)
+		return orDefault(tensors).share.use(func(e errorSlot) status {
+			return C.brine_save_shards(tensors.c, out.path, C.uint64_t(maxShardSize), how, e)
+		})
+	})
 }
 
 func save(to output, value any, options *SaveOptions) error {
@@ -55,19 +71,38 @@ func save(to output, value any, options *SaveOptions) error {
 
 type progress struct {
 	*causes
-	tell func(done, total uint64) error
+	tell  func(done, total uint64) error
+	noted func(sentence string)
+}
+
+func (p progress) note(sentence string) { p.noted(sentence) }
+
+// toC gives the callback and its user pointer.
+func (p progress) toC(c *call) (C.brine_progress_fn, unsafe.Pointer) {
+	if p.causes = &c.causes; p.tell == nil {
+		return nil, c.user(p)
+	}
+	return C.brine_progress_fn(C.brineGoProgress), c.user(p)
 }
 
 func (o *SaveOptions) toC(c *call) *C.brine_save_options {
 	how := &C.brine_save_options{
-		struct_size: C.sizeof_brine_save_options,
-		limits:      o.Limits.toC(&c.pins),
-		has_dtype:   o.DType != 0,
-		dtype:       C.brine_dtype(o.DType),
-		threads:     C.int32_t(o.Threads),
+		struct_size:   C.sizeof_brine_save_options,
+		limits:        o.Limits.toC(&c.pins),
+		has_dtype:     o.DType != 0,
+		dtype:         C.brine_dtype(o.DType),
+		threads:       C.int32_t(o.Threads),
+		dtype_pattern: pinnedString(&c.pins, o.DTypePattern),
+		tied_once:     C.bool(o.TiedOnce),
+		trim:          C.bool(o.Trim),
 	}
-	if o.Progress != nil {
-		how.progress, how.user = C.brine_progress_fn(C.brineGoProgress), c.user(progress{&c.causes, o.Progress})
+	var metadata []C.brine_string_pair
+	for key, value := range o.Metadata {
+		metadata = append(metadata, C.brine_string_pair{first: pinnedString(&c.pins, key), second: pinnedString(&c.pins, value)})
+	}
+	how.metadata, how.metadata_count = pinned(&c.pins, metadata), C.size_t(len(metadata))
+	if how.progress, how.user = (progress{tell: o.Progress, noted: o.Note}).toC(c); o.Note != nil {
+		how.note = C.brine_note_fn(C.brineGoNote)
 	}
 	c.pins.Pin(how)
 	return how
@@ -87,7 +122,12 @@ type ConvertOptions struct {
 	Listing  Listing
 	// Select picks and renames tensors. With it, or with ListingAll, the output is a flat state dict. The one that it
 	// is given is closed when the conversion ends.
-	Select func(all *StateDict) (*StateDict, error)
+	Select       func(all *StateDict) (*StateDict, error)
+	Under        string   // A selection before Select, as by Checkpoint.StateDictUnder.
+	Drop         []string // Paths to remove. In a PyTorch zip or a pickle all else stays, classes included.
+	KeepClasses  bool     // Leaves every class in a PyTorch zip, also when nothing is dropped.
+	MaxShardSize uint64   // If it is not zero, writes a flat state dict as SaveShards does.
+	Respell      bool     // For a pickle: as in DumpOptions.
 }
 
 // ConvertReport is what a conversion did.
@@ -100,7 +140,6 @@ type ConvertReport struct {
 type conversion struct {
 	*loading
 	choose func(*StateDict) (*StateDict, error)
-	notes  []string
 }
 
 // ConvertFile converts a file as the command "brine convert" does. The output is written whole or not at all, and may
@@ -137,14 +176,19 @@ func ConvertFile(input, output string, options *ConvertOptions) (*ConvertReport,
 func (o *ConvertOptions) toC(job *conversion) C.brine_convert_options {
 	job.pins.Pin(job.c)
 	how := C.brine_convert_options{
-		struct_size: C.sizeof_brine_convert_options,
-		load:        job.c,
-		save:        o.Save.toC(&job.call),
-		format:      C.brine_format(o.Save.Format),
-		listing:     C.brine_listing(o.Listing),
-		access:      C.brine_file_access(o.Load.Access),
-		note:        C.brine_note_fn(C.brineGoNote),
-		user:        job.user(job),
+		struct_size:    C.sizeof_brine_convert_options,
+		load:           job.c,
+		save:           o.Save.toC(&job.call),
+		format:         C.brine_format(o.Save.Format),
+		listing:        C.brine_listing(o.Listing),
+		access:         C.brine_file_access(o.Load.Access),
+		note:           C.brine_note_fn(C.brineGoNote),
+		user:           job.user(job),
+		drop:           pinnedStrings(&job.pins, o.Drop),
+		under:          pinnedString(&job.pins, o.Under),
+		max_shard_size: C.uint64_t(o.MaxShardSize),
+		keep_classes:   C.bool(o.KeepClasses),
+		respell:        C.bool(o.Respell),
 	}
 	how.has_protocol, how.protocol = o.Protocol.toC()
 	if o.Select != nil {
@@ -176,8 +220,6 @@ func brineGoSelect(user unsafe.Pointer, lent *C.brine_state_dict, selected **C.b
 		return chosen.share.use(func(e errorSlot) status { return copyStateDict(chosen.c, selected, e) })
 	})
 }
-
-func (job *conversion) note(sentence string) { job.notes = append(job.notes, sentence) }
 
 // A noter is what the user pointer of a callback for notes stands for.
 type noter interface {

@@ -100,6 +100,18 @@ func (s *StateDict) At(name string) (*Tensor, error) {
 	return nil, s.share.use(func(e errorSlot) status { return C.brine_state_dict_at(s.c, cString(name), &found, e) })
 }
 
+// Notes returns a sentence for each way in which the names are not simply all paths: some were left out, or shortened.
+func (s *StateDict) Notes() (notes []string, err error) {
+	err = s.share.hold(func() error {
+		found, err := paged(func(items *C.brine_string, capacity C.size_t, total *C.size_t, e errorSlot) status {
+			return C.brine_state_dict_notes(s.c, 0, items, capacity, total, e)
+		})
+		notes = goStrings(found)
+		return err
+	})
+	return notes, err
+}
+
 // Under returns the subtree at a key, such as "state_dict", with names relative to it.
 func (s *StateDict) Under(key string) (*StateDict, error) {
 	return deriveStateDict(s.share, func(made **C.brine_state_dict, e errorSlot) status {

@@ -17,7 +17,7 @@ type TextOptions struct {
 	Width  uint // For Pretty: the columns to fill; by default 100.
 	Indent uint // For JSON: spaces for each level; by default all is on one line.
 	Full   bool // For Pretty: leaves nothing out.
-	Data bool // For JSON: the data alone, as "brine json --data" prints it.
+	Data   bool // For JSON: the data alone, as "brine json --data" prints it.
 }
 
 type printer func(C.brine_value, *C.brine_text_options, C.brine_output, errorSlot) status

@@ -57,7 +57,7 @@ type Object struct {
 	Entries   Dict           // What is assigned in it by key.
 	Attrs     map[string]any // From __dict__ and __slots__ alike.
 	State     any            // Its state, if that is not attributes.
-	Calls []*Object // What the pickle then calls for the effect alone, such as setter(object, state).
+	Calls     []*Object      // What the pickle then calls for the effect alone, such as setter(object, state).
 }
 
 // Persistent is a persistent id: a reference to something outside the pickle.

@@ -67,6 +67,15 @@ typedef struct brine_string {
   size_t size;
 } brine_string;
 
+typedef struct brine_strings {
+  const brine_string* items;
+  size_t count;
+} brine_strings;
+
+typedef struct brine_string_pair {
+  brine_string first, second;
+} brine_string_pair;
+
 /// Borrowed bytes.
 typedef struct brine_bytes {
   const void* data;
@@ -244,6 +253,7 @@ enum {
   BRINE_FORMAT_JOBLIB = 2,
   BRINE_FORMAT_NPY = 3,
   BRINE_FORMAT_NPZ = 4,
+  BRINE_FORMAT_ARCHIVE = 5,  ///< A zip or tar of several files.
   // Only `brine_open` reads these.
   BRINE_FORMAT_PYTORCH_ZIP = 20,
   BRINE_FORMAT_PYTORCH_LEGACY = 21,
@@ -253,6 +263,10 @@ enum {
   BRINE_FORMAT_SAFETENSORS = 25,
   BRINE_FORMAT_SHARDS = 26,
   BRINE_FORMAT_DISTRIBUTED = 27,
+  BRINE_FORMAT_EXPORTED_PROGRAM = 28,
+  BRINE_FORMAT_TORCH_PACKAGE = 29,
+  BRINE_FORMAT_RANKS = 30,   ///< The files that each rank of a job saved, joined.
+  BRINE_FORMAT_FOLDER = 31,  ///< A folder of several models.
   // Any of the above may be wrapped in these.
   BRINE_FORMAT_GZIP = 40,
   BRINE_FORMAT_ZLIB = 41,
@@ -625,6 +639,11 @@ BRINE_API brine_status brine_load_file(const char* path, const brine_load_option
 /// [Free `document`. Thread-safe.]
 BRINE_API brine_status brine_load_source(const brine_source* source, const brine_load_options* options,
                                          brine_document** document, brine_error** error);
+/// The same, and tells `note` of each part of the file that is not in the document, such as a second pickle.
+/// [Free `document`. Thread-safe.]
+BRINE_API brine_status brine_load_source_noting(const brine_source* source, const brine_load_options* options,
+                                                brine_note_fn note, void* user, brine_document** document,
+                                                brine_error** error);
 /// [Ends the life of `document` and of what borrows from it. Needs it to itself.]
 BRINE_API void brine_document_free(brine_document* document);
 
@@ -1152,6 +1171,20 @@ BRINE_API brine_status brine_tensor_crc32(const brine_tensor* tensor, int32_t th
 BRINE_API brine_status brine_tensor_position(const brine_tensor* tensor, uint64_t* offset, brine_buffer* file,
                                              brine_buffer* member, brine_error** error);
 
+struct DLManagedTensor;
+struct DLManagedTensorVersioned;
+
+/// The elements as `dtype`, in a row-major tensor of DLPack's on the CPU. It is a writable copy, unless `share` allows
+/// the input's own bytes, which the consumer must not write to. BRINE_UNSUPPORTED if brine was built without dlpack.h.
+/// [Call the `deleter` of `exported`, which may outlive `tensor`. Thread-safe.]
+BRINE_API brine_status brine_tensor_to_dlpack(const brine_tensor* tensor, brine_dtype dtype, bool share,
+                                              int32_t threads, struct DLManagedTensor** exported, brine_error** error);
+/// The same in the form that can say it is read-only. It needs brine to be built with DLPack 1.0 or later.
+/// [Call the `deleter` of `exported`, which may outlive `tensor`. Thread-safe.]
+BRINE_API brine_status brine_tensor_to_versioned_dlpack(const brine_tensor* tensor, brine_dtype dtype, bool share,
+                                                        int32_t threads, struct DLManagedTensorVersioned** exported,
+                                                        brine_error** error);
+
 enum {
   BRINE_PART_STORAGE = 0,  ///< The whole storage, in one dimension.
   BRINE_PART_INDICES = 1,  ///< These three are of a sparse tensor, as PyTorch lays them out.
@@ -1191,6 +1224,10 @@ BRINE_API brine_status brine_state_dict_list(const brine_state_dict* state_dict,
 /// [Free `tensor`. Thread-safe.]
 BRINE_API brine_status brine_state_dict_at(const brine_state_dict* state_dict, brine_string name, brine_tensor** tensor,
                                            brine_error** error);
+/// A sentence for each way in which the names are not simply all paths: some were left out, or shortened.
+/// [`notes` borrows from `state_dict`. Thread-safe.]
+BRINE_API brine_status brine_state_dict_notes(const brine_state_dict* state_dict, size_t first, brine_string* notes,
+                                              size_t capacity, size_t* total, brine_error** error);
 
 /// The subtree at `key`, such as "state_dict", with names relative to it.
 /// [Free `selected`. Thread-safe.]
@@ -1257,6 +1294,7 @@ typedef struct brine_load_into_options {
   int32_t threads;
   brine_report_fn report;  ///< Called for each name once all else has succeeded.
   void* user;
+  bool ignore_unexpected;  ///< A tensor that has no destination is no difference.
 } brine_load_into_options;
 
 /// Reads tensors into the application's own memory, as PyTorch's `load_state_dict` does into a module.
@@ -1281,6 +1319,21 @@ typedef brine_status (*brine_sibling_fn)(void* user, brine_string name, brine_so
 BRINE_API brine_status brine_open_source(const brine_source* source, const brine_load_options* options,
                                          brine_sibling_fn siblings, void* user, brine_checkpoint** checkpoint,
                                          brine_error** error);
+
+/// Takes the names of a folder's files. It is valid until the callback that is given it returns.
+typedef struct brine_names brine_names;
+/// A name is relative, and has `/` between its parts.
+/// [Copies `name`. Needs `names` to itself.]
+BRINE_API brine_status brine_names_add(brine_names* names, brine_string name, brine_error** error);
+/// Adds the name of every file, those in subfolders too, in any order.
+typedef brine_status (*brine_list_fn)(void* user, brine_names* names, brine_error** error);
+
+/// Opens a folder that the application serves, say from object storage: the file `name`, or if that is empty, what
+/// `brine_open` would pick. Without the optional `list`, only a file that another one names can be found.
+/// [Free `checkpoint`. Thread-safe.]
+BRINE_API brine_status brine_open_folder(brine_sibling_fn open, brine_list_fn list, void* user, brine_string name,
+                                         const brine_load_options* options, brine_checkpoint** checkpoint,
+                                         brine_error** error);
 /// [Ends the life of `checkpoint` and of what borrows from it. Needs it to itself.]
 BRINE_API void brine_checkpoint_free(brine_checkpoint* checkpoint);
 
@@ -1301,6 +1354,15 @@ BRINE_API brine_status brine_checkpoint_describe(const brine_checkpoint* checkpo
 /// [`globals` borrows from `checkpoint`. Thread-safe.]
 BRINE_API brine_status brine_checkpoint_globals(const brine_checkpoint* checkpoint, size_t first, brine_value* globals,
                                                 size_t capacity, size_t* total, brine_error** error);
+/// A sentence for each choice that was made, such as among a folder's files, and each part that was not read.
+/// [`notes` borrows from `checkpoint`. Thread-safe.]
+BRINE_API brine_status brine_checkpoint_notes(const brine_checkpoint* checkpoint, size_t first, brine_string* notes,
+                                              size_t capacity, size_t* total, brine_error** error);
+/// The keys and values of safetensors' `__metadata__`.
+/// [`metadata` borrows from `checkpoint`. Thread-safe.]
+BRINE_API brine_status brine_checkpoint_metadata(const brine_checkpoint* checkpoint, size_t first,
+                                                 brine_string_pair* metadata, size_t capacity, size_t* total,
+                                                 brine_error** error);
 /// Reads every archive member that has a CRC, and stores how many do in the optional `checked`.
 /// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_checkpoint_verify(const brine_checkpoint* checkpoint, size_t* checked,
@@ -1316,6 +1378,11 @@ enum {
 /// [Free `state_dict`. Thread-safe.]
 BRINE_API brine_status brine_checkpoint_state_dict(const brine_checkpoint* checkpoint, brine_listing listing,
                                                    brine_state_dict** state_dict, brine_error** error);
+/// As `brine_state_dict_under` of that, but what lies outside `key` gets no names, and cannot affect those inside.
+/// [Free `state_dict`. Thread-safe.]
+BRINE_API brine_status brine_checkpoint_state_dict_under(const brine_checkpoint* checkpoint, brine_string key,
+                                                         brine_listing listing, brine_state_dict** state_dict,
+                                                         brine_error** error);
 
 // ---- Tables --------------------------------------------------------------------------------------------------------
 
@@ -1523,12 +1590,23 @@ typedef struct brine_save_options {
   int32_t threads;
   brine_progress_fn progress;
   void* user;
+  brine_note_fn note;                 ///< Told of each loss, such as numbers that `dtype` made infinite.
+  brine_string dtype_pattern;         ///< Limits `dtype` to the names with a match, and the tensors tied to those.
+  const brine_string_pair* metadata;  ///< For safetensors.
+  size_t metadata_count;
+  bool tied_once;  ///< For the formats that cannot tie weights: writes each under its first name only.
+  bool trim;       ///< For a PyTorch zip: writes no element that none of the tensors shows.
 } brine_save_options;
 
-/// Writes BRINE_FORMAT_PYTORCH_ZIP, which loads with `weights_only=True`, or BRINE_FORMAT_SAFETENSORS.
+/// Writes BRINE_FORMAT_PYTORCH_ZIP, which loads with `weights_only=True`, BRINE_FORMAT_SAFETENSORS, BRINE_FORMAT_NPZ,
+/// or for one tensor BRINE_FORMAT_NPY.
 /// [Free the buffer of `output`, if it has one. Thread-safe.]
 BRINE_API brine_status brine_save(const brine_state_dict* state_dict, brine_format format,
                                   const brine_save_options* options, brine_output output, brine_error** error);
+/// Writes Hugging Face's shards and their index, all or nothing, for a path such as "out/model.safetensors".
+/// [Keeps nothing. Thread-safe.]
+BRINE_API brine_status brine_save_shards(const brine_state_dict* state_dict, const char* path, uint64_t max_shard_size,
+                                         const brine_save_options* options, brine_error** error);
 /// Writes any graph as `torch.save` would.
 /// [Free the buffer of `output`, if it has one. Thread-safe.]
 BRINE_API brine_status brine_save_value(brine_value root, const brine_save_options* options, brine_output output,
@@ -1542,7 +1620,7 @@ typedef struct brine_convert_options {
   size_t struct_size;
   const brine_load_options* load;  ///< Its limits hold for the whole conversion.
   const brine_save_options* save;
-  brine_format format;  ///< PYTORCH_ZIP, SAFETENSORS or PICKLE; by default, what the output's extension stands for.
+  brine_format format;  ///< One that `brine_save` writes, or PICKLE; by default, as the output's extension says.
   brine_listing listing;
   bool has_protocol;
   int32_t protocol;        ///< For a pickle.
@@ -1550,6 +1628,11 @@ typedef struct brine_convert_options {
   brine_note_fn note;      ///< Called once the output is written.
   void* user;
   brine_file_access access;  ///< To the input.
+  brine_strings drop;        ///< Paths to remove. In a PyTorch zip or a pickle all else stays, classes included.
+  uint64_t max_shard_size;   ///< If not 0, writes a flat state dict as `brine_save_shards` does.
+  brine_string under;        ///< If not empty, a selection before `select`, as by `brine_checkpoint_state_dict_under`.
+  bool keep_classes;         ///< Leaves every class in a PyTorch zip, also when nothing is dropped.
+  bool respell;              ///< For a pickle: as in `brine_dump_options`.
 } brine_convert_options;
 
 /// It may grow.

@@ -3,6 +3,7 @@
 #include "hooks.hpp"
 #include "tensors.hpp"
 
+#include <brine/folder.hpp>
 #include <brine/pytorch/load_into.hpp>
 #include <brine/pytorch/summary.hpp>
 
@@ -82,6 +83,11 @@ brine_status brine_state_dict_at(const brine_state_dict* state_dict, brine_strin
   return give(tensor, error, [&] { return unwrap(state_dict).at(from_c(name)); });
 }
 
+brine_status brine_state_dict_notes(const brine_state_dict* state_dict, size_t first, brine_string* notes,
+                                    size_t capacity, size_t* total, brine_error** error) {
+  return guard(error, [&] { Page{first, notes, capacity, total}.fill(unwrap(state_dict).notes()); });
+}
+
 brine_status brine_state_dict_under(const brine_state_dict* state_dict, brine_string key, brine_state_dict** selected,
                                     brine_error** error) {
   return give(selected, error, [&] { return unwrap(state_dict).under(from_c(key)); });
@@ -120,7 +126,8 @@ brine_status brine_load_into(const brine_state_dict* state_dict, const brine_des
                              const brine_load_into_options* options, brine_error** error) {
   return guard(error, [&] {
     const brine_load_into_options given = options_from_c(options);
-    const pytorch::LoadIntoOptions how{given.partial, given.convert, {threads_from_c(given.threads)}};
+    pytorch::LoadIntoOptions how{given.partial, given.convert, {threads_from_c(given.threads)}};
+    how.ignore_unexpected = given.ignore_unexpected;
     std::vector<pytorch::Destination> places;
     for (const brine_destination& place : span_of(destinations, count, "destinations")) {
       places.emplace_back(std::string(from_c(place.name)), room_of(place.data, place.size), dtype_from_c(place.dtype),
@@ -149,6 +156,26 @@ brine_status brine_open_source(const brine_source* source, const brine_load_opti
   });
 }
 
+brine_status brine_names_add(brine_names* names, brine_string name, brine_error** error) {
+  return guard(error, [&] { unwrap(names).emplace_back(from_c(name)); });
+}
+
+brine_status brine_open_folder(brine_sibling_fn open, brine_list_fn list, void* user, brine_string name,
+                               const brine_load_options* options, brine_checkpoint** checkpoint, brine_error** error) {
+  return give(checkpoint, error, [&] {
+    if (open == nullptr) refuse_null("open");
+    const auto list_names = [=] {
+      std::vector<std::string> names;
+      call_back("listing a folder", list, user, wrap<brine_names>(names));
+      return names;
+    };
+    const Folder folder([=](std::string_view file) { return run_open_sibling(open, user, file); },
+                        list != nullptr ? list_names : Folder::List());
+    const LoadSettings settings(options);
+    return name.size == 0 ? pytorch::open(folder, settings.options()) : pytorch::open(folder, from_c(name), settings.options());
+  });
+}
+
 void brine_checkpoint_free(brine_checkpoint* checkpoint) { adopt(checkpoint); }
 
 brine_status brine_checkpoint_describe(const brine_checkpoint* checkpoint, brine_checkpoint_info* info,
@@ -170,6 +197,16 @@ brine_status brine_checkpoint_globals(const brine_checkpoint* checkpoint, size_t
   return guard(error, [&] { Page{first, globals, capacity, total}.fill(unwrap(checkpoint).globals()); });
 }
 
+brine_status brine_checkpoint_notes(const brine_checkpoint* checkpoint, size_t first, brine_string* notes,
+                                    size_t capacity, size_t* total, brine_error** error) {
+  return guard(error, [&] { Page{first, notes, capacity, total}.fill(unwrap(checkpoint).notes()); });
+}
+
+brine_status brine_checkpoint_metadata(const brine_checkpoint* checkpoint, size_t first, brine_string_pair* metadata,
+                                       size_t capacity, size_t* total, brine_error** error) {
+  return guard(error, [&] { Page{first, metadata, capacity, total}.fill(unwrap(checkpoint).metadata()); });
+}
+
 brine_status brine_checkpoint_verify(const brine_checkpoint* checkpoint, size_t* checked, brine_error** error) {
   return guard(error, [&] {
     const std::size_t count = unwrap(checkpoint).verify();
@@ -181,4 +218,11 @@ brine_status brine_checkpoint_state_dict(const brine_checkpoint* checkpoint, bri
                                          brine_state_dict** state_dict, brine_error** error) {
   return give(state_dict, error,
               [&] { return unwrap(checkpoint).state_dict(enum_from_c(listing, pytorch::Listing::all, "listing")); });
+}
+
+brine_status brine_checkpoint_state_dict_under(const brine_checkpoint* checkpoint, brine_string key,
+                                               brine_listing listing, brine_state_dict** state_dict, brine_error** error) {
+  return give(state_dict, error, [&] {
+    return unwrap(checkpoint).state_dict_under(from_c(key), enum_from_c(listing, pytorch::Listing::all, "listing"));
+  });
 }

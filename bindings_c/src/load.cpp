@@ -84,6 +84,16 @@ brine_status brine_load_source(const brine_source* source, const brine_load_opti
   return give(document, error, [&] { return load_file(unwrap(source), LoadSettings(options).options()); });
 }
 
+brine_status brine_load_source_noting(const brine_source* source, const brine_load_options* options, brine_note_fn note,
+                                      void* user, brine_document** document, brine_error** error) {
+  return give(document, error, [&] {
+    if (note == nullptr) refuse_null("note");
+    FileContents contents = read_file_contents(unwrap(source), LoadSettings(options).options());
+    for (const std::string& sentence : contents.notes) call_back("note", note, user, to_c(sentence));
+    return std::move(contents.document);
+  });
+}
+
 void brine_document_free(brine_document* document) { adopt(document); }
 
 brine_status brine_document_root(const brine_document* document, brine_value* root, brine_error** error) {

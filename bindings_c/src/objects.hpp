@@ -19,6 +19,7 @@ template <> struct Behind<brine_array> { using type = ArrayView; static constexp
 template <> struct Behind<brine_builder> { using type = Builder; static constexpr auto name = "builder"; };
 template <> struct Behind<brine_checkpoint> { using type = pytorch::Checkpoint; static constexpr auto name = "checkpoint"; };
 template <> struct Behind<brine_document> { using type = Document; static constexpr auto name = "document"; };
+template <> struct Behind<brine_names> { using type = std::vector<std::string>; static constexpr auto name = "names"; };
 template <> struct Behind<brine_raw_input> { using type = RawInput; static constexpr auto name = "input"; };
 template <> struct Behind<brine_registry> { using type = Registry; static constexpr auto name = "registry"; };
 template <> struct Behind<brine_source> { using type = Source; static constexpr auto name = "source"; };

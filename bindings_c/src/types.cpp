@@ -92,6 +92,28 @@ std::vector<Value> c::values_from_c(const brine_value* values, std::size_t count
   return made;
 }
 
+std::vector<std::string> c::strings_from_c(brine_strings strings) {
+  std::vector<std::string> made;
+  for (const brine_string text : span_of(strings.items, strings.count, "items")) made.emplace_back(from_c(text));
+  return made;
+}
+
+std::vector<std::pair<std::string, std::string>> c::pairs_from_c(const brine_string_pair* pairs, std::size_t count) {
+  std::vector<std::pair<std::string, std::string>> made;
+  for (const auto& [first, second] : span_of(pairs, count, "pairs")) made.emplace_back(from_c(first), from_c(second));
+  return made;
+}
+
+std::function<void(std::string_view)> c::notes_to(brine_note_fn note, void* user) {
+  if (note == nullptr) return {};
+  return [note, user](std::string_view sentence) { call_back("note", note, user, string_to_c(sentence)); };
+}
+
+std::function<void(std::uint64_t, std::uint64_t)> c::progress_to(brine_progress_fn progress, void* user) {
+  if (progress == nullptr) return {};
+  return [progress, user](std::uint64_t done, std::uint64_t total) { call_back("progress", progress, user, done, total); };
+}
+
 std::vector<std::int64_t> c::dims_from_c(const std::int64_t* dims, std::size_t rank) {
   const std::span given = span_of(dims, rank, "shape or strides");
   return {given.begin(), given.end()};

@@ -12,6 +12,7 @@
 #include <cstddef>
 #include <cstring>
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -36,6 +37,8 @@ Limits from_c(const brine_limits& limits);
 inline Limits from_c(const brine_limits* limits) { return limits != nullptr ? from_c(*limits) : Limits(); }
 
 std::vector<Value> values_from_c(const brine_value* values, std::size_t count);
+std::vector<std::string> strings_from_c(brine_strings strings);
+std::vector<std::pair<std::string, std::string>> pairs_from_c(const brine_string_pair* pairs, std::size_t count);
 std::vector<std::int64_t> dims_from_c(const std::int64_t* dims, std::size_t rank);
 std::filesystem::path path_from_c(const char* path, const char* name = "path");
 DType dtype_from_c(brine_dtype dtype);
@@ -57,8 +60,16 @@ constexpr brine_string string_to_c(std::string_view text) noexcept {
   return {text.empty() ? "" : text.data(), text.size()};
 }
 inline brine_bytes to_c(ByteSpan bytes) noexcept { return {string_to_c(chars_of(bytes)).data, bytes.size()}; }
+inline brine_string to_c(const std::string& text) noexcept { return string_to_c(text); }
+inline brine_string_pair to_c(const std::pair<std::string, std::string>& pair) noexcept {
+  return {to_c(pair.first), to_c(pair.second)};
+}
 brine_value to_c(Value value) noexcept;
 inline brine_entry to_c(Entry entry) noexcept { return {to_c(entry.key), to_c(entry.value)}; }
+
+/// These two are empty for a callback that is NULL.
+std::function<void(std::string_view)> notes_to(brine_note_fn note, void* user);
+std::function<void(std::uint64_t, std::uint64_t)> progress_to(brine_progress_fn progress, void* user);
 
 void check_struct_size(std::size_t given, std::size_t first_release);
 
@@ -69,6 +80,12 @@ template <>
 inline constexpr std::size_t first_size<brine_flatten_options> = offsetof(brine_flatten_options, views);
 template <>
 inline constexpr std::size_t first_size<brine_dump_options> = offsetof(brine_dump_options, document);
+template <>
+inline constexpr std::size_t first_size<brine_load_into_options> = offsetof(brine_load_into_options, ignore_unexpected);
+template <>
+inline constexpr std::size_t first_size<brine_save_options> = offsetof(brine_save_options, note);
+template <>
+inline constexpr std::size_t first_size<brine_convert_options> = offsetof(brine_convert_options, drop);
 
 /// A caller's options, which may be missing, or from an earlier or later header.
 template <class Options>

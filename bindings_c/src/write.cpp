@@ -12,11 +12,6 @@ using namespace brine::c;
 
 namespace {
 
-std::function<void(std::string_view)> notes_to(brine_note_fn note, void* user) {
-  if (note == nullptr) return {};
-  return [note, user](std::string_view sentence) { call_back("note", note, user, string_to_c(sentence)); };
-}
-
 DumpOptions dump_options_from_c(const brine_dump_options& given) {
   DumpOptions options{.limits = from_c(given.limits)};
   if (given.has_protocol) options.protocol = given.protocol;
@@ -45,11 +40,12 @@ DumpOptions dump_options_from_c(const brine_dump_options& given) {
 pytorch::SaveOptions save_options_from_c(const brine_save_options& given) {
   pytorch::SaveOptions options{.read = {threads_from_c(given.threads)}, .limits = from_c(given.limits)};
   if (given.has_dtype) options.dtype = dtype_from_c(given.dtype);
-  if (given.progress != nullptr) {
-    options.progress = [given](std::uint64_t done, std::uint64_t total) {
-      call_back("progress", given.progress, given.user, done, total);
-    };
-  }
+  options.progress = progress_to(given.progress, given.user);
+  options.note = notes_to(given.note, given.user);
+  options.dtype_pattern = from_c(given.dtype_pattern);
+  for (auto& [key, value] : pairs_from_c(given.metadata, given.metadata_count)) options.metadata[key] = std::move(value);
+  options.tied_once = given.tied_once;
+  options.trim = given.trim;
   return options;
 }
 
@@ -85,8 +81,19 @@ brine_status brine_save(const brine_state_dict* state_dict, brine_format format,
       const pytorch::SaveOptions how = save_options_from_c(options_from_c(options));
       if (format == BRINE_FORMAT_PYTORCH_ZIP) return pytorch::save(unwrap(state_dict), target, how);
       if (format == BRINE_FORMAT_SAFETENSORS) return pytorch::save_safetensors(unwrap(state_dict), target, how);
-      refuse("the format of a state dict must be pytorch_zip or safetensors");
+      if (format == BRINE_FORMAT_NPZ) return pytorch::save_npz(unwrap(state_dict), target, how);
+      if (format == BRINE_FORMAT_NPY && unwrap(state_dict).size() == 1) {
+        return pytorch::save_npy(unwrap(state_dict).begin()->tensor, target, how);
+      }
+      refuse("the format of a state dict must be pytorch_zip, safetensors or npz, or for one tensor npy");
     });
+  });
+}
+
+brine_status brine_save_shards(const brine_state_dict* state_dict, const char* path, uint64_t max_shard_size,
+                               const brine_save_options* options, brine_error** error) {
+  return guard(error, [&] {
+    pytorch::save_shards(unwrap(state_dict), path_from_c(path), max_shard_size, save_options_from_c(options_from_c(options)));
   });
 }
 
@@ -110,6 +117,11 @@ brine_status brine_convert_file(const char* input, const char* output, const bri
                                 .access = access_from_c(given.access)};
     if (given.format != BRINE_FORMAT_OTHER) how.format = static_cast<Format>(given.format);
     if (given.has_protocol) how.protocol = given.protocol;
+    if (given.under.size != 0) how.under = from_c(given.under);
+    if (given.max_shard_size != 0) how.max_shard_size = given.max_shard_size;
+    how.drop = strings_from_c(given.drop);
+    how.keep_classes = given.keep_classes;
+    how.respell = given.respell;
     if (given.select != nullptr) how.select = [&](const pytorch::StateDict& all) { return run_select(given, all); };
 
     const pytorch::ConvertReport done =

@@ -12,6 +12,8 @@ int main(int argc, char** argv) {
   test_flat();
   test_checkpoints();
   test_writing(argv[1]);
+  test_readings();
+  test_folders();
   test_arguments();
   printf("%lu checks passed\n", checks_made());
   return 0;

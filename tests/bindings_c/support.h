@@ -52,6 +52,8 @@ void test_views(void);
 void test_flat(void);
 void test_checkpoints(void);
 void test_writing(const char* scratch_folder);
+void test_readings(void);
+void test_folders(void);
 void test_arguments(void);
 
 #endif

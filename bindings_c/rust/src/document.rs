@@ -17,11 +17,12 @@ use std::fmt;
 /// ```
 pub struct Document {
     pub(crate) raw: Owned<sys::brine_document>,
+    pub(crate) notes: Vec<String>,
 }
 
 impl Document {
     pub(crate) unsafe fn new(raw: *mut sys::brine_document) -> Self {
-        Self { raw: unsafe { Owned::new(raw) } }
+        Self { raw: unsafe { Owned::new(raw) }, notes: Vec::new() }
     }
 
     /// The value that was pickled.
@@ -37,6 +38,11 @@ impl Document {
     /// The size of the pickle. The next one, if there is one, starts here.
     pub fn bytes_read(&self) -> u64 {
         self.info().bytes_read
+    }
+
+    /// A sentence for each part of a file that was left unread, such as a second pickle.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// Every global that the pickle names, once each.

@@ -265,6 +265,26 @@ impl sys::brine_string {
     }
 }
 
+pub(crate) unsafe fn strings(texts: &[sys::brine_string]) -> Vec<String> {
+    texts.iter().map(|text| unsafe { text.text() }.into_owned()).collect()
+}
+
+/// Strings as the library takes them. They point into `texts`.
+pub(crate) fn c_strings(texts: &[String]) -> Vec<sys::brine_string> {
+    texts.iter().map(sys::brine_string::new).collect()
+}
+
+pub(crate) fn c_pairs(pairs: &[(String, String)]) -> Vec<sys::brine_string_pair> {
+    let new = sys::brine_string::new;
+    pairs.iter().map(|(first, second)| sys::brine_string_pair { first: new(first), second: new(second) }).collect()
+}
+
+impl sys::brine_strings {
+    pub(crate) fn new(texts: &[sys::brine_string]) -> Self {
+        Self { items: texts.as_ptr(), count: texts.len() }
+    }
+}
+
 impl sys::brine_bytes {
     pub(crate) fn new(bytes: &[u8]) -> Self {
         Self { data: bytes.as_ptr().cast(), size: bytes.len() }

@@ -146,7 +146,16 @@ impl<'h> LoadOptions<'h> {
 
     /// As [`load_file`](Self::load_file), for a file's content.
     pub fn load_source(&self, source: &Source) -> Result<Document> {
-        self.document(|options| unsafe { fetch!(brine_load_source(source.0.get(), options)) })
+        unsafe extern "C" fn note(user: *mut c_void, sentence: sys::brine_string, _: ErrorSlot) -> i32 {
+            unsafe { (*user.cast::<Vec<String>>()).push(sentence.text().into_owned()) };
+            sys::BRINE_OK
+        }
+        let mut notes = Vec::<String>::new();
+        let user = (&raw mut notes).cast();
+        let document = self.document(|options| unsafe {
+            fetch!(brine_load_source_noting(source.0.get(), options, Some(note), user))
+        })?;
+        Ok(Document { notes, ..document })
     }
 
     pub(crate) fn document(

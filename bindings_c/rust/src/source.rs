@@ -36,6 +36,11 @@ numbered! {
         Lz4 = BRINE_FORMAT_LZ4,
         Zip = BRINE_FORMAT_ZIP,
         Tar = BRINE_FORMAT_TAR,
+        Archive = BRINE_FORMAT_ARCHIVE,
+        ExportedProgram = BRINE_FORMAT_EXPORTED_PROGRAM,
+        TorchPackage = BRINE_FORMAT_TORCH_PACKAGE,
+        Ranks = BRINE_FORMAT_RANKS,
+        Folder = BRINE_FORMAT_FOLDER,
     }
 }
 

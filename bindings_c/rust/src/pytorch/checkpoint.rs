@@ -9,8 +9,8 @@ use std::fmt;
 use std::mem::ManuallyDrop;
 use std::path::Path;
 
-/// Opens any format, recognised by content, and reads no tensor data. `path` may be the folder of a sharded or
-/// distributed checkpoint. Tensors are read from the file on demand; to view them in place, see [`open_mapped`].
+/// Opens any format, recognised by content, and reads no tensor data. `path` may be a folder.
+/// Tensors are read from the file on demand; to view them in place, see [`open_mapped`].
 pub fn open(path: impl AsRef<Path>) -> Result<Checkpoint> {
     LoadOptions::new().open(path)
 }
@@ -55,15 +55,22 @@ impl LoadOptions<'_> {
     where
         F: FnMut(&str) -> Result<Source>,
     {
-        unsafe extern "C" fn run<F: FnMut(&str) -> Result<Source>>(
-            user: *mut c_void,
-            name: sys::brine_string,
-            source: *mut *mut sys::brine_source,
-            error: ErrorSlot,
-        ) -> i32 {
-            unsafe { guard(error, || (*user.cast::<F>())(name.exact()?).map(|opened| *source = opened.0.into_raw())) }
-        }
-        unsafe { self.open_with_siblings(source, Some(run::<F>), (&raw mut siblings).cast()) }
+        let mut folder = Folder { names: Vec::new(), open: &mut siblings };
+        unsafe { self.open_with_siblings(source, Some(open_file), (&raw mut folder).cast()) }
+    }
+
+    /// Opens a folder that the application serves, say from object storage, as [`open`] would a directory. `names` has
+    /// every file, with `/` between the parts of a name, and `open` opens one of them.
+    pub fn open_folder(
+        &self,
+        names: impl IntoIterator<Item: Into<String>>,
+        mut open: impl FnMut(&str) -> Result<Source>,
+    ) -> Result<Checkpoint> {
+        let mut folder = Folder { names: names.into_iter().map(Into::into).collect(), open: &mut open };
+        let (user, whole) = ((&raw mut folder).cast(), sys::brine_string::default());
+        self.with_raw(|options| unsafe {
+            Checkpoint::new(fetch!(brine_open_folder(Some(open_file), Some(list_files), user, whole, options))?)
+        })
     }
 
     unsafe fn open_with_siblings(
@@ -76,6 +83,27 @@ impl LoadOptions<'_> {
             Checkpoint::new(fetch!(brine_open_source(source.0.get(), options, siblings, user))?)
         })
     }
+}
+
+struct Folder<'f> {
+    names: Vec<String>,
+    open: &'f mut dyn FnMut(&str) -> Result<Source>,
+}
+
+unsafe extern "C" fn open_file(
+    user: *mut c_void,
+    name: sys::brine_string,
+    source: *mut *mut sys::brine_source,
+    error: ErrorSlot,
+) -> i32 {
+    unsafe {
+        guard(error, || ((*user.cast::<Folder>()).open)(name.exact()?).map(|opened| *source = opened.0.into_raw()))
+    }
+}
+
+unsafe extern "C" fn list_files(user: *mut c_void, names: *mut sys::brine_names, error: ErrorSlot) -> i32 {
+    let add = |name| unsafe { call!(brine_names_add(names, sys::brine_string::new(name))) };
+    unsafe { guard(error, || (*user.cast::<Folder>()).names.iter().try_for_each(add)) }
 }
 
 numbered! {
@@ -93,7 +121,7 @@ numbered! {
 
 /// An opened file. It is immutable.
 pub struct Checkpoint {
-    raw: Owned<sys::brine_checkpoint>,
+    pub(super) raw: Owned<sys::brine_checkpoint>,
     /// It belongs to `raw`.
     document: ManuallyDrop<Document>,
     root: sys::brine_value,
@@ -148,6 +176,18 @@ impl Checkpoint {
         unsafe { Global::all(collect!(brine_checkpoint_globals(self.raw.get()))?) }
     }
 
+    /// A sentence for each choice that was made, such as among a folder's files, and each part that was not read.
+    pub fn notes(&self) -> Result<Vec<String>> {
+        unsafe { Ok(ffi::strings(&collect!(brine_checkpoint_notes(self.raw.get()))?)) }
+    }
+
+    /// The keys and values of safetensors' `__metadata__`.
+    pub fn metadata(&self) -> Result<Vec<(String, String)>> {
+        let pairs = unsafe { collect!(brine_checkpoint_metadata(self.raw.get())) }?;
+        let copy = |pair: sys::brine_string_pair| unsafe { (pair.first.text().into(), pair.second.text().into()) };
+        Ok(pairs.into_iter().map(copy).collect())
+    }
+
     /// Reads every archive member that has a CRC, and returns how many do.
     pub fn verify(&self) -> Result<usize> {
         unsafe { fetch!(brine_checkpoint_verify(self.raw.get())) }
@@ -161,6 +201,12 @@ impl Checkpoint {
     /// As [`state_dict`](Self::state_dict), with a choice about the tensors that modules hide.
     pub fn state_dict_with(&self, listing: Listing) -> Result<StateDict> {
         unsafe { StateDict::from_raw(fetch!(brine_checkpoint_state_dict(self.raw.get(), listing as i32))?) }
+    }
+
+    /// As [`StateDict::under`] of that, but what lies outside `key` gets no names.
+    pub fn state_dict_under(&self, key: &str, listing: Listing) -> Result<StateDict> {
+        let key = sys::brine_string::new(key);
+        unsafe { StateDict::from_raw(fetch!(brine_checkpoint_state_dict_under(self.raw.get(), key, listing as i32))?) }
     }
 }
 

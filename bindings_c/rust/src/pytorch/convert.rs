@@ -18,6 +18,11 @@ pub struct ConvertOptions<'h> {
     listing: Listing,
     protocol: Option<u8>,
     select: Option<Select<'h>>,
+    under: String,
+    drop: Vec<String>,
+    max_shard_size: u64,
+    keep_classes: bool,
+    respell: bool,
 }
 
 opaque_debug!(ConvertOptions<'_>);
@@ -50,7 +55,7 @@ impl<'h> ConvertOptions<'h> {
         Self { save, ..self }
     }
 
-    /// `PytorchZip`, `Safetensors` or `Pickle`; by default, what the output's extension stands for.
+    /// One that [`SaveOptions::save`] writes, or `Pickle`; by default, what the output's extension stands for.
     pub fn format(self, format: Format) -> Self {
         Self { format: Some(format), ..self }
     }
@@ -70,16 +75,43 @@ impl<'h> ConvertOptions<'h> {
         Self { select: Some(Box::new(select)), ..self }
     }
 
+    /// A selection before [`select`](Self::select), as by [`state_dict_under`](super::Checkpoint::state_dict_under).
+    pub fn under(self, key: impl Into<String>) -> Self {
+        Self { under: key.into(), ..self }
+    }
+
+    /// One more path to remove. In a PyTorch zip or a pickle all else stays as it is, classes included.
+    pub fn drop_path(mut self, path: impl Into<String>) -> Self {
+        self.drop.push(path.into());
+        self
+    }
+
+    /// Whether to leave every class in a PyTorch zip, also when nothing is dropped.
+    pub fn keep_classes(self, keep_classes: bool) -> Self {
+        Self { keep_classes, ..self }
+    }
+
+    /// Writes a flat state dict as [`SaveOptions::save_shards`] does.
+    pub fn max_shard_size(self, max_shard_size: u64) -> Self {
+        Self { max_shard_size, ..self }
+    }
+
+    /// For a pickle: as [`DumpOptions::respell`](crate::DumpOptions::respell).
+    pub fn respell(self, respell: bool) -> Self {
+        Self { respell, ..self }
+    }
+
     /// `output` is written whole or not at all, and may be the input, which is not mapped.
     pub fn convert_file(&mut self, input: impl AsRef<Path>, output: impl AsRef<Path>) -> Result<ConvertReport> {
         let (input, output) = (ffi::c_path(input.as_ref())?, ffi::c_path(output.as_ref())?);
         let (mut report, save) = (sys::brine_convert_report { tensors: 0, hidden: 0 }, self.save.raw());
+        let drop = ffi::c_strings(&self.drop);
         let mut running = Running { select: self.select.as_mut(), notes: Vec::new() };
         self.load.with_raw(|load| {
             let options = sys::brine_convert_options {
                 struct_size: size_of::<sys::brine_convert_options>(),
                 load,
-                save: &save,
+                save: &save.options,
                 format: self.format.unwrap_or(Format::Other) as i32,
                 listing: self.listing as i32,
                 has_protocol: self.protocol.is_some(),
@@ -88,6 +120,11 @@ impl<'h> ConvertOptions<'h> {
                 note: Some(note),
                 user: (&raw mut running).cast(),
                 access: sys::BRINE_FILE_READ,
+                drop: sys::brine_strings::new(&drop),
+                max_shard_size: self.max_shard_size,
+                under: sys::brine_string::new(&self.under),
+                keep_classes: self.keep_classes,
+                respell: self.respell,
             };
             let size = size_of_val(&report);
             unsafe { call!(brine_convert_file(input.as_ptr(), output.as_ptr(), &options, &mut report, size)) }

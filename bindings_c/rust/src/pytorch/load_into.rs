@@ -39,6 +39,7 @@ impl<'a> Destination<'a> {
 #[must_use]
 pub struct LoadIntoOptions {
     partial: bool,
+    ignore_unexpected: bool,
     convert: bool,
     threads: Threads,
 }
@@ -52,6 +53,11 @@ impl LoadIntoOptions {
     /// Whether to load what fits. Otherwise any difference is an error, before a byte is written.
     pub fn partial(self, partial: bool) -> Self {
         Self { partial, ..self }
+    }
+
+    /// Whether a tensor that has no destination is no difference.
+    pub fn ignore_unexpected(self, ignore_unexpected: bool) -> Self {
+        Self { ignore_unexpected, ..self }
     }
 
     /// Whether to convert a tensor to its destination's dtype.
@@ -141,6 +147,7 @@ impl StateDict {
         let options = sys::brine_load_into_options {
             struct_size: size_of::<sys::brine_load_into_options>(),
             partial: how.partial,
+            ignore_unexpected: how.ignore_unexpected,
             convert: how.convert,
             compare_only,
             threads: how.threads.raw(),

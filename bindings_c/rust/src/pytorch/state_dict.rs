@@ -128,6 +128,11 @@ impl StateDict {
         })
     }
 
+    /// A sentence for each way in which the names are not simply all paths: some were left out, or shortened.
+    pub fn notes(&self) -> Result<Vec<String>> {
+        unsafe { Ok(ffi::strings(&collect!(brine_state_dict_notes(self.raw.get()))?)) }
+    }
+
     /// The subtree at `key`, such as `state_dict`, with names relative to it.
     pub fn under(&self, key: &str) -> Result<Self> {
         unsafe { derive!(brine_state_dict_under(self.raw.get(), key)) }

@@ -85,8 +85,8 @@ functions! {
         document: *mut *mut brine_document, error: *mut *mut brine_error) -> i32;
     brine_load_stream(read: brine_read_fn, user: *mut c_void, options: *const brine_load_options,
         document: *mut *mut brine_document, error: *mut *mut brine_error) -> i32;
-    brine_load_source(source: *const brine_source, options: *const brine_load_options,
-        document: *mut *mut brine_document, error: *mut *mut brine_error) -> i32;
+    brine_load_source_noting(source: *const brine_source, options: *const brine_load_options, note: brine_note_fn,
+        user: *mut c_void, document: *mut *mut brine_document, error: *mut *mut brine_error) -> i32;
     brine_document_free(document: *mut brine_document);
     brine_document_root(document: *const brine_document, root: *mut brine_value, error: *mut *mut brine_error) -> i32;
     brine_document_describe(document: *const brine_document, info: *mut brine_document_info, info_size: usize,
@@ -164,6 +164,8 @@ functions! {
         info_size: usize, capacity: usize, total: *mut usize, error: *mut *mut brine_error) -> i32;
     brine_state_dict_at(state_dict: *const brine_state_dict, name: brine_string, tensor: *mut *mut brine_tensor,
         error: *mut *mut brine_error) -> i32;
+    brine_state_dict_notes(state_dict: *const brine_state_dict, first: usize, notes: *mut brine_string, capacity: usize,
+        total: *mut usize, error: *mut *mut brine_error) -> i32;
     brine_state_dict_under(state_dict: *const brine_state_dict, key: brine_string,
         selected: *mut *mut brine_state_dict, error: *mut *mut brine_error) -> i32;
     brine_state_dict_strip_prefix(state_dict: *const brine_state_dict, prefix: brine_string,
@@ -187,6 +189,16 @@ functions! {
         error: *mut *mut brine_error) -> i32;
     brine_checkpoint_globals(checkpoint: *const brine_checkpoint, first: usize, globals: *mut brine_value,
         capacity: usize, total: *mut usize, error: *mut *mut brine_error) -> i32;
+    brine_names_add(names: *mut brine_names, name: brine_string, error: *mut *mut brine_error) -> i32;
+    brine_open_folder(open: brine_sibling_fn, list: brine_list_fn, user: *mut c_void, name: brine_string,
+        options: *const brine_load_options, checkpoint: *mut *mut brine_checkpoint,
+        error: *mut *mut brine_error) -> i32;
+    brine_checkpoint_notes(checkpoint: *const brine_checkpoint, first: usize, notes: *mut brine_string, capacity: usize,
+        total: *mut usize, error: *mut *mut brine_error) -> i32;
+    brine_checkpoint_metadata(checkpoint: *const brine_checkpoint, first: usize, metadata: *mut brine_string_pair,
+        capacity: usize, total: *mut usize, error: *mut *mut brine_error) -> i32;
+    brine_checkpoint_state_dict_under(checkpoint: *const brine_checkpoint, key: brine_string, listing: i32,
+        state_dict: *mut *mut brine_state_dict, error: *mut *mut brine_error) -> i32;
     brine_checkpoint_verify(checkpoint: *const brine_checkpoint, checked: *mut usize,
         error: *mut *mut brine_error) -> i32;
     brine_checkpoint_state_dict(checkpoint: *const brine_checkpoint, listing: i32,
@@ -250,6 +262,8 @@ functions! {
         error: *mut *mut brine_error) -> i32;
     brine_save(state_dict: *const brine_state_dict, format: i32, options: *const brine_save_options,
         output: brine_output, error: *mut *mut brine_error) -> i32;
+    brine_save_shards(state_dict: *const brine_state_dict, path: *const c_char, max_shard_size: u64,
+        options: *const brine_save_options, error: *mut *mut brine_error) -> i32;
     brine_save_value(root: brine_value, options: *const brine_save_options, output: brine_output,
         error: *mut *mut brine_error) -> i32;
     brine_convert_file(input: *const c_char, output: *const c_char, options: *const brine_convert_options,

@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_void};
 
 opaque_types! {
     brine_source, brine_builder, brine_raw_input, brine_registry, brine_document, brine_array, brine_tensor,
-    brine_state_dict, brine_checkpoint, brine_table,
+    brine_state_dict, brine_checkpoint, brine_names, brine_table,
 }
 
 #[repr(C)]
@@ -36,6 +36,7 @@ callbacks! {
         error: *mut *mut brine_error) -> i32;
     brine_sibling_fn(user: *mut c_void, name: brine_string, source: *mut *mut brine_source,
         error: *mut *mut brine_error) -> i32;
+    brine_list_fn(user: *mut c_void, names: *mut brine_names, error: *mut *mut brine_error) -> i32;
     brine_replace_fn(user: *mut c_void, value: brine_value, builder: *mut brine_builder, is_replaced: *mut bool,
         replacement: *mut brine_value, error: *mut *mut brine_error) -> i32;
     brine_in_band_fn(user: *mut c_void, value: brine_value, is_in_band: *mut bool, error: *mut *mut brine_error) -> i32;
@@ -47,6 +48,8 @@ callbacks! {
 
 records! {
     struct brine_string { data: *const c_char, size: usize }
+    struct brine_strings { items: *const brine_string, count: usize }
+    struct brine_string_pair { first: brine_string, second: brine_string }
     struct brine_bytes { data: *const c_void, size: usize }
     struct brine_buffer { data: *const c_void, size: usize, owner: *mut c_void, release: brine_release_fn }
     struct brine_error { status: i32, has_offset: bool, offset: u64, what: *const c_char, message: brine_string,
@@ -104,18 +107,20 @@ records! {
     struct brine_destination { name: brine_string, data: *mut c_void, size: usize, dtype: i32, rank: usize,
         shape: *const i64 }
     struct brine_load_into_options { struct_size: usize, partial: bool, convert: bool, compare_only: bool,
-        threads: i32, report: brine_report_fn, user: *mut c_void }
+        threads: i32, report: brine_report_fn, user: *mut c_void, ignore_unexpected: bool }
     struct brine_checkpoint_info { format: i32, root: brine_value, document: *const brine_document,
         wrappers: *const i32, wrapper_count: usize, trailing_bytes: u64 }
     struct brine_dump_options { struct_size: usize, limits: brine_limits, has_protocol: bool, protocol: i32,
         replace: brine_replace_fn, in_band: brine_in_band_fn, user: *mut c_void, document: *const brine_document,
         note: brine_note_fn, respell: bool }
     struct brine_save_options { struct_size: usize, limits: brine_limits, has_dtype: bool, dtype: i32, threads: i32,
-        progress: brine_progress_fn, user: *mut c_void }
+        progress: brine_progress_fn, user: *mut c_void, note: brine_note_fn, dtype_pattern: brine_string,
+        metadata: *const brine_string_pair, metadata_count: usize, tied_once: bool, trim: bool }
     struct brine_convert_report { tensors: usize, hidden: usize }
     struct brine_convert_options { struct_size: usize, load: *const brine_load_options,
         save: *const brine_save_options, format: i32, listing: i32, has_protocol: bool, protocol: i32,
-        select: brine_select_fn, note: brine_note_fn, user: *mut c_void, access: i32 }
+        select: brine_select_fn, note: brine_note_fn, user: *mut c_void, access: i32, drop: brine_strings,
+        max_shard_size: u64, under: brine_string, keep_classes: bool, respell: bool }
     struct brine_table_options { struct_size: usize, limits: brine_limits, columns: *const brine_string,
         column_count: usize }
     struct brine_table_info { row_count: u64, names: *const brine_string, column_count: usize,

@@ -5,6 +5,7 @@ mod cases;
 mod checkpoints;
 #[cfg(feature = "serde")]
 mod deserialize;
+mod folders;
 mod hooks;
 mod readings;
 #[cfg(feature = "serde")]
