@@ -29,6 +29,14 @@ func check(run func(errorSlot) status) error {
 
 func takeError(failure *C.brine_error) *Error {
 	defer C.brine_error_free(failure)
+	return goError(failure)
+}
+
+// goError gives nil for none.
+func goError(failure *C.brine_error) error {
+	if failure == nil {
+		return nil
+	}
 	return &Error{
 		Code:      Code(failure.status),
 		Message:   goString(failure.message),
@@ -87,6 +95,16 @@ func pinnedStrings(pins *runtime.Pinner, texts []string) C.brine_strings {
 func goStrings(texts []C.brine_string) (made []string) {
 	for _, text := range texts {
 		made = append(made, goString(text))
+	}
+	return made
+}
+
+func listed(texts C.brine_strings) []string { return goStrings(unsafe.Slice(texts.items, texts.count)) }
+
+func goMap(pairs []C.brine_string_pair) map[string]string {
+	made := make(map[string]string, len(pairs))
+	for _, pair := range pairs {
+		made[goString(pair.first)] = goString(pair.second)
 	}
 	return made
 }

@@ -152,12 +152,8 @@ func open(options *LoadOptions, run func(*loading, **C.brine_checkpoint) error) 
 		return nil, err
 	}
 	g.document = info.document
-	metadata := make(map[string]string, len(pairs))
-	for _, pair := range pairs {
-		metadata[goString(pair.first)] = goString(pair.second)
-	}
 	return &Checkpoint{
-		Format(info.format), goFormats(info.wrappers, info.wrapper_count), int64(info.trailing_bytes), goStrings(notes), metadata,
+		Format(info.format), goFormats(info.wrappers, info.wrapper_count), int64(info.trailing_bytes), goStrings(notes), goMap(pairs),
 		made, g.value(info.root), g.life,
 	}, nil
 }

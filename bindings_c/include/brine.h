@@ -1647,6 +1647,138 @@ typedef struct brine_convert_report {
 BRINE_API brine_status brine_convert_file(const char* input, const char* output, const brine_convert_options* options,
                                           brine_convert_report* report, size_t report_size, brine_error** error);
 
+// ---- Statistics, differences and checks ----------------------------------------------------------------------------
+// Only brine makes the reports and their parts, which may all grow. A report owns what it points to.
+
+/// Steps that pick and rename tensors, in the order in which they apply, as the `brine_state_dict_*` functions do.
+typedef struct brine_selection {
+  brine_listing listing;
+  brine_string under;  ///< Empty for none.
+  brine_strings strip_prefixes;
+  brine_strings includes;  ///< A name stays if it has a match for any of them.
+  brine_strings excludes;
+  const brine_string_pair* renames;  ///< A pattern and its replacement.
+  size_t rename_count;
+} brine_selection;
+
+typedef struct brine_stats_options {
+  size_t struct_size;
+  brine_selection selection;
+  size_t bins;  ///< For histograms, which take a second pass.
+  int32_t threads;
+  brine_progress_fn progress;
+  void* user;
+} brine_stats_options;
+
+typedef struct brine_tensor_stats {
+  brine_string name;
+  uint64_t count, nan, inf, zeros;
+  bool has_finite;             ///< Whether any element is finite.
+  double min, max, mean, std;  ///< Of those. Only the JSON has integers beyond 2^53 exactly.
+  const uint64_t* histogram;   ///< Counts in equal steps from `min` to `max`.
+  size_t bins;
+  const brine_error* unreadable;  ///< Why there are no figures, or NULL.
+} brine_tensor_stats;
+
+typedef struct brine_stats_report {
+  const brine_tensor_stats* const* tensors;
+  size_t count;
+  brine_strings notes;  ///< For each step of the selection that matched nothing.
+  brine_string json;    ///< As `brine stats --json` prints it.
+} brine_stats_report;
+
+/// The figures of each tensor, within the limits that the checkpoint was opened with.
+/// [Free `report`. Thread-safe.]
+BRINE_API brine_status brine_stats(const brine_checkpoint* checkpoint, const brine_stats_options* options,
+                                   brine_stats_report** report, brine_error** error);
+/// [Ends the life of `report` and of what borrows from it. Needs it to itself.]
+BRINE_API void brine_stats_report_free(brine_stats_report* report);
+
+typedef struct brine_diff_options {
+  size_t struct_size;
+  brine_selection selection;  ///< For both sides.
+  bool has_tolerance;         ///< Numbers are then equal if `|a - b| <= atol + rtol * |b|`, whatever their dtypes.
+  double atol, rtol;
+  bool tensors_only;
+  int32_t threads;
+  brine_progress_fn progress;
+  void* user;
+} brine_diff_options;
+
+enum { BRINE_CHANGE_SHAPE = 0, BRINE_CHANGE_DTYPE = 1, BRINE_CHANGE_ELEMENTS = 2, BRINE_CHANGE_VALUE = 3 };
+
+/// A name that both sides have, for different things.
+typedef struct brine_change {
+  brine_string name;
+  int32_t kind;       ///< The first of BRINE_CHANGE_* that applies. VALUE is for anything but two tensors.
+  brine_string a, b;  ///< For people: "float32 [2, 3]", or the start of a value's `repr`.
+  uint64_t compared, differing;
+  uint64_t not_finite;                ///< The numbers that differ because one is a NaN or an infinity.
+  double max_abs_diff, max_rel_diff;  ///< Of the others; NaN if there are none.
+} brine_change;
+
+typedef struct brine_diff_report {
+  bool is_same;
+  brine_strings only_in_a, only_in_b;
+  const brine_change* const* changed;
+  size_t changed_count;
+  const brine_string_pair* not_compared;  ///< A name that one side could not read, and why.
+  size_t not_compared_count;
+  uint64_t same_tensors;
+  brine_strings notes;
+  brine_string json;  ///< As `brine diff --json` prints it.
+} brine_diff_report;
+
+/// Compares tensors by name, and the other values by path. Order does not matter, and NaN equals NaN.
+/// [Free `report`. Thread-safe.]
+BRINE_API brine_status brine_diff(const brine_checkpoint* a, const brine_checkpoint* b,
+                                  const brine_diff_options* options, brine_diff_report** report, brine_error** error);
+/// [Ends the life of `report` and of what borrows from it. Needs it to itself.]
+BRINE_API void brine_diff_report_free(brine_diff_report* report);
+
+typedef struct brine_check_options {
+  size_t struct_size;
+  const brine_load_options* load;  ///< With `strict`, a file fails if it names an unknown global.
+  brine_strings allow;             ///< Globals that count as known. A `*` stands for any text: "omegaconf.*".
+  bool each;                       ///< Also examines what follows a file's first pickle, as "FILE#2" and so on.
+  brine_file_access access;
+  int32_t threads;
+  brine_progress_fn progress;
+  void* user;
+} brine_check_options;
+
+/// What was found in one file. Globals are written `module.name`.
+typedef struct brine_file_check {
+  brine_string file;
+  brine_format format;
+  brine_strings globals;
+  brine_strings unknown;  ///< The globals that are neither known data nor allowed.
+  brine_strings refused;  ///< In strict mode the same; otherwise none.
+  uint64_t tensors, unreadable_tensors, verified_crcs;
+  brine_strings notes;       ///< For each part that was not examined.
+  const brine_error* error;  ///< Why the file fails, or NULL.
+  brine_string json;         ///< The line that `brine check --json` prints.
+} brine_file_check;
+
+typedef struct brine_check_report {
+  bool is_ok;
+  const brine_file_check* const* files;
+  size_t count;
+  const brine_string_pair* skipped;  ///< A file that is no pickle, array or checkpoint, and what it is.
+  size_t skipped_count;
+} brine_check_report;
+
+/// Decodes a file, or every pickle and checkpoint under a folder, and verifies each CRC. A file that is missing or
+/// faulty is no failure of the call: the report tells of it.
+/// [Free `report`. Thread-safe.]
+BRINE_API brine_status brine_check(const char* path, const brine_check_options* options, brine_check_report** report,
+                                   brine_error** error);
+/// [Free `report`. Thread-safe.]
+BRINE_API brine_status brine_check_source(const brine_source* source, const brine_check_options* options,
+                                          brine_check_report** report, brine_error** error);
+/// [Ends the life of `report` and of what borrows from it. Needs it to itself.]
+BRINE_API void brine_check_report_free(brine_check_report* report);
+
 // ---- The inline functions ------------------------------------------------------------------------------------------
 
 #ifndef BRINE_FFI

@@ -78,6 +78,8 @@ void c::refuse(std::string message, ErrorCode code) { throw Error(code, std::mov
 
 void c::refuse_null(const char* name) { refuse(std::string("'") + name + "' may not be NULL"); }
 
+std::shared_ptr<const brine_error> c::error_to_c(const Error& error) { return std::make_shared<OwnedError>(error); }
+
 brine_status c::report_exception(brine_error** error) noexcept {
   try {
     const Error cause = current_error();

@@ -20,6 +20,9 @@ T& need(T* pointer, const char* name) {
   return *pointer;
 }
 
+/// An error that a report holds.
+std::shared_ptr<const brine_error> error_to_c(const Error& error);
+
 /// Turns the exception that is being handled into a status and an error.
 brine_status report_exception(brine_error** error) noexcept;
 

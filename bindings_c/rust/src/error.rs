@@ -131,8 +131,13 @@ impl Error {
     #[cold]
     unsafe fn take(status: i32, error: *mut sys::brine_error) -> Self {
         let code = ErrorCode::from_number(status).unwrap_or(ErrorCode::Unsupported);
-        let Some(raw) = (unsafe { error.as_ref() }).copied() else { return Self::new(code, code) };
-        let _owner = unsafe { Owned::new(error) };
+        unsafe { Self::copy_of(Owned::new(error).get()) }.unwrap_or_else(|| Self::new(code, code))
+    }
+
+    /// `error` may be null.
+    pub(crate) unsafe fn copy_of(error: *const sys::brine_error) -> Option<Self> {
+        let raw = *unsafe { error.as_ref() }?;
+        let code = ErrorCode::from_number(raw.status).unwrap_or(ErrorCode::Unsupported);
         let known = |text: sys::brine_string| (text.size != 0).then(|| unsafe { text.text() }.into_owned());
         let mut made = Self::new(code, unsafe { raw.message.text() });
         made.0.line = Some(crate::ffi::escape_invalid(unsafe { CStr::from_ptr(raw.what) }.to_bytes()).into_owned());
@@ -144,7 +149,7 @@ impl Error {
             tensor: known(raw.tensor),
             path: known(raw.path),
         };
-        made
+        Some(made)
     }
 }
 

@@ -108,7 +108,9 @@ macro_rules! freed {
 freed! {
     brine_array => brine_array_free,
     brine_builder => brine_builder_free,
+    brine_check_report => brine_check_report_free,
     brine_checkpoint => brine_checkpoint_free,
+    brine_diff_report => brine_diff_report_free,
     brine_document => brine_document_free,
     brine_error => brine_error_free,
     brine_python => brine_python_free,
@@ -116,6 +118,7 @@ freed! {
     brine_source => brine_source_free,
     brine_state_dict => brine_state_dict_free,
     brine_table => brine_table_free,
+    brine_stats_report => brine_stats_report_free,
     brine_tensor => brine_tensor_free,
 }
 
@@ -269,6 +272,10 @@ pub(crate) unsafe fn strings(texts: &[sys::brine_string]) -> Vec<String> {
     texts.iter().map(|text| unsafe { text.text() }.into_owned()).collect()
 }
 
+pub(crate) unsafe fn pairs(pairs: &[sys::brine_string_pair]) -> Vec<(String, String)> {
+    pairs.iter().map(|pair| unsafe { (pair.first.text().into(), pair.second.text().into()) }).collect()
+}
+
 /// Strings as the library takes them. They point into `texts`.
 pub(crate) fn c_strings(texts: &[String]) -> Vec<sys::brine_string> {
     texts.iter().map(sys::brine_string::new).collect()
@@ -282,6 +289,10 @@ pub(crate) fn c_pairs(pairs: &[(String, String)]) -> Vec<sys::brine_string_pair>
 impl sys::brine_strings {
     pub(crate) fn new(texts: &[sys::brine_string]) -> Self {
         Self { items: texts.as_ptr(), count: texts.len() }
+    }
+
+    pub(crate) unsafe fn to_vec(self) -> Vec<String> {
+        unsafe { strings(slice(self.items, self.count)) }
     }
 }
 

@@ -183,9 +183,7 @@ impl Checkpoint {
 
     /// The keys and values of safetensors' `__metadata__`.
     pub fn metadata(&self) -> Result<Vec<(String, String)>> {
-        let pairs = unsafe { collect!(brine_checkpoint_metadata(self.raw.get())) }?;
-        let copy = |pair: sys::brine_string_pair| unsafe { (pair.first.text().into(), pair.second.text().into()) };
-        Ok(pairs.into_iter().map(copy).collect())
+        unsafe { Ok(ffi::pairs(&collect!(brine_checkpoint_metadata(self.raw.get()))?)) }
     }
 
     /// Reads every archive member that has a CRC, and returns how many do.

@@ -262,6 +262,17 @@ functions! {
         error: *mut *mut brine_error) -> i32;
     brine_save(state_dict: *const brine_state_dict, format: i32, options: *const brine_save_options,
         output: brine_output, error: *mut *mut brine_error) -> i32;
+    brine_stats(checkpoint: *const brine_checkpoint, options: *const brine_stats_options,
+        report: *mut *mut brine_stats_report, error: *mut *mut brine_error) -> i32;
+    brine_stats_report_free(report: *mut brine_stats_report);
+    brine_diff(a: *const brine_checkpoint, b: *const brine_checkpoint, options: *const brine_diff_options,
+        report: *mut *mut brine_diff_report, error: *mut *mut brine_error) -> i32;
+    brine_diff_report_free(report: *mut brine_diff_report);
+    brine_check(path: *const c_char, options: *const brine_check_options, report: *mut *mut brine_check_report,
+        error: *mut *mut brine_error) -> i32;
+    brine_check_source(source: *const brine_source, options: *const brine_check_options,
+        report: *mut *mut brine_check_report, error: *mut *mut brine_error) -> i32;
+    brine_check_report_free(report: *mut brine_check_report);
     brine_save_shards(state_dict: *const brine_state_dict, path: *const c_char, max_shard_size: u64,
         options: *const brine_save_options, error: *mut *mut brine_error) -> i32;
     brine_save_value(root: brine_value, options: *const brine_save_options, output: brine_output,

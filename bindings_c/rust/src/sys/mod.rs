@@ -79,6 +79,7 @@ macro_rules! functions {
 #[macro_use]
 mod drift;
 
+#[cfg_attr(not(feature = "serde"), allow(dead_code, reason = "only the deserializer asks for default limits"))]
 mod constants;
 #[cfg_attr(not(feature = "serde"), allow(dead_code, reason = "only `from_slice` borrows its input"))]
 mod functions;

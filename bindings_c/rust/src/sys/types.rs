@@ -116,6 +116,28 @@ records! {
     struct brine_save_options { struct_size: usize, limits: brine_limits, has_dtype: bool, dtype: i32, threads: i32,
         progress: brine_progress_fn, user: *mut c_void, note: brine_note_fn, dtype_pattern: brine_string,
         metadata: *const brine_string_pair, metadata_count: usize, tied_once: bool, trim: bool }
+    struct brine_selection { listing: i32, under: brine_string, strip_prefixes: brine_strings, includes: brine_strings,
+        excludes: brine_strings, renames: *const brine_string_pair, rename_count: usize }
+    struct brine_stats_options { struct_size: usize, selection: brine_selection, bins: usize, threads: i32,
+        progress: brine_progress_fn, user: *mut c_void }
+    struct brine_tensor_stats { name: brine_string, count: u64, nan: u64, inf: u64, zeros: u64, has_finite: bool,
+        min: f64, max: f64, mean: f64, std: f64, histogram: *const u64, bins: usize, unreadable: *const brine_error }
+    struct brine_stats_report { tensors: *const *const brine_tensor_stats, count: usize, notes: brine_strings,
+        json: brine_string }
+    struct brine_diff_options { struct_size: usize, selection: brine_selection, has_tolerance: bool, atol: f64,
+        rtol: f64, tensors_only: bool, threads: i32, progress: brine_progress_fn, user: *mut c_void }
+    struct brine_change { name: brine_string, kind: i32, a: brine_string, b: brine_string, compared: u64,
+        differing: u64, not_finite: u64, max_abs_diff: f64, max_rel_diff: f64 }
+    struct brine_diff_report { is_same: bool, only_in_a: brine_strings, only_in_b: brine_strings,
+        changed: *const *const brine_change, changed_count: usize, not_compared: *const brine_string_pair,
+        not_compared_count: usize, same_tensors: u64, notes: brine_strings, json: brine_string }
+    struct brine_check_options { struct_size: usize, load: *const brine_load_options, allow: brine_strings, each: bool,
+        access: i32, threads: i32, progress: brine_progress_fn, user: *mut c_void }
+    struct brine_file_check { file: brine_string, format: i32, globals: brine_strings, unknown: brine_strings,
+        refused: brine_strings, tensors: u64, unreadable_tensors: u64, verified_crcs: u64, notes: brine_strings,
+        error: *const brine_error, json: brine_string }
+    struct brine_check_report { is_ok: bool, files: *const *const brine_file_check, count: usize,
+        skipped: *const brine_string_pair, skipped_count: usize }
     struct brine_convert_report { tensors: usize, hidden: usize }
     struct brine_convert_options { struct_size: usize, load: *const brine_load_options,
         save: *const brine_save_options, format: i32, listing: i32, has_protocol: bool, protocol: i32,

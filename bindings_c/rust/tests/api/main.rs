@@ -8,6 +8,7 @@ mod deserialize;
 mod folders;
 mod hooks;
 mod readings;
+mod reports;
 #[cfg(feature = "serde")]
 mod serialize;
 #[cfg(any(feature = "chrono", feature = "jiff"))]
