@@ -32,11 +32,14 @@ func takeError(failure *C.brine_error) *Error {
 	return goError(failure)
 }
 
-// goError gives nil for none.
-func goError(failure *C.brine_error) error {
+func optionalError(failure *C.brine_error) error {
 	if failure == nil {
 		return nil
 	}
+	return goError(failure)
+}
+
+func goError(failure *C.brine_error) *Error {
 	return &Error{
 		Code:      Code(failure.status),
 		Message:   goString(failure.message),

@@ -89,7 +89,7 @@ func (o *CheckOptions) run(examine func(*loading, *C.brine_check_options, **C.br
 		report.Files = append(report.Files, FileCheck{
 			goString(f.file), Format(f.format), listed(f.globals), listed(f.unknown), listed(f.refused),
 			uint64(f.tensors), uint64(f.unreadable_tensors), uint64(f.verified_crcs),
-			listed(f.notes), goError(f.error), goString(f.json),
+			listed(f.notes), optionalError(f.error), goString(f.json),
 		})
 	}
 	return report, nil

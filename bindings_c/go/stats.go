@@ -82,7 +82,7 @@ func (c *Checkpoint) Stats(options *StatsOptions) (*StatsReport, error) {
 		report.Tensors = append(report.Tensors, TensorStats{
 			goString(t.name), uint64(t.count), uint64(t.nan), uint64(t.inf), uint64(t.zeros),
 			bool(t.has_finite), float64(t.min), float64(t.max), float64(t.mean), float64(t.std),
-			append([]uint64(nil), unsafe.Slice((*uint64)(t.histogram), t.bins)...), goError(t.unreadable),
+			append([]uint64(nil), unsafe.Slice((*uint64)(t.histogram), t.bins)...), optionalError(t.unreadable),
 		})
 	}
 	return report, nil

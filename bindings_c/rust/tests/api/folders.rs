@@ -42,7 +42,7 @@ fn shards_and_dropped_parts() -> Result<()> {
 fn losses_are_noted() -> Result<()> {
     assert_eq!(LoadOptions::new().load_source(&Source::from_bytes(b"I1\n.I2\n.")?)?.notes().len(), 1);
 
-    let (huge, mut notes) = (Tensor::new(&[1], vec![f32::MAX])?, String::new());
+    let (huge, mut notes) = (Tensor::new([f32::MAX], &[1])?, String::new());
     let options = SaveOptions::new().dtype(DType::Float16);
     options.note(|note| notes.push_str(note)).write(&StateDict::new([("huge", &huge)])?, Format::Npy, Vec::new())?;
     assert!(notes.contains("infinite"), "{notes}");

@@ -2,7 +2,7 @@ use brine::pytorch::{ChangeKind, CheckOptions, Checkpoint, DiffOptions, SaveOpti
 use brine::{Document, ErrorCode, LoadOptions, Result, Source};
 
 fn saved(epoch: i32, name: &str, elements: &[f32]) -> Result<Checkpoint> {
-    let tensor = Tensor::new(&[elements.len()], elements.to_vec())?;
+    let tensor = Tensor::new(elements.to_vec(), &[elements.len()])?;
     let document = Document::build(|builder| {
         let root = builder.dict([("epoch", epoch), (name, 0)])?;
         builder.set_item(root, "w", &tensor).map(|()| root)
