@@ -97,6 +97,12 @@ func (a *arrayCopier) fields(view *C.brine_array, count int) ([]Field, error) {
 	return fields, nil
 }
 
+// widened has Go's types for the small ones of ml_dtypes.
+var widened = map[C.int32_t]DType{
+	C.BRINE_NUMPY_FLOATING: Float32, C.BRINE_NUMPY_COMPLEX: Complex64,
+	C.BRINE_NUMPY_SIGNED_INTEGER: Int8, C.BRINE_NUMPY_UNSIGNED_INTEGER: Int8,
+}
+
 func (a *arrayCopier) elements(view *C.brine_array, info *C.brine_array_info) (any, error) {
 	if err := a.allocate(uint64(info.element_count), 2*uintptr(info.item_size)+interfaceSize); err != nil {
 		return nil, err
@@ -113,6 +119,9 @@ func (a *arrayCopier) elements(view *C.brine_array, info *C.brine_array_info) (a
 		return texts[[]byte](a, view, count)
 	case C.BRINE_NUMPY_DATETIME, C.BRINE_NUMPY_TIMEDELTA:
 		dtype = Int64
+	}
+	if wide, ok := widened[info.kind]; ok && dtype == UnknownDType && info.item_size <= 4 {
+		dtype = wide
 	}
 	if dtype == UnknownDType {
 		return nil, fail(ErrUnsupported, "Go has no type for %s", goString(info.dtype_name))

@@ -164,6 +164,11 @@ func (d *decoder) array(c cell) (*Array, error) {
 			made.Shape, made.Data = []int64{}, []int64{int64(c.size)}
 			return nil
 		}
+		if c.kind == kindNumpyArray && c.size > numpyState {
+			if err := d.convert(d.child(c, numpyState), reflect.ValueOf(&made.State).Elem()); err != nil {
+				return under("state", err)
+			}
+		}
 		row := asRow(c)
 		if err := d.intoSlice(d.shape(row), reflect.ValueOf(&made.Shape).Elem()); err != nil {
 			return err

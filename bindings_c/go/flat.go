@@ -90,6 +90,7 @@ const (
 	numpyDType
 	numpyShape
 	numpyElements
+	numpyState
 	numpyValue = numpyShape // of a scalar
 )
 

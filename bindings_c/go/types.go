@@ -106,11 +106,13 @@ type Array struct {
 	DType string
 	Shape []int64
 	// Data holds the elements in row-major order: a slice of an Element type, []string, [][]byte or []any. A float16
-	// is widened to a float32, and a time is its int64 count of units.
+	// or a smaller float is widened to a float32, and a time is its int64 count of units.
 	Data any
 	// Only [Value.Array] fills these two.
 	Fields []Field // Of a record array, which has no Data.
 	Mask   *Array  // Of a masked array: true where Data means nothing.
+	// State is what a subclass of ndarray saved besides, such as a unit. Only decoding fills it, and it is not written.
+	State []any
 }
 
 // Field is one field of every record of an array.

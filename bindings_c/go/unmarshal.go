@@ -179,7 +179,7 @@ func (r *room) ask(options *LoadOptions, target any) *C.brine_flatten_options {
 		struct_size: C.sizeof_brine_flatten_options,
 		limits:      options.Limits.toC(&r.pins),
 		no_views:    C.bool(options.NoViews),
-		views:       C.BRINE_VIEWS_CALLS,
+		views:       C.BRINE_VIEWS_ALL_PARTS,
 	}
 	if _, isInterface := target.(*any); !isInterface || options.Data {
 		r.how.views = C.BRINE_VIEWS_READINGS

@@ -905,7 +905,7 @@ enum {
 /// It borrows from the array, and may grow.
 typedef struct brine_array_info {
   int32_t kind;             ///< One of BRINE_NUMPY_*.
-  brine_dtype dtype;        ///< BRINE_DTYPE_UNKNOWN unless a tensor could have it.
+  brine_dtype dtype;        ///< BRINE_DTYPE_UNKNOWN unless both NumPy itself and PyTorch have it.
   brine_string dtype_name;  ///< As NumPy's `str(dtype)`.
   size_t item_size;
   size_t rank;
@@ -983,11 +983,13 @@ BRINE_API brine_status brine_array_unmask(const brine_array* array, brine_array*
 ///     ... COUNTER, FROZENDICT                DICT
 ///     ... ARRAY                              LIST, typecode
 ///     CELL_NUMPY_SCALAR                      dtype name, `brine_dtype`, the number, count of time units, str or bytes
-///     CELL_NUMPY_ARRAY                       dtype name, `brine_dtype`, shape as a TUPLE, elements
+///     CELL_NUMPY_ARRAY                       dtype name, `brine_dtype`, shape as a TUPLE, elements; with
+///                                            BRINE_VIEWS_ALL_PARTS, a LIST of what a subclass saved besides, if any
 ///
 /// An array's elements are in row-major order: BYTES of little-endian numbers of that `brine_dtype`, which is INT64 for
 /// times, or, with BRINE_DTYPE_UNKNOWN, a LIST of strs, bytes or objects. What has no such form (records, masked
-/// arrays, long doubles, a broken payload) stays an OBJECT. An object that resolves to a value is that value.
+/// arrays, long doubles, a broken payload) stays an OBJECT. The types of ml_dtypes are widened. An object that
+/// resolves to a value is that value.
 typedef struct brine_cell {
   int32_t kind;
   uint32_t flags;
@@ -1021,7 +1023,7 @@ enum {
   BRINE_SLOT_NATIVE = 7,       ///< The pointer of its native, as an INTEGER.
   BRINE_SLOT_NATIVE_TYPE = 8,  ///< An INTEGER.
   BRINE_SLOT_HANDLE = 9,       ///< Its `brine_value.as.handle`, as an INTEGER. None from `brine_load_flat`.
-  BRINE_SLOT_CALLS = 10,       ///< With BRINE_VIEWS_CALLS: a LIST of what `brine_object_calls` gives.
+  BRINE_SLOT_CALLS = 10,       ///< With BRINE_VIEWS_ALL_PARTS: a LIST of what `brine_object_calls` gives.
   // With BRINE_VIEWS_READINGS: the role of its reading, and its content in each role that it can serve.
   BRINE_SLOT_ROLE = 11,
   BRINE_SLOT_SCALAR = 12,  ///< As text, a number or bytes.
@@ -1032,7 +1034,7 @@ enum {
 };
 
 /// The kinds, flags and slots that a reader of the flat form knows. Each number includes those before it.
-enum { BRINE_VIEWS_STANDARD = 0, BRINE_VIEWS_CALLS = 1, BRINE_VIEWS_READINGS = 2 };
+enum { BRINE_VIEWS_STANDARD = 0, BRINE_VIEWS_ALL_PARTS = 1, BRINE_VIEWS_READINGS = 2 };
 
 typedef struct brine_flatten_options {
   size_t struct_size;

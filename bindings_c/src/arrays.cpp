@@ -1,5 +1,7 @@
 // NumPy's arrays and scalars.
 
+#include "arrays.hpp"
+
 #include "buffers.hpp"
 #include "objects.hpp"
 
@@ -32,7 +34,7 @@ brine_array_info describe_array(const ArrayView& view) {
   const numpy::Array& array = view.array;
   const numpy::Dtype& dtype = array.dtype();
   return {.kind = static_cast<std::int32_t>(dtype.kind()),
-          .dtype = dtype.numeric() ? static_cast<brine_dtype>(*dtype.numeric()) : BRINE_DTYPE_UNKNOWN,
+          .dtype = numpy_dtype_to_c(dtype),
           .dtype_name = string_to_c(view.dtype_name),
           .item_size = dtype.item_size(),
           .rank = array.shape().size(),
@@ -58,6 +60,14 @@ std::string text_of(const numpy::Scalar& element) {
 }
 
 }  // namespace
+
+brine_dtype c::numpy_dtype_to_c(const numpy::Dtype& dtype) noexcept {
+  using enum DType;
+  constexpr std::array shared{boolean, int8,    int16,   int32,   int64,     uint8,     uint16,
+                              uint32,  uint64, float16, float32, float64, complex64, complex128};
+  const std::optional<DType> own = dtype.numeric();
+  return own && std::ranges::find(shared, *own) != shared.end() ? static_cast<brine_dtype>(*own) : BRINE_DTYPE_UNKNOWN;
+}
 
 brine_status brine_as_array(brine_value value, const brine_limits* limits, brine_array** array, brine_error** error) {
   return give(array, error, [&] {

@@ -27,7 +27,7 @@ std::size_t attribute_count(Value state) {
 Flattener::Flattener(Value root, const brine_flatten_options& options, std::span<std::byte> room, bool has_handles)
     : root_(root),
       has_views_(!options.no_views),
-      has_calls_(options.views >= BRINE_VIEWS_CALLS),
+      has_all_parts_(options.views >= BRINE_VIEWS_ALL_PARTS),
       has_readings_(options.views >= BRINE_VIEWS_READINGS),
       has_handles_(has_handles),
       conversion_(root, from_c(options.limits)),
@@ -176,7 +176,7 @@ brine_cell Flattener::attributes(Value owner) {
 }
 
 brine_cell Flattener::record(Value value) {
-  const std::size_t last = has_readings_ ? BRINE_SLOT_TIME : has_calls_ ? BRINE_SLOT_CALLS : BRINE_SLOT_HANDLE;
+  const std::size_t last = has_readings_ ? BRINE_SLOT_TIME : has_all_parts_ ? BRINE_SLOT_CALLS : BRINE_SLOT_HANDLE;
   brine_cell cell = reserve(static_cast<brine_kind>(value.kind()), last + 1);
   std::ranges::fill(block_.bytes(cell.data, cell.size * sizeof(brine_cell)), std::byte{0});
   const auto set = [&](std::size_t index, const brine_cell& part) { block_.write(slot(cell, index), part); };
@@ -189,7 +189,7 @@ brine_cell Flattener::record(Value value) {
     if (!object->kwargs().empty()) set(BRINE_SLOT_KWARGS, mapping(object->kwargs()));
     if (!object->items().empty()) set(BRINE_SLOT_ITEMS, sequence(BRINE_KIND_LIST, object->items()));
     if (!object->entries().empty()) set(BRINE_SLOT_ENTRIES, mapping(object->entries()));
-    if (has_calls_ && !object->calls().empty()) set(BRINE_SLOT_CALLS, sequence(BRINE_KIND_LIST, object->calls()));
+    if (has_all_parts_ && !object->calls().empty()) set(BRINE_SLOT_CALLS, sequence(BRINE_KIND_LIST, object->calls()));
   } else {
     put_later(slot(cell, BRINE_SLOT_TYPE), value.get_if<Persistent>()->id());
   }

@@ -1,5 +1,6 @@
 // The flat form of Python's standard types and of NumPy's.
 
+#include "arrays.hpp"
 #include "flattener.hpp"
 #include "hooks.hpp"
 #include "python.hpp"
@@ -24,7 +25,12 @@ std::optional<brine_dtype> flat_dtype(const numpy::Dtype& dtype) noexcept {
   const numpy::Kind kind = dtype.kind();
   if (kind == datetime || kind == timedelta) return BRINE_DTYPE_INT64;
   if (kind == bytes || kind == unicode || kind == string || kind == object) return BRINE_DTYPE_UNKNOWN;
-  return dtype.numeric() ? std::optional(static_cast<brine_dtype>(*dtype.numeric())) : std::nullopt;
+  if (const brine_dtype own = numpy_dtype_to_c(dtype); own != BRINE_DTYPE_UNKNOWN) return own;
+  if (dtype.item_size() > sizeof(float)) return std::nullopt;
+  // The small types of ml_dtypes are widened, since readers know only NumPy's own.
+  if (kind == floating) return BRINE_DTYPE_FLOAT32;
+  if (kind == complex) return BRINE_DTYPE_COMPLEX64;
+  return kind == signed_integer || kind == unsigned_integer ? std::optional(BRINE_DTYPE_INT8) : std::nullopt;
 }
 
 }  // namespace
@@ -34,7 +40,7 @@ std::optional<brine_cell> Flattener::view(Value object) {
   try {
     if (const std::optional<python::Type> type = python::type_of(object)) return standard(*type, object);
     if (numpy::is_scalar(object)) return numpy_scalar(conversion_.read<numpy::Scalar>(object));
-    if (numpy::is_array(object)) return numpy_array(conversion_.read<numpy::Array>(object));
+    if (numpy::is_array(object)) return numpy_array(conversion_.read<numpy::Array>(object), object);
   } catch (const Error& error) {
     if (error.code() == ErrorCode::over_limit) throw;
     conversion_.spend(cost_of_failure);
@@ -155,7 +161,7 @@ std::optional<brine_cell> Flattener::numpy_scalar(const numpy::Scalar& scalar) {
                {string(BRINE_KIND_STR, scalar.dtype().name()), number(*dtype), numpy_element(scalar)});
 }
 
-std::optional<brine_cell> Flattener::numpy_array(const numpy::Array& array) {
+std::optional<brine_cell> Flattener::numpy_array(const numpy::Array& array, Value object) {
   const std::optional<brine_dtype> dtype = flat_dtype(array.dtype());
   if (!dtype || array.mask()) return std::nullopt;
 
@@ -175,5 +181,10 @@ std::optional<brine_cell> Flattener::numpy_array(const numpy::Array& array) {
 
   const brine_cell shape = reserve(BRINE_KIND_TUPLE, array.shape().size());
   for (std::size_t i = 0; i < shape.size; ++i) block_.write(slot(shape, i), number(array.shape()[i]));
-  return group(BRINE_CELL_NUMPY_ARRAY, {string(BRINE_KIND_STR, array.dtype().name()), number(*dtype), shape, elements});
+  const brine_cell name = string(BRINE_KIND_STR, array.dtype().name());
+  const std::vector<Value> own = has_all_parts_ ? numpy::own_state(object) : std::vector<Value>();
+  if (own.empty()) return group(BRINE_CELL_NUMPY_ARRAY, {name, number(*dtype), shape, elements});
+  const brine_cell state = reserve(BRINE_KIND_LIST, own.size());
+  for (std::size_t i = 0; i < own.size(); ++i) put_later(slot(state, i), own[i]);
+  return group(BRINE_CELL_NUMPY_ARRAY, {name, number(*dtype), shape, elements, state});
 }

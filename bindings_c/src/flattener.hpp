@@ -67,12 +67,12 @@ class Flattener {
   brine_cell collection(python::Type type, Value object);
   brine_cell zone(const std::optional<python::TimeZone>& zone);
   std::optional<brine_cell> numpy_scalar(const numpy::Scalar& scalar);
-  std::optional<brine_cell> numpy_array(const numpy::Array& array);
+  std::optional<brine_cell> numpy_array(const numpy::Array& array, Value object);
   brine_cell numpy_element(const numpy::Scalar& element);
 
   Value root_;
   bool has_views_;
-  bool has_calls_;
+  bool has_all_parts_;
   bool has_readings_;
   bool has_handles_;
   bool has_deferred_ = false;

@@ -3,6 +3,7 @@
 #include "objects.hpp"
 
 #include <brine/pytorch/classes.hpp>
+#include <brine/tables.hpp>
 
 #include <fmt/core.h>
 
@@ -12,6 +13,16 @@ using namespace brine::c;
 static_assert(BRINE_PYTHON2_ASCII == static_cast<int>(Python2Strings::ascii));
 
 namespace {
+
+/// What every load knows besides the standard types. C has one library, so it need not ask for tables.
+const Registry& default_classes() {
+  static const Registry classes = [] {
+    Registry made;
+    tables::add_classes(made);
+    return made;
+  }();
+  return classes;
+}
 
 Native run_make(const char* who, brine_make_fn make, void* user, Value value, Builder& builder) {
   brine_result result{};
@@ -79,7 +90,7 @@ LoadSettings::LoadSettings(const brine_load_options* given) {
   options_.strict = options.strict;
   options_.python2_strings =
       enum_from_c(options.python2_strings, Python2Strings::ascii, "way to read Python 2 strings");
-  if (options.classes != nullptr) options_.classes = &unwrap(options.classes);
+  options_.classes = options.classes != nullptr ? &unwrap(options.classes) : &default_classes();
   for (const brine_bytes bytes : span_of(options.buffers, options.buffer_count, "buffers")) {
     buffers_.push_back(options.borrow_buffers ? Buffer::borrow(from_c(bytes)) : Buffer::copy(from_c(bytes)));
   }
@@ -116,7 +127,7 @@ brine_status brine_raw_load(brine_raw_input* input, brine_value* root, brine_err
 }
 
 brine_status brine_registry_new(brine_registry** registry, brine_error** error) {
-  return give(registry, error, [] { return Registry(); });
+  return give(registry, error, [] { return default_classes(); });
 }
 
 void brine_registry_free(brine_registry* registry) { adopt(registry); }

@@ -13,6 +13,9 @@ impl<'de> Datum<'de> {
         if info.is_tensor {
             return arrays::open_tensor(&value.as_tensor()?, budget);
         }
+        if want == Want::Any && own.role == Role::Array && own.is_partial {
+            return Self::spell(value);
+        }
         // NumPy's times have a text of their own, NaT too.
         if info.is_array && (matches!(own.role, Role::Array | Role::Opaque) || matches!(want, Want::Any | Want::Text)) {
             if let Some(opened) = arrays::open_array(&value.as_array_with(&budget.limits)?, want, budget)? {
