@@ -1333,7 +1333,7 @@ typedef brine_status (*brine_list_fn)(void* user, brine_names* names, brine_erro
 /// Opens a folder that the application serves, say from object storage: the file `name`, or if that is empty, what
 /// `brine_open` would pick. Without the optional `list`, only a file that another one names can be found.
 /// [Free `checkpoint`. Thread-safe.]
-BRINE_API brine_status brine_open_folder(brine_sibling_fn open, brine_list_fn list, void* user, brine_string name,
+BRINE_API brine_status brine_open_folder(brine_sibling_fn open_file, brine_list_fn list, void* user, brine_string name,
                                          const brine_load_options* options, brine_checkpoint** checkpoint,
                                          brine_error** error);
 /// [Ends the life of `checkpoint` and of what borrows from it. Needs it to itself.]

@@ -7,6 +7,8 @@
 
 #include <brine/numpy.hpp>
 
+#include <array>
+
 using namespace brine;
 using namespace brine::c;
 

@@ -160,16 +160,16 @@ brine_status brine_names_add(brine_names* names, brine_string name, brine_error*
   return guard(error, [&] { unwrap(names).emplace_back(from_c(name)); });
 }
 
-brine_status brine_open_folder(brine_sibling_fn open, brine_list_fn list, void* user, brine_string name,
+brine_status brine_open_folder(brine_sibling_fn open_file, brine_list_fn list, void* user, brine_string name,
                                const brine_load_options* options, brine_checkpoint** checkpoint, brine_error** error) {
   return give(checkpoint, error, [&] {
-    if (open == nullptr) refuse_null("open");
+    if (open_file == nullptr) refuse_null("open_file");
     const auto list_names = [=] {
       std::vector<std::string> names;
       call_back("listing a folder", list, user, wrap<brine_names>(names));
       return names;
     };
-    const Folder folder([=](std::string_view file) { return run_open_sibling(open, user, file); },
+    const Folder folder([=](std::string_view file) { return run_open_sibling(open_file, user, file); },
                         list != nullptr ? list_names : Folder::List());
     const LoadSettings settings(options);
     return name.size == 0 ? pytorch::open(folder, settings.options()) : pytorch::open(folder, from_c(name), settings.options());

@@ -176,7 +176,8 @@ brine_cell Flattener::attributes(Value owner) {
 }
 
 brine_cell Flattener::record(Value value) {
-  const std::size_t last = has_readings_ ? BRINE_SLOT_TIME : has_all_parts_ ? BRINE_SLOT_CALLS : BRINE_SLOT_HANDLE;
+  std::size_t last = BRINE_SLOT_HANDLE;
+  if (has_all_parts_) last = has_readings_ ? BRINE_SLOT_TIME : BRINE_SLOT_CALLS;
   brine_cell cell = reserve(static_cast<brine_kind>(value.kind()), last + 1);
   std::ranges::fill(block_.bytes(cell.data, cell.size * sizeof(brine_cell)), std::byte{0});
   const auto set = [&](std::size_t index, const brine_cell& part) { block_.write(slot(cell, index), part); };

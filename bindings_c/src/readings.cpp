@@ -1,6 +1,5 @@
 // What values stand for, and an application's own rows in the table of known types.
 
-#include "hooks.hpp"
 #include "objects.hpp"
 
 #include <brine/known_type.hpp>

@@ -8,6 +8,8 @@
 #include <brine/pytorch/stats.hpp>
 
 #include <limits>
+#include <memory>
+#include <variant>
 
 using namespace brine;
 using namespace brine::c;
