@@ -7,6 +7,7 @@
 #include <set>
 
 #include "targets/checks.hpp"
+#include "targets/cost.hpp"
 #include "targets/targets.hpp"
 
 namespace brine::fuzz {
@@ -33,7 +34,10 @@ void read_everything(const pytorch::Checkpoint& checkpoint) {
   attempt([&] { static_cast<void>(checkpoint.at("model")); });
   for (const pytorch::NamedTensor& entry : checkpoint.state_dict(pytorch::Listing::all)) {
     const pytorch::Tensor& tensor = entry.tensor;
-    attempt([&] { require(tensor.bytes().size() == tensor.size_bytes(), "a tensor has the size that it says"); });
+    attempt([&] {
+      require(tensor.bytes().size() == tensor.size_bytes(), "a tensor has the size that it says");
+      allow_for_bytes(tensor.size_bytes());
+    });
   }
 }
 

@@ -77,6 +77,19 @@ void link_object_array(Value array, Items elements, TensorGraph& graph) {
   }
 }
 
+/// What a subclass of `ndarray` saved besides the elements.
+void link_array_state(Value array, TensorGraph& graph) {
+  std::size_t index = 0;
+  for (const Value state : numpy::own_state(array)) {
+    if (state.kind() == Kind::dict) {
+      link_as_saved(state, hidden, graph);
+    } else {
+      graph.link({word_for(Place::state), index_key(index)}, state, hidden);
+    }
+    ++index;
+  }
+}
+
 /// Returns whether the object is a module.
 bool link_module(Object object, TensorGraph& graph) {
   const auto entries = module_entries(object, graph.options().script_classes, graph.budget());
@@ -94,7 +107,7 @@ bool link_module(Object object, TensorGraph& graph) {
 void link_object(Object object, TensorGraph& graph) {
   if (numpy::is_array(object)) {
     if (const std::optional<Items> elements = find_array_objects(object)) link_object_array(object, *elements, graph);
-    return;
+    return link_array_state(object, graph);
   }
   if (numpy::is_dtype(object)) return;
   // Python 2 passes a deque's items as an argument.
@@ -146,6 +159,7 @@ void link_contents(Value value, TensorGraph& graph) {
 }
 
 bool link_tensor_parts(Value value, const Tensor& tensor, TensorGraph& graph) {
+  link_array_state(value, graph);
   const bool is_split = tensor.layout() == pytorch::Layout::nested && link_components(tensor, graph);
   const auto object = value.get_if<Object>();
   if (const std::optional<Value> state = object ? tensor_state(*object) : std::nullopt) {
