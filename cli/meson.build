@@ -12,3 +12,8 @@ brine_cli = executable('brine', 'src/main.cpp',
   link_args: is_windows ? ['-municode'] : [],
   install: true)
 meson.override_find_program('brine', brine_cli)
+
+# The command prints its own manual page and completions, wherever it can be run.
+if not meson.is_cross_build()
+  subdir('generated')
+endif

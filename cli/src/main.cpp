@@ -3,6 +3,7 @@
 #include <brine/error.hpp>
 #include <cli/run.hpp>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -52,11 +53,26 @@ void write_output(brine::ByteSpan bytes) {
                      "cannot write to standard output: " + std::generic_category().message(errno));
 }
 
+/// Empty unless standard input may still be growing.
+brine::Reader pipe_reader() {
+  if (std::ftell(stdin) >= 0 && !is_terminal(0)) return {};
+  return [](std::span<std::byte> buffer) -> std::size_t {
+    const auto size = static_cast<unsigned>(std::min<std::size_t>(buffer.size(), 1U << 30U));
+    while (true) {
+      if (const auto count = read(0, buffer.data(), size); count >= 0) return count;
+      if (errno == EINTR) continue;
+      throw brine::Error(brine::ErrorCode::io, "cannot read standard input: " + std::generic_category().message(errno));
+    }
+  };
+}
+
 int run_process(const std::vector<std::string>& arguments, bool terminal_has_colour) {
   bool is_watching = false;
   const brine::cli::Console console{
       .out = write_output,
       .err = [](brine::ByteSpan bytes) { std::fwrite(bytes.data(), 1, bytes.size(), stderr); },
+      .read_pipe = pipe_reader(),
+      .is_terminal = is_terminal(1),
       .colour = terminal_has_colour && is_terminal(1) && environment("NO_COLOR").empty(),
       .progress = is_terminal(2),
       .should_stop = [&] { return should_stop(is_watching); },
@@ -71,6 +87,7 @@ int run_process(const std::vector<std::string>& arguments, bool terminal_has_col
 #ifdef _WIN32
 
 int wmain(int count, wchar_t** words) {
+  _setmode(0, _O_BINARY);
   _setmode(1, _O_BINARY);
   std::vector<std::string> arguments;
   for (int i = 1; i < count; ++i) {

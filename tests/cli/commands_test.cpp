@@ -9,8 +9,8 @@ TEST_CASE_METHOD(Shell, "ls prints a table with totals") {
   CHECK(output({"ls", input_file("views.pt"), "--include", "^base", "--include", "^t|steps"}) ==
         "name    dtype    shape   size\n"
         "base    float32  [4, 6]  96 B\n"
-        "tied    float32  [4, 6]  96 B\n"
-        "turned  float32  [6, 4]  96 B\n"
+        "tied    float32  [4, 6]  96 B  tied to base\n"
+        "turned  float32  [6, 4]  96 B  tied to base\n"
         "steps   int64    [3]     24 B\n"
         "\n"
         "2 tensors, 27 parameters, 120 B (not counting 2 tied names)\n"
@@ -69,7 +69,9 @@ TEST_CASE_METHOD(Shell, "show and json print the whole or a path") {
         "{'name': 'digits', 'layers': [{'width': 8}, {'width': 16}], 'day': datetime.date(2020, 1, 2)}\n");
   CHECK(output({"show", file, "layers[1].width"}) == "16\n");
   CHECK(output({"json", file, "layers[0]", "--indent", "1"}) == "{\n \"width\": 8\n}\n");
-  CHECK(output({"show", input_file("views.pt"), "base"}) == "tensor(float32, [4, 6])\n");
+  CHECK(has(output({"show", input_file("views.pt")}), "'base': tensor(float32, [4, 6])"));
+  CHECK(output({"show", input_file("views.pt"), "base"}).starts_with("tensor([["));
+  CHECK(output({"json", "--data", input_file("views.pt"), "steps"}) == "[0,1,2]\n");
   CHECK(has(output({"json", input_file("views.pt"), "base"}), "\"float32\""));
   check_failure(1, "depth", {"show", file, "layers[0].depth"});
 
@@ -112,16 +114,16 @@ TEST_CASE_METHOD(Shell, "check names the format, the globals and trailing bytes"
         "format:   pickle\n"
         "protocol: 4\n"
         "tensors:  0\n"
-        "CRCs:     no member has one\n"
-        "trailing: 2 bytes after the end, ignored\n"
+        "CRCs:     none verified\n"
         "globals:  1\n"
         "  datetime.date\n"
         "ok\n");
+  CHECK(has(err, "2 bytes"));
 }
 
 TEST_CASE_METHOD(Shell, "check --strict refuses what is not allowed") {
   in = "cos.path\njoin\n0capp\nThing\n.";
-  CHECK(has(output({"check", "-"}), "  os.path.join\n  app.Thing\n"));
+  CHECK(has(output({"check", "-"}), "  os.path.join  <- not known data\n  app.Thing  <- not known data\n"));
   check_failure(1, "os.path.join", {"check", "--strict", "-"});
   check_failure(1, "app.Thing", {"check", "--strict", "--allow", "os.path.join", "-"});
   CHECK(brine({"check", "--strict", "--allow", "os.path.join", "--allow", "app.Thing", "-"}) == 0);

@@ -82,7 +82,7 @@ TEST_CASE_METHOD(Shell, "check lists a global, and strict mode refuses it, howev
   in = GENERATE("cm\nf\n."s, "cm\nf\n0N."s, "(im\nf\n."s, "(cm\nf\no."s, "Vf\nq\0010Vm\nh\1\x93."s, "cm\nf\nQ."s,
                 "ccopyreg\n_reconstructor\n(cm\nf\ncbuiltins\nobject\nNtR."s, "}Ncm\nf\nsNNs."s);
   CAPTURE(in);
-  CHECK(has(output({"check", "-"}), "\n  m.f\n"));
+  CHECK(has(output({"check", "-"}), "\n  m.f  <- not known data\n"));
   check_failure(1, "m.f", {"check", "-", "--strict"});
   CHECK(brine({"check", "-", "--strict", "--allow", "m.f"}) == 0);
 }

@@ -2,6 +2,7 @@
 #include <brine/version.hpp>
 
 #include "shell.hpp"
+#include "support/pickles.hpp"
 
 namespace brine::test {
 namespace {
@@ -16,7 +17,7 @@ TEST_CASE_METHOD(Shell, "help and version go to standard output") {
 TEST_CASE_METHOD(Shell, "bad usage exits with 2") {
   const std::string file = input_file("views.pt");
   check_failure(2, "name a command", {});
-  check_failure(2, "frobnicate", {"frobnicate"});
+  check_failure(2, "unknown command 'frobnicate'", {"frobnicate"});
   check_failure(2, "FILE is required", {"ls"});
   check_failure(2, "--colour", {"ls", file, "--colour"});
   check_failure(2, "not a regular expression", {"ls", file, "--include", "a", "--include", "("});
@@ -46,6 +47,35 @@ TEST_CASE_METHOD(Shell, "limits take suffixes and none, and the last one wins") 
   in = std::string("T\0\x10\0\0", 5) + std::string(4096, 'x') + '.';
   check_failure(1, "more than 2048 bytes", {"json", "-", "--limit", "output=2KiB"});
   CHECK(brine({"json", "-", "--limit", "output=1m"}) == 0);
+}
+
+TEST_CASE_METHOD(Shell, "a limit applies on top of a preset in either order, and holds for paths") {
+  const std::string file = input_file("views.pt");
+  check_failure(1, "--limit names=N", {"ls", "--limit", "names=3", "--limits", "none", file});
+  check_failure(2, "default, strict, none", {"ls", "--limits", "loose", file});
+  in = "Vx\n" + repeated("2\x86", 24) + '.';
+  check_failure(1, "limit", {"json", "--limits", "strict", "-"});
+  in = "N" + repeated("\x85", 3000) + '.';
+  const std::string path = repeated("[0]", 3000);
+  CHECK(output({"json", "-", path}) == "null\n");
+  check_failure(1, "work", {"json", "-", path, "--limit", "work=8K"});
+}
+
+TEST_CASE_METHOD(Shell, "the manual page and the completions have every option that the help has") {
+  std::string page = output({"manual"});
+  std::erase(page, '\\');
+  const std::vector<std::string> texts{page, output({"completions", "bash"}), output({"completions", "zsh"})};
+  const std::string fish = output({"completions", "fish"});
+  for (const std::string command : {"ls", "stats", "diff", "check", "convert", "show", "json", "graph", "dis"}) {
+    const std::string help = output({command, "--help"});
+    for (std::size_t at = help.find("\n  --"); at != std::string::npos; at = help.find("\n  --", at + 1)) {
+      const std::string option = help.substr(at + 5, help.find_first_of(" \n", at + 5) - at - 5);
+      INFO(command << " --" << option);
+      for (const std::string& text : texts) CHECK(has(text, "--" + option));
+      CHECK(has(fish, command + "' -l " + option + ' '));
+    }
+  }
+  check_failure(2, "bash, zsh, fish", {"completions", "csh"});
 }
 
 TEST_CASE_METHOD(Shell, "a failed write is reported") {

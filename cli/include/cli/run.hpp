@@ -15,8 +15,11 @@ struct Console {
   Writer out;
   Writer err;
   std::function<Source()> read_input = Source::standard_input;
-  bool colour = false;    ///< On `out`.
-  bool progress = false;  ///< On `err`.
+  /// Set if standard input is a pipe. It waits only until something has arrived.
+  Reader read_pipe{};
+  bool is_terminal = false;  ///< Of `out`.
+  bool colour = false;       ///< On `out`.
+  bool progress = false;     ///< On `err`.
   /// Asked while an output file is being written. True ends the command, which leaves no file behind.
   std::function<bool()> should_stop = [] { return false; };
 };

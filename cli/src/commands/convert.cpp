@@ -1,65 +1,71 @@
 #include <brine/pytorch/convert_file.hpp>
 
 #include "commands/input.hpp"
+#include "terminal/progress.hpp"
 
 namespace brine::cli {
 namespace {
 
-/// One line on a terminal, redrawn in place and wiped at the end.
-class ProgressLine {
- public:
-  explicit ProgressLine(const Console& console) noexcept : console_(console) {}
-
-  void show(std::uint64_t done, std::uint64_t total) {
-    if (!console_.progress || total == 0) return;
-    const int percent = static_cast<int>(100 * static_cast<double>(done) / static_cast<double>(total));
-    if (std::exchange(percent_, percent) == percent) return;
-    draw(fmt::format("[{:<25}] {:>3}%  {} of {}", std::string(percent / 4, '#'), percent, size_text(done),
-                     size_text(total)));
+std::optional<Format> chosen_format(const Request& request) {
+  if (request.to.empty()) {
+    if (request.output == "-") throw UsageError("standard output has no extension: name a format with --to");
+    return std::nullopt;
   }
-  void wipe() {
-    if (percent_ >= 0) draw("");
+  const std::optional<Format> format = pytorch::find_output_format(request.to);
+  if (!format) {
+    throw UsageError("--to: '" + request.to + "' is not one of safetensors, pt, pkl, npy, npz, arrow, csv, jsonl");
   }
+  return format;
+}
 
- private:
-  void draw(std::string_view text) { console_.err(bytes_of(fmt::format("\r{:<60}\r", text))); }
-
-  const Console& console_;
-  int percent_ = -1;
-};
-
-pytorch::ConvertOptions convert_options(const Request& request) {
+pytorch::ConvertOptions convert_options(const Request& request, Screen& screen) {
   pytorch::ConvertOptions options{.load = load_options(request),
+                                  .format = chosen_format(request),
                                   .listing = listing_of(request),
-                                  .save = {.dtype = request.dtype},
                                   .protocol = request.protocol};
-  if (request.selection.empty()) return options;
-  options.select = [&request](const pytorch::StateDict& tensors) { return select(tensors, request.selection); };
+  options.under = request.selection.under;
+  options.drop = request.drop;
+  options.keep_classes = request.keep_classes;
+  options.respell = request.respell;
+  options.max_shard_size = request.max_shard_size;
+  options.save.dtype = request.dtype;
+  options.save.dtype_pattern = request.dtype_only;
+  options.save.metadata = request.metadata;
+  options.save.tied_once = request.tied_once;
+  options.save.read.threads = request.threads;
+  pytorch::Selection further = request.selection;
+  further.under.reset();
+  if (further.empty()) return options;
+  options.select = [&](const pytorch::StateDict& tensors) { return select_further(tensors, request, screen); };
   return options;
+}
+
+void convert_tensors(const Request& request, Screen& screen) {
+  if (!request.columns.empty() || request.exact) throw UsageError("--columns and --exact apply to tables");
+  pytorch::ConvertOptions options = convert_options(request, screen);
+  ProgressLine line(screen.console());
+  options.save.progress = [&](std::uint64_t done, std::uint64_t total) {
+    if (request.output != "-" && screen.console().should_stop()) throw Interrupted();
+    line.show(done, total);
+  };
+  const auto convert_from = [&](const auto& input) {
+    return request.output == "-" ? pytorch::convert_file(input, screen.console().out, options)
+                                 : pytorch::convert_file(input, path_of(request.output), options);
+  };
+  const pytorch::ConvertReport report = opens_by_path(request.file(), request)
+                                            ? convert_from(path_of(request.file()))
+                                            : convert_from(open_source(request.file(), request, screen));
+  note_hidden(report.hidden, screen);
+  screen.note_later(report.notes);
 }
 
 }  // namespace
 
 void convert(const Request& request, Screen& screen) {
-  ProgressLine line(screen.console());
-  pytorch::ConvertOptions options = convert_options(request);
-  options.save.progress = [&](std::uint64_t done, std::uint64_t total) {
-    if (screen.console().should_stop()) throw Interrupted();
-    line.show(done, total);
-  };
-
-  pytorch::ConvertReport report;
-  try {
-    const std::filesystem::path output = path_of(request.output);
-    report = request.file == "-" ? pytorch::convert_file(open_source(request, screen), output, options)
-                                 : pytorch::convert_file(path_of(request.file), output, options);
-  } catch (...) {
-    line.wipe();
-    throw;
+  if (request.output == "-" && screen.console().is_terminal) {
+    throw UsageError("this format is not for a terminal: redirect the output, or name a file");
   }
-  line.wipe();
-  note_hidden(report.hidden, screen);
-  for (const std::string& note : report.notes) screen.note(note);
+  convert_tensors(request, screen);
 }
 
 }  // namespace brine::cli

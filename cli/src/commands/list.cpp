@@ -1,12 +1,14 @@
+#include <brine/pytorch/names.hpp>
 #include <brine/pytorch/summary.hpp>
 #include <brine/text.hpp>
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 #include "commands/input.hpp"
+#include "commands/parts.hpp"
+#include "terminal/columns.hpp"
 
 namespace brine::cli {
 namespace {
@@ -15,44 +17,62 @@ using pytorch::StateDict;
 using pytorch::Tensor;
 using Checksums = std::vector<std::optional<std::uint32_t>>;
 
-constexpr std::size_t widest_column = 72;  // a longer cell pushes its own row out of line, and no other
+/// The tensors to list, with what is known about each.
+struct Listed {
+  StateDict tensors;
+  std::vector<std::size_t> tied_to;
+  Checksums crcs;  ///< Empty unless they were asked for.
+
+  [[nodiscard]] const pytorch::NamedTensor& operator[](std::size_t i) const { return tensors.begin()[i]; }
+};
 
 std::string crc_text(std::uint32_t crc) { return fmt::format("{:08x}", crc); }
 
 /// What is out of the ordinary about a tensor.
-std::string remark_on(const Tensor& tensor) {
-  if (const std::optional<Error> reason = tensor.why_unreadable(); reason && !tensor.is_meta()) {
-    return "unreadable: " + reason->message();
-  }
-  std::string remark(tensor.layout() == pytorch::Layout::strided ? "" : name_of(tensor.layout()));
-  if (tensor.device() != "cpu") remark.append(remark.empty() ? "" : ", ").append(tensor.device());
-  return remark;
-}
-
-struct Row {
-  std::array<std::string, 4> cells;  ///< Name, dtype, shape and size.
-  std::string crc;
+std::string remark_on(const Listed& listed, std::size_t i) {
+  const Tensor& tensor = listed[i].tensor;
   std::string remark;
-};
-
-std::size_t columns_of(std::string_view utf8) {
-  return std::ranges::count_if(utf8, [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; });
+  const auto add = [&](std::string_view words) { remark.append(remark.empty() ? "" : ", ").append(words); };
+  if (tensor.layout() != pytorch::Layout::strided) add(name_of(tensor.layout()));
+  if (tensor.device() != "cpu") add(tensor.device());
+  if (listed.tied_to[i] != i) add("tied to " + listed[listed.tied_to[i]].name);
+  if (const std::optional<Error> reason = tensor.why_unreadable(); reason && !tensor.is_meta()) {
+    add(reason->code() == ErrorCode::over_limit ? "too large to make dense under these limits"
+                                                : "unreadable: " + reason->message().substr(0, 200));
+  }
+  return printable(remark.substr(0, 400));
 }
 
-void print_rows(const std::vector<Row>& rows, Screen& screen) {
-  std::array<std::size_t, 4> widths{};
-  for (const Row& row : rows) {
-    for (std::size_t i = 0; i < widths.size(); ++i) {
-      widths[i] = std::max(widths[i], std::min(columns_of(row.cells[i]), widest_column));
+std::string shape_text(const Tensor& tensor) { return fmt::format("[{}]", fmt::join(tensor.shape(), ", ")); }
+
+void print_rows(const Listed& listed, Screen& screen) {
+  const bool has_crcs = !listed.crcs.empty();
+  Columns table({"name", "dtype", "shape", "size", has_crcs ? "crc32" : ""}, "<<<><");
+  for (std::size_t i = 0; i < listed.tensors.size(); ++i) {
+    const auto& [name, tensor] = listed[i];
+    std::vector cells{printable(name), printable(tensor.dtype_name()), shape_text(tensor),
+                      size_text(tensor.size_bytes())};
+    if (has_crcs) cells.push_back(listed.crcs[i] ? crc_text(*listed.crcs[i]) : "-");
+    table.add(std::move(cells), remark_on(listed, i));
+  }
+  table.print(screen);
+}
+
+void print_tree(const Listed& listed, std::size_t depth, Screen& screen) {
+  Columns table({"name", "tensors", "parameters", "size", ""}, "<>>><");
+  for (const pytorch::Branch& branch : pytorch::roll_up(listed.tensors, depth)) {
+    std::vector cells{std::string(2 * branch.level, ' ') + printable(branch.name), digits_text(branch.tensors),
+                      digits_text(branch.parameters), size_text(branch.bytes)};
+    if (branch.tensor) {
+      const Tensor& tensor = listed[*branch.tensor].tensor;
+      cells.push_back(printable(tensor.dtype_name()) + ' ' + shape_text(tensor));
+      table.add(std::move(cells), remark_on(listed, *branch.tensor));
+    } else {
+      cells.emplace_back();
+      table.add(std::move(cells), branch.tied > 0 ? count_text(branch.tied, "tied name") : "");
     }
   }
-  for (const Row& row : rows) {
-    std::string line = fmt::format("{:<{}}  {:<{}}  {:<{}}  {:>{}}", row.cells[0], widths[0], row.cells[1], widths[1],
-                                   row.cells[2], widths[2], row.cells[3], widths[3]);
-    if (!row.crc.empty()) line += "  " + row.crc;
-    if (!row.remark.empty()) line += "  " + screen.styled(Style::yellow, row.remark);
-    screen.print("{}\n", &row == &rows.front() ? screen.styled(Style::bold, line) : line);
-  }
+  table.print(screen);
 }
 
 std::string totals_text(const pytorch::Totals& totals) {
@@ -60,19 +80,14 @@ std::string totals_text(const pytorch::Totals& totals) {
                      size_text(totals.bytes));
 }
 
-void print_table(const StateDict& tensors, const Checksums& crcs, Screen& screen) {
-  if (tensors.empty()) return screen.write("no tensors\n");
-  const pytorch::Summary summary = pytorch::summarize(tensors);
-  std::vector<Row> rows{{{"name", "dtype", "shape", "size"}, crcs.empty() ? "" : "crc32", ""}};
-  for (const auto& [name, tensor] : tensors) {
-    std::string crc;
-    if (!crcs.empty()) crc = crcs[rows.size() - 1] ? crc_text(*crcs[rows.size() - 1]) : "-       ";
-    rows.push_back({{printable(name), printable(tensor.dtype_name()),
-                     fmt::format("[{}]", fmt::join(tensor.shape(), ", ")), size_text(tensor.size_bytes())},
-                    std::move(crc),
-                    printable(remark_on(tensor).substr(0, 200))});
+void print_table(const Listed& listed, std::size_t depth, Screen& screen) {
+  if (listed.tensors.empty()) return screen.write("no tensors\n");
+  const pytorch::Summary summary = pytorch::summarize(listed.tensors);
+  if (depth > 0) {
+    print_tree(listed, depth, screen);
+  } else {
+    print_rows(listed, screen);
   }
-  print_rows(rows, screen);
 
   screen.print("\n{}", screen.styled(Style::bold, totals_text(summary)));
   if (summary.tied > 0) screen.print(" (not counting {})", count_text(summary.tied, "tied name"));
@@ -89,7 +104,8 @@ std::string utf8_of(const std::filesystem::path& path) {
 }
 
 /// One tensor as a JSON object. `file` is given only where the tensor lies in another file than the one named.
-std::string json_row(const pytorch::NamedTensor& entry, std::optional<std::uint32_t> crc, const Request& request) {
+std::string json_row(const Listed& listed, std::size_t i, const Request& request) {
+  const pytorch::NamedTensor& entry = listed[i];
   const Tensor& tensor = entry.tensor;
   const std::optional<pytorch::Position> position = tensor.position();
   std::string row =
@@ -97,47 +113,71 @@ std::string json_row(const pytorch::NamedTensor& entry, std::optional<std::uint3
                   json_string(entry.name), json_string(tensor.dtype_name()), fmt::join(tensor.shape(), ", "),
                   fmt::join(tensor.strides(), ", "), json_string(tensor.device()),
                   position ? std::to_string(position->offset) : "null");
-  if (position && !position->file.empty() && position->file != path_of(request.file)) {
+  if (position && !position->file.empty() && position->file != path_of(request.file())) {
     row += R"(, "file": )" + json_string(utf8_of(position->file));
   }
-  if (request.checksum) row += R"(, "crc32": )" + (crc ? json_string(crc_text(*crc)) : "null");
+  if (request.checksum) row += R"(, "crc32": )" + (listed.crcs[i] ? json_string(crc_text(*listed.crcs[i])) : "null");
   if (tensor.layout() != pytorch::Layout::strided) row += R"(, "layout": )" + json_string(name_of(tensor.layout()));
   if (const std::optional<Error> reason = tensor.why_unreadable()) {
     row += R"(, "unreadable": )" + json_string(reason->message().substr(0, 200));
   }
+  if (listed.tied_to[i] != i) row += R"(, "tied_to": )" + json_string(listed[listed.tied_to[i]].name);
   return row + '}';
 }
 
-void print_json_list(Format format, const StateDict& tensors, const Checksums& crcs, const Request& request,
-                     Screen& screen) {
-  screen.print(R"({{"format": "{}", "hidden": {}, "tensors": [)", name_of(format), tensors.hidden());
-  for (std::size_t i = 0; i < tensors.size(); ++i) {
-    screen.write(i == 0 ? "\n  " : ",\n  ");
-    screen.write(json_row(tensors.begin()[i], crcs.empty() ? std::nullopt : crcs[i], request));
+std::string json_branch(const pytorch::Branch& branch) {
+  return fmt::format(R"({{"name": {}, "level": {}, "tensors": {}, "parameters": {}, "bytes": {}, "tied": {}}})",
+                     json_string(branch.name), branch.level, branch.tensors, branch.parameters, branch.bytes,
+                     branch.tied);
+}
+
+void print_json_list(Format format, const Listed& listed, const Request& request, Screen& screen) {
+  const auto print_array = [&](std::size_t size, const auto& item) {
+    const bool has_lines = !request.each && size > 0;
+    screen.write(has_lines ? "[\n  " : "[");
+    for (std::size_t i = 0; i < size; ++i) screen.print("{}{}", i == 0 ? "" : has_lines ? ",\n  " : ", ", item(i));
+    screen.write(has_lines ? "\n]" : "]");
+  };
+  screen.print(R"({{"format": "{}", "hidden": {}, "tensors": )", name_of(format), listed.tensors.hidden());
+  print_array(listed.tensors.size(), [&](std::size_t i) { return json_row(listed, i, request); });
+  if (request.depth > 0) {
+    const std::vector<pytorch::Branch> tree = pytorch::roll_up(listed.tensors, request.depth);
+    screen.write(R"(, "tree": )");
+    print_array(tree.size(), [&](std::size_t i) { return json_branch(tree[i]); });
   }
-  screen.write(tensors.empty() ? "]}\n" : "\n]}\n");
+  screen.write("}\n");
 }
 
 /// A file can give one tensor a name for each of its bytes, and a row costs far more than that.
-void check_cost(const StateDict& tensors, const Limits& limits) {
+void check_cost(const StateDict& tensors, std::size_t depth, const Limits& limits) {
   Tally work("work", limits.work);
-  for (const auto& [name, tensor] : tensors) work.spend(1024 + 8 * name.size() + 128 * tensor.shape().size());
+  for (const auto& [name, tensor] : tensors) {
+    const std::size_t rows = depth == 0 ? 1 : std::min<std::size_t>(depth, std::ranges::count(name, '.') + 1);
+    work.spend(1024 * rows + 8 * name.size() + 128 * tensor.shape().size());
+  }
+}
+
+StateDict tensors_of(const Part& part, const Request& request, Screen& screen) {
+  if (part.checkpoint != nullptr) return select_tensors(*part.checkpoint, request, screen);
+  const StateDict all = pytorch::state_dict(*part.pickle, listing_of(request), part.limits);
+  return select_further(request.selection.under ? all.under(*request.selection.under) : all, request, screen);
 }
 
 }  // namespace
 
 void list_tensors(const Request& request, Screen& screen) {
-  const pytorch::Checkpoint checkpoint = open_checkpoint(request, screen);
-  const StateDict tensors = select(checkpoint.state_dict(listing_of(request)), request.selection);
-  check_cost(tensors, checkpoint.limits());
-  screen.limit_output(checkpoint.limits());
-  const Checksums crcs = request.checksum ? pytorch::checksums(tensors, checkpoint.limits()) : Checksums();
-  if (request.json) {
-    print_json_list(checkpoint.format(), tensors, crcs, request, screen);
-  } else {
-    print_table(tensors, crcs, screen);
-  }
-  note_hidden(tensors.hidden(), screen);
+  if (request.checksum && request.depth > 0 && !request.json) throw UsageError("a tree has no room for --checksum");
+  for_each_part(request, screen, [&](const Part& part) {
+    const StateDict tensors = tensors_of(part, request, screen);
+    check_cost(tensors, request.depth, part.limits);
+    const Listed listed{tensors, pytorch::tied_to(tensors),
+                        request.checksum ? pytorch::checksums(tensors, part.limits) : Checksums()};
+    if (request.json) return print_json_list(part.format, listed, request, screen);
+    if (request.each) {
+      screen.print("{}{}\n", part.number > 1 ? "\n" : "", screen.styled(Style::cyan, fmt::format("#{}", part.number)));
+    }
+    print_table(listed, request.depth, screen);
+  });
 }
 
 }  // namespace brine::cli

@@ -5,32 +5,63 @@
 #include <brine/text.hpp>
 
 #include "commands/input.hpp"
+#include "commands/parts.hpp"
 
 namespace brine::cli {
 namespace {
 
-void print_graph_of(Value root, const Limits& limits, Screen& screen) {
-  to_graph_json(root, screen.writer(), limits);
+pytorch::PathTarget target_in(const Part& part, const Request& request) {
+  if (part.checkpoint != nullptr) return part.checkpoint->at(request.path);
+  return {at_path(part.pickle->root(), request.path, part.limits)};
+}
+
+/// Whether this is a tensor whose elements can be printed, and are not too many.
+bool has_numbers(Value value, std::uint64_t most = UINT64_MAX) {
+  const std::optional<pytorch::Tensor> tensor = pytorch::find_tensor(value);
+  return tensor && tensor->element_count() <= most && !tensor->why_unreadable() &&
+         kind_of(tensor->dtype()) != DTypeKind::opaque;
+}
+
+void print_graph_of(const Document& document, const Limits& limits, Screen& screen) {
+  to_graph_json(document, screen.writer(), limits);
   screen.write("\n");
 }
 
 }  // namespace
 
 void show(const Request& request, Screen& screen) {
-  const pytorch::Checkpoint checkpoint = open_checkpoint(request, screen);
-  pretty(at_path(checkpoint.root(), request.path), screen.writer(),
-         {.width = request.width,
-          .full = request.full,
-          .describe = pytorch::describe_tensor,
-          .limits = checkpoint.limits()});
-  screen.write("\n");
+  for_each_part(request, screen, [&](const Part& part) {
+    const pytorch::PathTarget target = target_in(part, request);
+    // A whole model's numbers would bury its structure.
+    const auto describe = [&](Value value) -> std::optional<std::string> {
+      constexpr std::uint64_t few_elements = 16;
+      const bool shows_elements = has_numbers(value, value.is(target.value) ? UINT64_MAX : few_elements);
+      return shows_elements ? std::nullopt : pytorch::describe_tensor(value);
+    };
+    pretty(target.value, screen.writer(),
+           {.width = request.width, .full = request.full, .describe = describe, .limits = part.limits});
+    screen.write("\n");
+  });
 }
 
 void print_json(const Request& request, Screen& screen) {
-  const pytorch::Checkpoint checkpoint = open_checkpoint(request, screen);
-  to_json(at_path(checkpoint.root(), request.path), screen.writer(),
-          {.indent = request.indent, .replace = pytorch::describe_tensor_as_dict, .limits = checkpoint.limits()});
-  screen.write("\n");
+  if (request.each && request.indent > 0)
+    throw UsageError("--each prints one line for each pickle, so it takes no --indent");
+  for_each_part(request, screen, [&](const Part& part) {
+    JsonOptions options{.indent = request.indent, .limits = part.limits};
+    options.data = request.data;
+    options.replace = [&](Value value, Builder& builder) -> std::optional<Value> {
+      if (request.data && has_numbers(value)) return std::nullopt;
+      const std::optional<Value> description = pytorch::describe_tensor_as_dict(value, builder);
+      if (request.data && description) {
+        screen.note_later("a bare storage, or a tensor whose elements cannot be read, is described instead");
+      }
+      return description;
+    };
+    const pytorch::PathTarget target = target_in(part, request);
+    to_json(target.value, screen.writer(), options);
+    screen.write("\n");
+  });
 }
 
 void print_graph(const Request& request, Screen& screen) {
@@ -38,33 +69,20 @@ void print_graph(const Request& request, Screen& screen) {
     if (checkpoint.format() == Format::safetensors) {
       throw Error(ErrorCode::unsupported, "this is a safetensors file, which holds no pickle; try 'brine ls'");
     }
-    print_graph_of(checkpoint.root(), checkpoint.limits(), screen);
+    note_unread(checkpoint, request, screen);
+    print_graph_of(checkpoint.document(), checkpoint.limits(), screen);
   };
-  if (names_folder(request)) return print_checkpoint(open_checkpoint(request, screen));
-  const Source source = open_source(request, screen);
-  if (detect_format(source).format != Format::pickle) {
-    return print_checkpoint(pytorch::open(source, load_options(request)));
-  }
+  if (names_folder(request.file())) return print_checkpoint(open_checkpoint(request.file(), request, screen));
+  const Source source = open_source(request.file(), request, screen);
+  const Source content = unpack_noting(source, request, screen);
+  LoadOptions options = load_options(request);
+  const bool is_pickle = may_be_pickle(detect_format(content, request.limits).format);
+  if (is_pickle || content.size() != source.size()) options.limits = request.limits.for_input(source.size());
+  if (!is_pickle) return print_checkpoint(pytorch::open(content, options));
   // A plain pickle is only data here: what it says about tensors need not make sense.
-  const Document document = load_file(source, load_options(request));
-  print_graph_of(document.root(), request.limits.for_input(source.size()), screen);
-}
-
-void print_opcodes(const Request& request, Screen& screen) {
-  constexpr std::size_t deepest_indent = 16;
-  constexpr std::uint64_t work_per_line = 256;
-  const Source source = open_source(request, screen);
-  const Limits limits = request.limits.for_input(source.size());
-  screen.limit_output(limits);
-  Tally work("work", limits.work);
-  const auto print_instruction = [&](const Instruction& instruction) {
-    work.spend(work_per_line);
-    screen.print("{}  {:{}}{}", screen.styled(Style::faint, fmt::format("{:>7}", instruction.offset)), "",
-                 2 * std::min(instruction.open_marks, deepest_indent), screen.styled(Style::cyan, instruction.opcode));
-    if (instruction.argument) screen.print(" {}", printable(repr(*instruction.argument, limits)));
-    screen.write("\n");
-  };
-  disassemble(pytorch::read_pickle(source, request.limits).bytes(), print_instruction, limits);
+  const FileContents contents = read_file_contents(content, options);
+  screen.note_later(contents.notes);
+  print_graph_of(contents.document, options.limits, screen);
 }
 
 }  // namespace brine::cli

@@ -5,14 +5,16 @@
 #include <fmt/core.h>
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "commands/tally.hpp"
+#include "terminal/tally.hpp"
 
 namespace brine::cli {
 
-enum class Style { bold = 1, faint = 2, green = 32, yellow = 33, cyan = 36 };
+enum class Style { bold = 1, faint = 2, red = 31, green = 32, yellow = 33, cyan = 36 };
 
 /// A console with buffered output. Only `note` escapes its text: the others take what is safe already.
 class Screen {
@@ -21,8 +23,8 @@ class Screen {
 
   [[nodiscard]] const Console& console() const noexcept { return console_; }
 
-  /// Holds what is written from now on to the `output` limit. The library's printers do that by themselves.
-  void limit_output(const Limits& fixed) noexcept { output_ = {"output", fixed.output}; }
+  /// Holds all that is written to the `output` limit. For an input that grows, it may be called again.
+  void limit_output(const Limits& fixed) noexcept { output_.set_limit(fixed.output); }
 
   void write(std::string_view text);
   template <class... Args>
@@ -39,15 +41,24 @@ class Screen {
 
   /// One line on standard error.
   void note(std::string_view text);
+  /// As `note`, but after the output, and once however often it is made. A command that fails says only why.
+  void note_later(const std::string& text);
+  void note_later(std::span<const std::string> texts);
+  /// Flushes, and prints the notes that have waited.
+  void finish();
 
  private:
   const Console& console_;
   std::string pending_;
+  std::vector<std::string> notes_;
+  std::uint64_t notes_left_out_ = 0;
   Tally output_{"output", Limits::none};
 };
 
 /// "812 B", "1.5 MiB".
 [[nodiscard]] std::string size_text(std::uint64_t bytes);
+/// "50,000".
+[[nodiscard]] std::string digits_text(std::uint64_t count);
 /// "1 tensor", "50,000 tensors".
 [[nodiscard]] std::string count_text(std::uint64_t count, std::string_view noun);
 

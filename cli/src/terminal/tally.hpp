@@ -13,21 +13,23 @@ namespace brine::cli {
 /// A running total of what the command itself spends, held against a limit that is fixed for the input.
 class Tally {
  public:
-  Tally(std::string_view name, Allowance limit) noexcept : name_(name), left_(limit.floor), allowed_(limit.floor) {}
+  Tally(std::string_view name, Allowance limit) noexcept : name_(name), allowed_(limit.floor) {}
+
+  void set_limit(Allowance limit) noexcept { allowed_ = limit.floor; }
 
   void spend(std::uint64_t amount) {
-    if (amount > left_) {
+    if (spent_ > allowed_ || amount > allowed_ - spent_) {
       throw Error(ErrorCode::over_limit,
-                  fmt::format("the listing passes the {0} limit of {1}; if you trust the input, raise "
+                  fmt::format("what is printed passes the {0} limit of {1}; if you trust the input, raise "
                               "the '{0}' limit (--limit {0}=N)",
                               name_, allowed_));
     }
-    left_ -= amount;
+    spent_ += amount;
   }
 
  private:
   std::string_view name_;
-  std::uint64_t left_;
+  std::uint64_t spent_ = 0;
   std::uint64_t allowed_;
 };
 
