@@ -16,8 +16,11 @@
 namespace brine::tables::detail {
 namespace {
 
+/// So it is for objects, and for every field of a record that has any.
+bool is_saved_as_values(const numpy::Array& array) noexcept { return array.strides().empty(); }
+
 bool lies_in_row_major_order(const numpy::Array& array) noexcept {
-  if (array.strides().size() != array.shape().size() || array.dtype().has_objects()) return false;
+  if (is_saved_as_values(array)) return false;
   auto step = static_cast<std::int64_t>(array.dtype().item_size());
   for (std::size_t i = array.shape().size(); i-- > 0; step *= array.shape()[i]) {
     if (array.shape()[i] != 1 && array.strides()[i] != step) return false;
@@ -33,7 +36,7 @@ Buffer element_bytes(const numpy::Array& array, std::size_t first, std::size_t c
     context.work().spend(count, size);
     return Buffer::borrow(array.stored_bytes()).slice(first * size, count * size);
   }
-  context.work().spend(count, array.dtype().has_objects() ? price::table_object : price::table_run);
+  context.work().spend(count, is_saved_as_values(array) ? price::table_object : price::table_run);
   std::vector<std::byte> bytes = context.allocate(count, size);
   array.read_range(first, bytes, dtype);
   return bytes;
@@ -88,13 +91,30 @@ Array recount(Array array, TypePtr type, const Context& context, Convert convert
   return array;
 }
 
-Array read_times(const numpy::Array& source, std::size_t first, std::size_t count, const Context& context) {
+ArrayPtr read_numpy_objects(const numpy::Array& array, std::size_t first, std::size_t count, Context& context) {
+  // Only the field of a record has no list of its own.
+  Items all;
+  if (!attempt(context, [&] { all = array.objects(); })) return read_objects(Cells(all, first, count), context);
+  context.work().spend(count, price::table_object);
+  context.hold(count, sizeof(Value));
+  std::vector<Value> cells(count);
+  for (std::size_t row = 0; row < count; ++row) cells[row] = array[first + row].object().value_or(Value());
+  return read_objects(Cells(cells), context);
+}
+
+Array read_times(const numpy::Array& source, std::size_t first, std::size_t count, Context& context) {
   const TypeId id = source.dtype().kind() == numpy::Kind::datetime ? TypeId::timestamp : TypeId::duration;
   const numpy::TimeUnit unit = source.dtype().time_unit();
   const std::optional<TimeUnit> same = find_unit(unit.name);
-  Array array{.type = time_type(id, same.value_or(TimeUnit::seconds)),
-              .length = count,
-              .values = element_bytes(source, first, count, DType::int64, context)};
+  Array array{.length = count};
+  if (is_saved_as_values(source) && count > 0) {
+    // NumPy then saves objects of `datetime` where those can hold the unit, and else the counts.
+    array = *read_numpy_objects(source, first, count, context);
+    if (array.type->stored != DType::int64 || !is_integer(*array.type)) return array;
+  } else {
+    array.values = element_bytes(source, first, count, DType::int64, context);
+  }
+  array.type = time_type(id, same.value_or(TimeUnit::seconds));
   mark_nats(array, context);
   if ((same && unit.multiple == 1) || (unit.name == "generic" && array.null_count == count)) return array;
 
@@ -134,17 +154,6 @@ Array read_opaque(const numpy::Array& array, std::size_t first, std::size_t coun
   context.work().spend(count, 2 * price::table_object);
   return make_strings(TypeId::binary, count, context,
                       [&](std::size_t row) { return std::optional(chars_of(array[first + row].bytes())); });
-}
-
-ArrayPtr read_numpy_objects(const numpy::Array& array, std::size_t first, std::size_t count, Context& context) {
-  // Only the field of a record has no list of its own.
-  Items all;
-  if (!attempt(context, [&] { all = array.objects(); })) return read_objects(Cells(all, first, count), context);
-  context.work().spend(count, price::table_object);
-  context.hold(count, sizeof(Value));
-  std::vector<Value> cells(count);
-  for (std::size_t row = 0; row < count; ++row) cells[row] = array[first + row].object().value_or(Value());
-  return read_objects(Cells(cells), context);
 }
 
 Array read_numpy_records(const numpy::Array& array, std::size_t first, std::size_t count, Context& context) {

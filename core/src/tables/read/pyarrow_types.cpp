@@ -140,22 +140,37 @@ class TypeCall {
     return {make_type(std::move(type)), storage.encoding};
   }
 
-  DeclaredType tensor() {
-    std::uint64_t size = 1;
-    std::string shape;
-    for (const Value dimension : items_of(call_.argument(1), "dimensions")) {
+  /// An argument that has an item for each dimension, as a member of a JSON object; nothing if it is None.
+  template <class Text>
+  std::string per_dimension(std::string_view name, std::size_t index, Text text_of) {
+    const auto argument = call_.find_argument(index);
+    if (!argument) return {};
+    const Items items = items_of(*argument, name);
+    if (items.size() != call_.argument(1).size()) fail(ErrorCode::malformed, "its {} does not match its shape", name);
+    std::string list;
+    for (const Value item : items) {
       context_.hold(price::node);
-      size = std::min<std::uint64_t>(brine::detail::add_saturating(0, size, width(dimension)), INT64_MAX);
-      shape += fmt::format("{}{}", shape.empty() ? "" : ",", width(dimension));
+      list += (list.empty() ? "" : ",") + text_of(item);
     }
-    const TypePtr storage = make_type({.id = TypeId::fixed_list,
-                                       .width = width(static_cast<std::int64_t>(size)),
-                                       .fields = {{"item", type_at(0).type}}});
-    if (!call_.find_argument(2) && !call_.find_argument(3)) {
-      return extended({storage}, "arrow.fixed_shape_tensor", fmt::format(R"({{"shape":[{}]}})", shape));
-    }
-    context_.remark("holds tensors as flat lists: their shape, and the names and order of their dimensions, are left out");
-    return {storage};
+    return fmt::format(R"({}"{}":[{}])", index == 1 ? "" : ",", name, list);
+  }
+
+  DeclaredType tensor() {
+    std::int32_t size = 1;
+    std::string members = per_dimension("shape", 1, [&](Value dimension) {
+      size = width(std::int64_t{size} * width(dimension));
+      return std::to_string(width(dimension));
+    });
+    members += per_dimension("dim_names", 2, [&](Value name) { return json_string(valid_text(name.as<std::string_view>(), context_)); });
+    std::vector<bool> is_taken(call_.argument(1).size());
+    members += per_dimension("permutation", 3, [&](Value number) {
+      const std::size_t axis = count_of(number, "axis", context_);
+      if (axis >= is_taken.size() || is_taken[axis]) fail(ErrorCode::malformed, "its permutation is none");
+      is_taken[axis] = true;
+      return std::to_string(axis);
+    });
+    const TypePtr storage = make_type({.id = TypeId::fixed_list, .width = size, .fields = {{"item", type_at(0).type}}});
+    return extended({storage}, "arrow.fixed_shape_tensor", '{' + members + '}');
   }
 
   DeclaredType canonical_extension() {
