@@ -3,6 +3,7 @@
 import datetime as dt
 import decimal
 import json
+import os
 import pickle
 import subprocess
 import uuid
@@ -183,7 +184,10 @@ def test_the_stream_feeds_pyarrow_duckdb_and_polars(exported, tmp_path, large):
     assert exported(path).read_all().equals(expected)
     assert pl.DataFrame(exported(path)).equals(pl.DataFrame(expected))
     query = 'sum(number::hugeint), max(real), count(flag), min(word), count(distinct kind), max("at")::varchar'
-    assert duckdb.from_arrow(exported(path)).aggregate(query).fetchall() == duckdb.from_arrow(expected).aggregate(query).fetchall()
+    assert (
+        duckdb.from_arrow(exported(path)).aggregate(query).fetchall()
+        == duckdb.from_arrow(expected).aggregate(query).fetchall()
+    )
 
 
 @pytest.mark.parametrize("version", ["0.17", "0.25", "3.0"])
@@ -203,7 +207,14 @@ def test_the_one_table_of_a_joblib_file_needs_no_path(convert, tmp_path, large):
 
 
 @pytest.mark.parametrize(("folder", "command"), [("arrow_go", "go run ."), ("arrow_rs", "cargo run --quiet")])
-def test_the_hand_over_to_go_and_rust(binding_environment, folder, command):
+def test_the_hand_over_to_go_and_rust(build, tmp_path, folder, command):
+    library, root = (build / "bindings_c").resolve(), HERE.parents[1]
+    (tmp_path / "brine.pc").write_text(
+        f"Name: brine\nDescription: The build under test\nVersion: {(root / 'VERSION').read_text().strip()}\n"
+        f"Cflags: -I{root / 'bindings_c/include'}\nLibs: -L{library} -lbrine\n"
+    )
+    paths = {"PKG_CONFIG_PATH": str(tmp_path), "LD_LIBRARY_PATH": str(library)}
+    environment = {"CARGO_TARGET_DIR": str(library / "cargo")} | os.environ | paths
     arguments = [*command.split(), FIXTURES / "samples.pkl"]
-    printed = subprocess.check_output(arguments, cwd=HERE / folder, env=binding_environment, text=True)
+    printed = subprocess.check_output(arguments, cwd=HERE / folder, env=environment, text=True)
     assert printed == "3 rows of item price sold size at\ntea 2.5, 1 null\n"

@@ -1,6 +1,7 @@
 #include <brine/pytorch/convert_file.hpp>
 
 #include "commands/input.hpp"
+#include "commands/tables.hpp"
 #include "terminal/progress.hpp"
 
 namespace brine::cli {
@@ -62,6 +63,7 @@ void convert_tensors(const Request& request, Screen& screen) {
 }  // namespace
 
 void convert(const Request& request, Screen& screen) {
+  if (const auto format = table_format_of(request)) return convert_table(request, *format, screen);
   if (request.output == "-" && screen.console().is_terminal) {
     throw UsageError("this format is not for a terminal: redirect the output, or name a file");
   }

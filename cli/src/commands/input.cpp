@@ -1,4 +1,5 @@
 #include "commands/input.hpp"
+#include "commands/tables.hpp"
 
 #include <brine/file.hpp>
 
@@ -44,7 +45,7 @@ std::optional<bool> starts_pickles(const std::string& start) {
 std::filesystem::path path_of(const std::string& utf8) { return std::u8string(utf8.begin(), utf8.end()); }
 
 LoadOptions load_options(const Request& request) {
-  return {.strict = request.strict, .python2_strings = request.python2_strings, .limits = request.limits};
+  return {.classes = &table_classes(), .strict = request.strict, .python2_strings = request.python2_strings, .limits = request.limits};
 }
 
 pytorch::Listing listing_of(const Request& request) {

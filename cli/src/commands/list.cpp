@@ -8,6 +8,7 @@
 
 #include "commands/input.hpp"
 #include "commands/parts.hpp"
+#include "commands/tables.hpp"
 #include "terminal/columns.hpp"
 
 namespace brine::cli {
@@ -131,19 +132,23 @@ std::string json_branch(const pytorch::Branch& branch) {
                      branch.tied);
 }
 
-void print_json_list(Format format, const Listed& listed, const Request& request, Screen& screen) {
+void print_json_list(const Part& part, const Listed& listed, const Request& request, Screen& screen) {
   const auto print_array = [&](std::size_t size, const auto& item) {
     const bool has_lines = !request.each && size > 0;
     screen.write(has_lines ? "[\n  " : "[");
     for (std::size_t i = 0; i < size; ++i) screen.print("{}{}", i == 0 ? "" : has_lines ? ",\n  " : ", ", item(i));
     screen.write(has_lines ? "\n]" : "]");
   };
-  screen.print(R"({{"format": "{}", "hidden": {}, "tensors": )", name_of(format), listed.tensors.hidden());
+  screen.print(R"({{"format": "{}", "hidden": {}, "tensors": )", name_of(part.format), listed.tensors.hidden());
   print_array(listed.tensors.size(), [&](std::size_t i) { return json_row(listed, i, request); });
   if (request.depth > 0) {
     const std::vector<pytorch::Branch> tree = pytorch::roll_up(listed.tensors, request.depth);
     screen.write(R"(, "tree": )");
     print_array(tree.size(), [&](std::size_t i) { return json_branch(tree[i]); });
+  }
+  if (const std::vector<std::string> tables = tables_as_json(part); !tables.empty()) {
+    screen.write(R"(, "tables": )");
+    print_array(tables.size(), [&](std::size_t i) { return tables[i]; });
   }
   screen.write("}\n");
 }
@@ -172,11 +177,12 @@ void list_tensors(const Request& request, Screen& screen) {
     check_cost(tensors, request.depth, part.limits);
     const Listed listed{tensors, pytorch::tied_to(tensors),
                         request.checksum ? pytorch::checksums(tensors, part.limits) : Checksums()};
-    if (request.json) return print_json_list(part.format, listed, request, screen);
+    if (request.json) return print_json_list(part, listed, request, screen);
     if (request.each) {
       screen.print("{}{}\n", part.number > 1 ? "\n" : "", screen.styled(Style::cyan, fmt::format("#{}", part.number)));
     }
     print_table(listed, request.depth, screen);
+    print_tables(part, screen);
   });
 }
 

@@ -22,7 +22,7 @@ Limits limits_for_part(Limits limits, std::uint64_t number, std::uint64_t stored
 template <class Input>
 void for_each_pickle(const Input& input, double stored_share, const Request& request, LoadOptions options,
                      Screen& screen, const Visit& visit) {
-  Registry classes;
+  Registry classes = *options.classes;
   pytorch::add_classes(classes);
   options.classes = &classes;
   const auto stored = [&](std::uint64_t size) {

@@ -6,6 +6,7 @@
 
 #include "commands/input.hpp"
 #include "commands/parts.hpp"
+#include "commands/tables.hpp"
 
 namespace brine::cli {
 namespace {
@@ -38,6 +39,7 @@ void show(const Request& request, Screen& screen) {
       const bool shows_elements = has_numbers(value, value.is(target.value) ? UINT64_MAX : few_elements);
       return shows_elements ? std::nullopt : pytorch::describe_tensor(value);
     };
+    if (show_table(target.value, request, part, screen)) return;
     pretty(target.value, screen.writer(),
            {.width = request.width, .full = request.full, .describe = describe, .limits = part.limits});
     screen.write("\n");
@@ -59,6 +61,7 @@ void print_json(const Request& request, Screen& screen) {
       return description;
     };
     const pytorch::PathTarget target = target_in(part, request);
+    if (request.data) note_what_rows_lose(part, target.value, screen);
     to_json(target.value, screen.writer(), options);
     screen.write("\n");
   });

@@ -11,6 +11,7 @@ mod readings;
 mod reports;
 #[cfg(feature = "serde")]
 mod serialize;
+mod tables;
 #[cfg(any(feature = "chrono", feature = "jiff"))]
 mod times;
 mod values;

@@ -106,7 +106,7 @@ Array read_times(const numpy::Array& source, std::size_t first, std::size_t coun
   const TypeId id = source.dtype().kind() == numpy::Kind::datetime ? TypeId::timestamp : TypeId::duration;
   const numpy::TimeUnit unit = source.dtype().time_unit();
   const std::optional<TimeUnit> same = find_unit(unit.name);
-  Array array{.length = count};
+  Array array{.type = nullptr, .length = count};
   if (is_saved_as_values(source) && count > 0) {
     // NumPy then saves objects of `datetime` where those can hold the unit, and else the counts.
     array = *read_numpy_objects(source, first, count, context);
