@@ -37,6 +37,8 @@ TEST_CASE_METHOD(Converting, "a flat output names the values that it leaves out"
   to("out.safetensors", writing_source("config.pkl"));
   CHECK(has_note("'name', 'layers', 'day'"));
   CHECK(has_note("the output holds no tensor"));
+  to("out.safetensors", Source::file(fixture("quantized/torchao.pt")), {.save = {.dtype = DType::float32}});
+  CHECK(has_note("'int8_bf16' (its class and attributes)"));
 }
 
 TEST_CASE_METHOD(Converting, "numbers that a dtype cannot hold are told, with their tensor") {
@@ -126,6 +128,15 @@ TEST_CASE_METHOD(Converting, "dropping goes by the places that the paths had, an
   const Source input(Buffer(dump(root)));
   const Checkpoint output = to("out.pkl", input, {.drop = {"list[1]", "a.b", "list[-1]", "list.1"}});
   CHECK(repr(output.root()) == "{'a': 1, 'b': 1, 'list': [7, 8]}");
+}
+
+TEST_CASE_METHOD(Converting, "dropping takes the prefix of dotted keys, and refuses what was never saved") {
+  const Tensor one(std::vector{1}, {});
+  const Source input = source_of(StateDict({{"fc.weight", one}, {"fc.bias", one}, {"fc2.bias", one}}));
+  const StateDict rest = to("out.pt", input, {.drop = {"fc", "fc.bias"}}).state_dict();
+  CHECK(rest.size() == 1);
+  CHECK(rest.contains("fc2.bias"));
+  CHECK_ERROR(unsupported, "cannot be dropped", to("out.pt", writing_source("training.pth"), {.drop = {"history[0]"}}));
 }
 
 TEST_CASE_METHOD(Converting, "a dropped tensor leaves no bytes in a storage that it shared") {

@@ -1,6 +1,7 @@
 #include "write/convert_tensors.hpp"
 
 #include <brine/internal/fail.hpp>
+#include <brine/text.hpp>
 
 #include "naming/naming.hpp"
 #include "open/checkpoint_data.hpp"
@@ -31,7 +32,11 @@ class TensorConversion {
       fail(ErrorCode::unsupported, "a TorchScript archive cannot be rewritten with its classes; select its tensors");
     }
     if (!options_.drop.empty()) {
-      const auto follow = [&](std::string_view path) { return places_.emplace_back(input_.at(path)).value; };
+      const auto follow = [&](std::string_view path) {
+        // The nested form of a distributed checkpoint is not what is written.
+        if (input_.format() == Format::distributed) return at_path(input_.root(), path, budget_.limits());
+        return places_.emplace_back(input_.at(path)).value;
+      };
       rest_ = copy_without(input_.document(), options_.drop, follow, budget_);
     }
     carry_metadata();

@@ -4,10 +4,12 @@
 #include <brine/internal/numpy.hpp>
 #include <brine/internal/walk.hpp>
 #include <brine/pytorch/classes.hpp>
+#include <brine/reading.hpp>
 
 #include <algorithm>
 #include <deque>
 
+#include "tensor/calls.hpp"
 #include "write/module_state.hpp"
 
 namespace brine::detail {
@@ -34,12 +36,11 @@ class LeftOutFinder {
   }
 
   void look_into(Value holder, const std::string& name) {
-    if (pytorch::find_tensor(holder) || holder.find_native<pytorch::Storage>()) return;
     const Value value = holder.resolved();
     const std::string shown = name.empty() ? "." : name;
+    if (pytorch::find_tensor(holder) || holder.find_native<pytorch::Storage>()) return look_at_tensor(holder, shown);
     if (numpy::is_array(value)) {
-      if (find_array_objects(value)) left_out_.add(shown, "all but its tensors");
-      return;
+      return find_array_objects(value) ? left_out_.add(shown, "all but its tensors") : look_at_tensor(value, shown);
     }
     if (const auto object = value.get_if<Object>(); object && module_entries(*object, nullptr, budget_)) {
       return left_out_.add(shown, "the module's classes and settings");
@@ -56,8 +57,13 @@ class LeftOutFinder {
     }
   }
 
+  void look_at_tensor(Value tensor, const std::string& name) {
+    const std::optional<Object> call = tensor.resolved().get_if<Object>();
+    if (call && (tensor_state(*call) || reading_of(tensor).is_partial)) left_out_.add(name, "its class and attributes");
+  }
+
   void sort_out(Value child, std::string name) {
-    if (std::ranges::binary_search(names_, name)) return;
+    if (std::ranges::binary_search(names_, name)) return look_at_tensor(child, name);
     const auto below = std::ranges::lower_bound(names_, name + '.');
     if (below != names_.end() && below->starts_with(name + '.')) return enter(child, std::move(name));
     const bool is_way_back = child.identity() != nullptr && entered_.contains(child.identity());
