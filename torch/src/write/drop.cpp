@@ -146,7 +146,7 @@ Document copy_without(const Document& source, std::span<const std::string> paths
   }
   // The later items go first, so that the earlier ones keep their indices; and none goes twice.
   const auto index_of = [](const Slot& slot) { return slot.is_index ? slot.key.as<std::int64_t>() : -1; };
-  std::ranges::stable_sort(slots, std::greater(), index_of);
+  std::ranges::sort(slots, std::greater(), index_of);
   std::set<std::pair<const void*, std::int64_t>> removed_items;
 
   Builder builder;
