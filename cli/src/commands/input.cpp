@@ -45,7 +45,10 @@ std::optional<bool> starts_pickles(const std::string& start) {
 std::filesystem::path path_of(const std::string& utf8) { return std::u8string(utf8.begin(), utf8.end()); }
 
 LoadOptions load_options(const Request& request) {
-  return {.classes = &table_classes(), .strict = request.strict, .python2_strings = request.python2_strings, .limits = request.limits};
+  return {.classes = &table_classes(),
+          .strict = request.strict,
+          .python2_strings = request.python2_strings,
+          .limits = request.limits};
 }
 
 pytorch::Listing listing_of(const Request& request) {

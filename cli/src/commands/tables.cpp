@@ -15,15 +15,17 @@ namespace {
 /// Indexes and arrays that stand alone count only where there is nothing else.
 std::vector<tables::Found> main_tables(Value root, const Limits& limits) {
   std::vector<tables::Found> found = tables::find_tables(root, limits);
-  if (!std::ranges::all_of(found, &tables::Found::is_minor)) std::erase_if(found, std::mem_fn(&tables::Found::is_minor));
+  if (!std::ranges::all_of(found, &tables::Found::is_minor))
+    std::erase_if(found, std::mem_fn(&tables::Found::is_minor));
   return found;
 }
 
 const Document& document_in(const Part& part) { return part.checkpoint ? part.checkpoint->document() : *part.pickle; }
 
-/// Spares a search through the files that cannot hold a table.
+/// Spares a search through the files that cannot hold a table, and the unpacking of those that hold only arrays.
 bool may_hold_tables(const Part& part) {
-  return part.format == Format::npy || part.format == Format::npz || std::ranges::any_of(document_in(part).globals(), [](Global global) {
+  if (part.format == Format::npy || part.format == Format::npz || part.format == Format::safetensors) return false;
+  return std::ranges::any_of(document_in(part).globals(), [](Global global) {
     const std::string_view package = global.module().substr(0, global.module().find('.'));
     return package == "pandas" || package == "pyarrow" || package == "polars" || package == "numpy";
   });
@@ -42,7 +44,8 @@ Value choose_table(const pytorch::Checkpoint& checkpoint, const Request& request
   };
   const std::vector<tables::Found> found = main_tables(part, checkpoint.limits());
   if (found.size() == 1) {
-    if (!found[0].path.empty()) screen.note_later(fmt::format("wrote the table at {}, and nothing else", place(found[0])));
+    if (!found[0].path.empty())
+      screen.note_later(fmt::format("wrote the table at {}, and nothing else", place(found[0])));
     return found[0].value;
   }
   const std::string subject = under.empty() ? "the file" : "'" + under + "'";
@@ -50,9 +53,11 @@ Value choose_table(const pytorch::Checkpoint& checkpoint, const Request& request
     throw Error(ErrorCode::not_found, subject + " holds no table: nothing of pandas or pyarrow, and no record array");
   }
   std::string paths;
-  for (std::size_t i = 0; i < std::min(found.size(), most_named); ++i) paths += fmt::format("{}{:.200}", i == 0 ? "" : ", ", place(found[i]));
-  throw Error(ErrorCode::invalid_argument, fmt::format("{} holds {}; choose one with --under: {}{}", subject, count_text(found.size(), "table"),
-                                                       paths, found.size() > most_named ? ", ..." : ""));
+  for (std::size_t i = 0; i < std::min(found.size(), most_named); ++i)
+    paths += fmt::format("{}{:.200}", i == 0 ? "" : ", ", place(found[i]));
+  throw Error(ErrorCode::invalid_argument,
+              fmt::format("{} holds {}; choose one with --under: {}{}", subject, count_text(found.size(), "table"),
+                          paths, found.size() > most_named ? ", ..." : ""));
 }
 
 /// Splits the words of `--columns` at their commas, but for those inside a name, as in "('v', 'min')".
@@ -74,8 +79,9 @@ std::vector<std::string> chosen_columns(const std::vector<std::string>& words, c
 void refuse_tensor_options(const Request& request) {
   pytorch::Selection others = request.selection;
   others.under.reset();
-  if (!others.empty() || request.all || request.dtype || !request.dtype_only.empty() || request.protocol || request.respell ||
-      !request.drop.empty() || request.keep_classes || request.max_shard_size || !request.metadata.empty() || request.tied_once) {
+  if (!others.empty() || request.all || request.dtype || !request.dtype_only.empty() || request.protocol ||
+      request.respell || !request.drop.empty() || request.keep_classes || request.max_shard_size ||
+      !request.metadata.empty() || request.tied_once) {
     throw UsageError("a table is chosen with --under and --columns; the options for tensors and pickles do not apply");
   }
 }
@@ -96,7 +102,8 @@ std::optional<tables::FileFormat> table_format_of(const Request& request) {
   const std::size_t dot = request.output.rfind('.');
   if (dot == std::string::npos) return std::nullopt;
   std::string extension = request.output.substr(dot + 1);
-  for (char& letter : extension) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  for (char& letter : extension)
+    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
   return tables::find_format(extension);
 }
 
@@ -110,7 +117,8 @@ void convert_table(const Request& request, tables::FileFormat format, Screen& sc
   note_unread(checkpoint, request, screen);
   tables::ReadOptions reading{.limits = checkpoint.limits()};
   const Value value = choose_table(checkpoint, request, screen);
-  if (!request.columns.empty()) reading.columns = chosen_columns(request.columns, tables::column_names(value, reading.limits));
+  if (!request.columns.empty())
+    reading.columns = chosen_columns(request.columns, tables::column_names(value, reading.limits));
   const tables::Table table(value, reading);
   screen.note_later(table.notes());
 
@@ -139,7 +147,8 @@ void print_tables(const Part& part, Screen& screen) {
   const std::vector<tables::Found> found = listed_tables(part);
   if (!found.empty()) screen.print("\n{}\n", screen.styled(Style::bold, count_text(found.size(), "table")));
   for (const tables::Found& table : found) {
-    const std::string shape = fmt::format("{}, {} x {}", table.kind, count_text(table.rows, "row"), count_text(table.columns, "column"));
+    const std::string shape =
+        fmt::format("{}, {} x {}", table.kind, count_text(table.rows, "row"), count_text(table.columns, "column"));
     screen.print("  {}{}{}\n", screen.styled(Style::cyan, printable(table.path)), table.path.empty() ? "" : ": ",
                  printable(table.error ? table.error->message() : shape));
   }
@@ -150,7 +159,8 @@ std::vector<std::string> tables_as_json(const Part& part) {
   for (const tables::Found& table : listed_tables(part)) {
     const std::string facts = table.error ? R"("error": )" + json_string(table.error->message())
                                           : fmt::format(R"("rows": {}, "columns": {})", table.rows, table.columns);
-    objects.push_back(fmt::format(R"({{"path": {}, "kind": {}, {}}})", json_string(table.path), json_string(table.kind), facts));
+    objects.push_back(
+        fmt::format(R"({{"path": {}, "kind": {}, {}}})", json_string(table.path), json_string(table.kind), facts));
   }
   return objects;
 }
