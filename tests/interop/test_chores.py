@@ -145,7 +145,7 @@ def test_check_finds_what_pytorch_calls_unsafe(run, tmp_path):
     model = torch.nn.Linear(2, 2)
     safetensors.torch.save_file(model.state_dict(), tmp_path / "model.safetensors")
     torch.save({"model": model, "hook": Shell()}, tmp_path / "training_args.bin")
-    torch.jit.script(model).save(tmp_path / "scripted.pt", {"hidden.pkl": pickle.dumps(Shell())})
+    torch.jit.save(torch.jit.script(model), tmp_path / "scripted.pt", {"hidden.pkl": pickle.dumps(Shell())})
     (tmp_path / "config.json").write_text("{}")
     done = run("check", "--strict", "--json", tmp_path)
     files = {os.path.basename(row["file"]): row for row in map(json.loads, done.stdout.splitlines())}
