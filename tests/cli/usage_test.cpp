@@ -78,6 +78,13 @@ TEST_CASE_METHOD(Shell, "the manual page and the completions have every option t
   check_failure(2, "bash, zsh, fish", {"completions", "csh"});
 }
 
+TEST_CASE_METHOD(Shell, "messages name flags, and no C++") {
+  in = "\x82\x07.";
+  check_failure(1, "extension code 7 is unknown", {"show", "-"});
+  CHECK_FALSE(has(err, "::"));
+  CHECK(has(output({"ls", utf8(fixture("chores/values.pkl"))}), "a mask hides 1 of the array's 2 values\n"));
+}
+
 TEST_CASE_METHOD(Shell, "a failed write is reported") {
   console.out = [](ByteSpan) { throw Error(ErrorCode::io, "the disk is full"); };
   check_failure(1, "the disk is full", {"ls", input_file("views.pt")});

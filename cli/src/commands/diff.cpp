@@ -33,7 +33,7 @@ void print_differences(const pytorch::DiffReport& report, Screen& screen) {
   for (const std::string& name : report.only_in_b) print_line(Style::green, '+', name, "only in B");
   for (const Change& change : report.changed) print_line(Style::yellow, '~', change.name, change_text(change));
   for (const auto& [name, reason] : report.not_compared) {
-    print_line(Style::cyan, '?', name, "not compared: " + printable(reason.message().substr(0, 200)));
+    print_line(Style::cyan, '?', name, "not compared: " + reason_text(reason));
   }
   if (report.is_same()) return;
   screen.print("\n{}\n", screen.styled(Style::bold, fmt::format("{} changed, {} only in A, {} only in B, {} the same",

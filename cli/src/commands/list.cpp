@@ -39,7 +39,7 @@ std::string remark_on(const Listed& listed, std::size_t i) {
   if (listed.tied_to[i] != i) add("tied to " + listed[listed.tied_to[i]].name);
   if (const std::optional<Error> reason = tensor.why_unreadable(); reason && !tensor.is_meta()) {
     add(reason->code() == ErrorCode::over_limit ? "too large to make dense under these limits"
-                                                : "unreadable: " + reason->message().substr(0, 200));
+                                                : "unreadable: " + reason_text(*reason));
   }
   return printable(remark.substr(0, 400));
 }

@@ -44,7 +44,7 @@ void print_stats_table(const pytorch::StateDict& tensors, const std::vector<Tens
     const pytorch::Tensor& tensor = (entry++)->tensor;
     std::vector<std::string> cells{printable(stats.name), printable(tensor.dtype_name())};
     if (stats.unreadable) {
-      table.add(std::move(cells), "not read: " + printable(stats.unreadable->message().substr(0, 200)));
+      table.add(std::move(cells), "not read: " + reason_text(*stats.unreadable));
       continue;
     }
     const pytorch::Distribution finite = stats.finite.value_or(pytorch::Distribution());

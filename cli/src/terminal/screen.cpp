@@ -12,7 +12,12 @@ constexpr std::size_t most_pending_bytes = 64U << 10U;
 constexpr std::size_t most_notes = 200;
 
 /// The library advises an option as "--flag (Cpp::name)", for both its users. Here the flag is enough.
+/// Advice that only a program can follow is cut.
 std::string without_cpp_names(std::string text) {
+  for (const std::string_view advice :
+       {"; register it with Registry::add_extension", ", as load_file does", "; read its mask() and unmasked() data"}) {
+    if (const std::size_t start = text.find(advice); start != std::string::npos) text.erase(start, advice.size());
+  }
   constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_:";
   for (std::size_t open = text.find(" (", text.find("--")); open != std::string::npos;
        open = text.find(" (", open + 1)) {
@@ -64,6 +69,8 @@ void Screen::finish() {
   for (const std::string& text : std::exchange(notes_, {})) note(text);
   if (notes_left_out_ > 0) note("and " + count_text(std::exchange(notes_left_out_, 0), "more note"));
 }
+
+std::string reason_text(const Error& reason) { return printable(without_cpp_names(reason.message().substr(0, 200))); }
 
 std::string size_text(std::uint64_t bytes) {
   if (bytes < 1024) return fmt::format("{} B", bytes);

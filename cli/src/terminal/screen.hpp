@@ -55,6 +55,8 @@ class Screen {
   Tally output_{"output", Limits::none};
 };
 
+/// An error as a remark beside a name: short, and safe for a terminal.
+[[nodiscard]] std::string reason_text(const Error& reason);
 /// "812 B", "1.5 MiB".
 [[nodiscard]] std::string size_text(std::uint64_t bytes);
 /// "50,000".
