@@ -1,11 +1,11 @@
 // NumPy's .npy and .npz.
 
-#include <brine/internal/endian.hpp>
 #include <brine/internal/fail.hpp>
 #include <brine/internal/utf8.hpp>
 #include <brine/internal/zip_writer.hpp>
+#include <brine/npy.hpp>
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "state_dict/name_list.hpp"
 #include "write/formats.hpp"
@@ -13,37 +13,20 @@
 namespace brine::detail {
 namespace {
 
-std::optional<char> numpy_letter(DType dtype) {
+bool is_numpy_dtype(DType dtype) {
   switch (kind_of(dtype)) {
-    case DTypeKind::boolean: return 'b';
-    case DTypeKind::signed_integer: return 'i';
-    case DTypeKind::unsigned_integer: return 'u';
-    case DTypeKind::floating:
-      return item_size(dtype) > 1 && dtype != DType::bfloat16 ? std::optional('f') : std::nullopt;
-    case DTypeKind::complex: return item_size(dtype) >= 8 ? std::optional('c') : std::nullopt;
-    default: return std::nullopt;
+    case DTypeKind::floating: return item_size(dtype) > 1 && dtype != DType::bfloat16;
+    case DTypeKind::complex: return dtype == DType::complex64 || dtype == DType::complex128;
+    case DTypeKind::quantized:
+    case DTypeKind::opaque: return false;
+    default: return true;
   }
 }
 
-/// Of version 1.0, and padded so that the data starts at a multiple of 64 bytes.
-std::string npy_header(const Payload& payload) {
-  constexpr std::size_t alignment = 64;
-  constexpr std::size_t most_dimensions = 64;
-  constexpr std::string_view start("\x93NUMPY\x01\0\0\0", 10);  // it ends with the length of the rest
-  const std::optional<char> letter = numpy_letter(payload.dtype);
-  if (!letter) fail_for_dtype("NumPy", payload);
-  const std::span<const std::int64_t> shape = payload.tensor.shape();
-  if (shape.size() > most_dimensions) {
-    fail_to_save({ErrorCode::unsupported, "NumPy cannot hold so many dimensions"}, payload.name);
-  }
-  const std::size_t width = item_size(payload.dtype);
-  std::string header =
-      fmt::format("{}{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}", start, width == 1 ? '|' : '<',
-                  *letter, width, fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
-  header.resize((header.size() / alignment + 1) * alignment, ' ');
-  header.back() = '\n';
-  store_little(&header[start.size() - 2], static_cast<std::uint16_t>(header.size() - start.size()));
-  return header;
+std::string array_header(const Payload& payload) {
+  if (!is_numpy_dtype(payload.dtype)) fail_for_dtype("NumPy", payload);
+  return located([&] { return Location{.tensor = std::string(payload.name)}; },
+                 [&] { return numpy::npy_header(payload.dtype, payload.tensor.shape()); });
 }
 
 void check_member_name(const std::string& name) {
@@ -57,12 +40,12 @@ std::vector<Payload> array_payloads(const pytorch::StateDict& tensors, Saving& s
   std::vector<Payload> payloads;
   for (const pytorch::NamedTensor& entry : tensors) payloads.push_back(saving.dense_payload(entry));
   saving.transfer().expect(payloads);
-  for (const Payload& payload : payloads) saving.budget().output().spend(npy_header(payload).size());
+  for (const Payload& payload : payloads) saving.budget().output().spend(array_header(payload).size());
   return payloads;
 }
 
 void write_array(const Payload& payload, Saving& saving, const Writer& output) {
-  output(bytes_of(npy_header(payload)));
+  output(bytes_of(array_header(payload)));
   saving.transfer().write(payload, output);
 }
 
@@ -85,7 +68,7 @@ WriteFile plan_npz(const pytorch::StateDict& tensors, Saving& saving) {
   return [payloads = array_payloads(tensors, saving), &saving](const Writer& output) {
     ZipWriter zip(output);
     for (const Payload& payload : payloads) {
-      zip.add(fmt::format("{}.npy", payload.name), npy_header(payload).size() + payload.size(),
+      zip.add(fmt::format("{}.npy", payload.name), array_header(payload).size() + payload.size(),
               [&](const Writer& member) { write_array(payload, saving, member); });
     }
     zip.finish();

@@ -5,6 +5,7 @@
 #include <brine/internal/strided.hpp>
 #include <brine/pytorch/classes.hpp>
 
+#include "tensor/access.hpp"
 #include "tensor/calls.hpp"
 #include "tensor/factories.hpp"
 #include "tensor/storage_classes.hpp"
