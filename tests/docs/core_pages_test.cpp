@@ -51,11 +51,11 @@ TEST_CASE("the example of a known type") {
   brine::Registry classes;
   classes.add_type({
       .spellings = {{"geo", "Point"}},
-      .read = [](brine::Object point) { return brine::Reading{brine::Role::number, point.attr("y")}; },
+      .read = [](brine::Object point) { return brine::reading_of(point.state().value()); },
   });
 
   const brine::Document document = brine::load_file(path, {.classes = &classes});
-  const double y = document.root()["point"].as<double>();
+  const double y = document.root()["point"]["y"].as<double>();  // a Point now reads as the dict of its state
 
   CHECK(y == -2.0);
 }
