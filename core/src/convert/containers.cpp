@@ -37,18 +37,18 @@ Unpack unpack_numpy(const numpy::Array& array, Conversion& conversion) {
 }  // namespace
 
 Elements::Elements(Value value, bool wants_numbers, Conversion& conversion) : value_(value.resolved()) {
-  const std::optional<python::Type> type = wants_numbers ? python::type_of(value_) : std::nullopt;
+  const auto has_numbers_of = [&](python::Type type) { return wants_numbers && python::type_of(value_) == type; };
   if (reading_as(value_, Role::array)) {
     const numpy::Array array = read_numpy_array(elements_of(value_), conversion.limits(), conversion.work());
     if (array.shape().size() == 1 && wants_numbers) unpack_ = unpack_numpy(array, conversion);
     const bool holds_values = array.shape().size() == 1 && array.dtype().kind() == numpy::Kind::object && !array.mask();
     if (!unpack_) items_ = holds_values ? array.objects() : value_.as<Items>();
     size_ = unpack_ ? array.element_count() : items_.size();
-  } else if (type == python::Type::array) {
+  } else if (has_numbers_of(python::Type::array)) {
     const auto array = Converter<python::Array>::from(value_, conversion);
     size_ = array.size();
     unpack_ = [array, scratch = std::make_shared<Builder>()](std::size_t index) { return array.at(index, *scratch); };
-  } else if (type == python::Type::range) {
+  } else if (has_numbers_of(python::Type::range)) {
     const auto range = Converter<python::Range>::from(value_, conversion);
     size_ = range.size();
     unpack_ = [range](std::size_t index) {

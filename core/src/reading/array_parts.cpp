@@ -102,17 +102,19 @@ std::optional<Value> array_field(Value array, std::string_view name, Budget& bud
 }
 
 std::optional<Value> array_list(Value array) {
-  const Value list = kept(array, Annex::Purpose::array_list, 0, [&](Builder& builder) -> Value {
+  const auto build = [&](Builder& builder) -> std::optional<Reading> {
     const auto view = Conversion(builder).read<numpy::Array>(array);
-    if (view.shape().empty()) return {};
+    if (view.shape().empty()) return std::nullopt;
     const numpy::Shape rest(view.shape().begin() + 1, view.shape().end());
     const List rows = builder.list();
     for (std::size_t row = 0; std::cmp_less(row, view.shape().front()); ++row) {
       builder.append(rows, block_value(view, row * element_count(rest), rest, Floats::widened, builder));
     }
-    return rows;
-  });
-  return list.is_none() ? std::nullopt : std::optional(list);
+    return Reading{Role::sequence, rows};
+  };
+  const std::optional<Reading> list = Annex::keep(array, Annex::Purpose::array_list, build);
+  if (!list) return std::nullopt;
+  return list->content;
 }
 
 Value only_element(Value array) {
