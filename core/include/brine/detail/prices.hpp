@@ -45,13 +45,6 @@ inline constexpr std::uint64_t output_file = 4 * exception;
 inline constexpr std::uint64_t printed_element = 8 * node;
 /// Decoding one byte of compressed data that lies inside other compressed data, such as a run of empty streams.
 inline constexpr std::uint64_t inner_compressed_byte = 64;
-
-// Memory.
-
-/// An entry of a hash table with its slack, and what a walk keeps beside it.
-inline constexpr std::uint64_t table_entry = 48;
-/// The tensor and the storage that stand for a NumPy array, besides its shape.
-inline constexpr std::uint64_t array_tensor = 512;
 /// Locking a document's annex, and looking for a reading there or starting to build it.
 inline constexpr std::uint64_t built_reading = 8 * node;
 /// Copying an entry into a reading's dict; finding the offset in a zone's table, or the text of a period.
