@@ -141,7 +141,9 @@ class Importer {
 
 /// The content of a reading may lie in the annex or, if it is empty, in no document at all.
 bool belongs_to(const Memory& memory, Cell part) {
-  if (memory.owns(part.address()) || (part.is_any<Tag::list, Tag::dict>() && items_of(part).empty())) return true;
+  const ObjectExtra& nothing = extra_of(ObjectNode{});
+  if (memory.owns(part.address()) || part.address() == &nothing.items || part.address() == &nothing.entries)
+    return true;
   const std::scoped_lock lock(memory.home.annex_mutex);
   return memory.home.annex_memory != nullptr && memory.home.annex_memory->owns(part.address());
 }

@@ -162,11 +162,10 @@ List items_as_list(Object object) noexcept { return Access::handle<List>(Access:
 Dict entries_as_dict(Object object) noexcept { return Access::handle<Dict>(Access::node(object.entries())); }
 
 std::optional<Dict> attributes_as_dict(Object object) {
-  static constexpr TableNode no_attributes{};
   const Value last = object.state().value_or(Value());
   if (!is_attribute_state(last)) return std::nullopt;
   if (const std::optional<Value> only = single_attribute_dict(last); only && Value(object).earlier_states().empty()) {
-    return only->get_if<Dict>().value_or(Access::handle<Dict>(&no_attributes));
+    return only->get_if<Dict>().value_or(Access::handle<Dict>(&extra_of(ObjectNode{}).entries));
   }
   if (!object.type()) return std::nullopt;
   const auto merge = [object](Builder& builder) {
