@@ -35,6 +35,7 @@ void Fitted::add(Token token, std::string_view text) {
   if (token == Token::open) open_.push_back(released_ + held_.size());
   held_.push_back({token, std::string(text), position_, 0});
   position_ += columns_of(text) + (has_comma(token) ? spaced_comma.size() : 0);
+  if (text.find('\n') != text.npos) position_ += std::min<std::size_t>(width_, UINT16_MAX);  // it fits on no line
   if (token == Token::close) {
     if (open_.back() >= released_) held_[open_.back() - released_].end = position_;
     open_.pop_back();
@@ -87,14 +88,24 @@ void Fitted::write_broken(Token token, std::string_view text) {
   }
 }
 
+/// The lines of a tensor or a table all start in the same column.
 void Fitted::write(std::string_view text) {
+  for (std::size_t end = text.find('\n'); end != text.npos; end = text.find('\n')) {
+    output_ << text.substr(0, end);
+    start_line();
+    text.remove_prefix(end + 1);
+  }
   output_ << text;
   column_ += columns_of(text);
 }
 
 void Fitted::new_line() {
-  constexpr std::string_view spaces = "                                                                ";
   column_ = indent_ * broken_depth_;
+  start_line();
+}
+
+void Fitted::start_line() {
+  constexpr std::string_view spaces = "                                                                ";
   output_ << "\n";
   for (std::size_t left = column_; left > 0; left -= std::min(left, spaces.size())) output_ << spaces.substr(0, left);
 }

@@ -77,6 +77,7 @@ class Fitted final : public Lines {
   void write_broken(Token token, std::string_view text);
   void write(std::string_view text);
   void new_line();
+  void start_line();
 
   Output& output_;
   std::size_t width_;

@@ -150,3 +150,11 @@ TEST_CASE("paths index into arrays, under the caller's limits") {
   CHECK(matrix.as<std::vector<std::vector<float>>>()[1][0] == 0.3F);
   CHECK_ERROR(over_limit, "work", at_path(matrix, "[0][0]", {.work = 10}));
 }
+
+TEST_CASE("the lines of a row's text stay under one another") {
+  Registry classes;
+  classes.add_type(
+      {.spellings = {{"m", "Grid"}}, .repr = [](Value, Conversion&, bool) { return std::string("ab\ncd"); }});
+  const Document document = test::loaded("}Vg\ncm\nGrid\n)Rs.", {.classes = &classes});
+  CHECK(pretty(document.root()) == "{\n  'g': ab\n       cd\n}");
+}
