@@ -58,15 +58,16 @@ void Opening::count_input(std::uint64_t size) {
 Container Opening::read(const Input& input) {
   Container container = read_up_to_rest(input);
   const Source rest = container.rest.size() != 0 ? container.rest : input.file.rest;
-  if (is_thorough_) {
-    for (const Source& unread : {container.rest, input.file.rest}) examine_rest(container, unread);
-  } else if (std::optional<std::string> note = note_on_unread(container.rest)) {
-    container.notes.push_back(std::move(*note));
-  }
   // The loader of an archive tells what unwrapping a member left out.
   if (!input.is_member) {
     for (const std::string& note : is_thorough_ ? input.file.notes : notes_on(input.file))
       container.notes.push_back(note);
+  }
+  // The note on `rest` comes last, so that a caller who goes on to read it can drop that one.
+  if (is_thorough_) {
+    for (const Source& unread : {container.rest, input.file.rest}) examine_rest(container, unread);
+  } else if (std::optional<std::string> note = note_on_unread(container.rest)) {
+    container.notes.push_back(std::move(*note));
   }
   container.rest = rest;
   return container;
