@@ -151,7 +151,7 @@ TEST_CASE_METHOD(Shell, "convert selects, converts, and is silent unless there i
 
   CHECK(output({"convert", input_file("training.pth"), utf8(folder / "out.pt")}).empty());
   CHECK(has(err, "--all"));
-  CHECK(has(err, "brine: left out, and written as None: 'datetime.date'\n"));
+  CHECK(has(err, "brine: written as a str: 'datetime.date'\n"));
 
   CHECK(brine({"convert", input_file("config.pkl"), utf8(folder / "out.pkl"), "--protocol", "3"}) == 0);
   CHECK(read_file(folder / "out.pkl").starts_with("\x80\x03"));

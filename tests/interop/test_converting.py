@@ -58,7 +58,7 @@ def test_dynamically_quantized_recurrent_model(convert, layer, tmp_path):
     state = torch.load(convert(saved(model, tmp_path), ".pt"), weights_only=False)
     assert state._metadata == model.state_dict()._metadata
     fresh.load_state_dict(state)
-    steps = torch.randn(2, 4)
+    steps = torch.randn(2, 4) if layer is nn.LSTMCell else torch.randn(2, 1, 4)
     assert_equal(fresh(steps), model(steps))
 
 

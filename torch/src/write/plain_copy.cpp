@@ -65,12 +65,13 @@ class PlainCopier {
     }
   }
 
-  /// Looks through mere wrappers, and arrays of objects with no dimensions, which is how `numpy.save` holds a dict.
+  /// Looks through known wrappers, and arrays of objects with no dimensions, which is how `numpy.save` holds a dict.
   Value unwrapped(Value value) {
     while (value.kind() == Kind::object && !copies_.contains(value.identity())) {
       const Reading reading = reading_of(value);
       std::optional<Value> inner;
-      if (reading.role == Role::opaque && !reading.is_partial && !reading.content.is(value)) inner = reading.content;
+      const bool is_certain = !reading.is_guess && !reading.is_partial;
+      if (reading.role == Role::opaque && is_certain && !reading.content.is(value)) inner = reading.content;
       if (const std::optional<Items> elements = objects_in_array(value); elements && elements->size() == 1) {
         if (read_numpy_array(value, budget_.limits(), budget_.work()).shape().empty()) inner = (*elements)[0];
       }
