@@ -1,6 +1,6 @@
 """Runs every command, and the typed conversions, on every hostile file, with a stack of 256 KiB.
 
-Each run must succeed or be refused with one message. With --measure, it must also keep the promise of its preset for
+Each run must succeed or be refused with a message. With --measure, it must also keep the promise of its preset for
 CPU time and memory. Needs Python 3.10 and its standard library, on Linux.
 """
 
@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import folders  # noqa: F401 (it registers its files)
+import known_types  # noqa: F401 (likewise)
 from confined import MIB, Outcome, run_confined
 from files import MILLION, Content, Folder, HostileFile, hostile_files
 
@@ -27,11 +28,15 @@ COMMANDS = [
     "show",
     "show --full",
     "json",
+    "json --data",
     "graph",
     "dis",
     "check",
+    "stats",
+    "diff FILE",
     "convert out.safetensors",
     "convert out.pt",
+    "convert out.npz",
     "convert out.pkl",
     "convert out.pkl --protocol 0",
     TYPED,
@@ -56,12 +61,15 @@ class Run(Outcome):
 
 
 def run(command: str, file: Path, options: argparse.Namespace) -> Run:
-    word, *rest = command.split()
+    word, *rest = (file if word == "FILE" else word for word in command.split())
     arguments = [options.typed, file] if command == TYPED else [options.brine, word, file, *rest]
     arguments += ["--limits", options.limits]
     if not options.measure:
         arguments += [part for name, limit in LOW_LIMITS.items() for part in ("--limit", f"{name}={limit}")]
-    return Run(**vars(run_confined(options.build, arguments)), command=command)
+    done = Run(**vars(run_confined(options.build, arguments)), command=command)
+    if word == "diff" and done.status == 2:  # its status for trouble
+        done.status = 1
+    return done
 
 
 def failures(file: HostileFile, runs: list[Run], options: argparse.Namespace) -> Iterator[str]:
@@ -71,8 +79,8 @@ def failures(file: HostileFile, runs: list[Run], options: argparse.Namespace) ->
     for done in runs:
         if done.status not in (0, 1):
             yield f"{done.command}: exit status {done.status}: {done.message[:300]}"
-        elif done.status == 1 and not re.fullmatch(r"brine: .*\n", done.message):
-            yield f"{done.command}: not one message: {done.message[:300]}"
+        elif done.status == 1 and not re.fullmatch(r"(brine: .*\n)+", done.message):
+            yield f"{done.command}: not only messages: {done.message[:300]}"
         elif done.outcome() == "refused" and not file.fault and not NOT_APPLICABLE.search(done.message):
             yield f"{done.command}: refused, and not for a limit: {done.message[:300]}"
         if options.measure and (done.seconds > seconds or done.memory > memory):
