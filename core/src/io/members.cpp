@@ -43,7 +43,7 @@ struct Candidate {
 
 class MemberLoader {
  public:
-  MemberLoader(const LoadOptions& options, Budget& budget, const ReadMember& read_member) noexcept
+  MemberLoader(const LoadOptions& options, Budget& budget, const ReadMember& read_member)
       : options_(options), budget_(budget), read_member_(read_member) {}
 
   LoadedFile load(const Folder& folder, std::span<const std::string> names, std::span<const Error> faults) && {

@@ -1,11 +1,14 @@
 // NumPy's arrays, scalars and dtypes, also as dill, JAX and ml_dtypes spell them.
 
 #include "numpy/forms.hpp"
+#include "python/datetime.hpp"
 #include "types/types.hpp"
 
 #include <brine/internal/stand_ins.hpp>
 #include <brine/numpy.hpp>
 
+#include <algorithm>
+#include <array>
 #include <complex>
 
 namespace brine::types {
@@ -48,12 +51,43 @@ std::optional<Reading> read_scalar(Object object) {
   }
 }
 
+/// Months and years have no fixed length, and a reading holds nothing finer than nanoseconds.
+std::optional<Reading> build_numpy_time(const numpy::Scalar& scalar, Builder& builder) {
+  struct Unit {
+    std::string_view name;
+    std::int64_t nanoseconds;
+  };
+  constexpr std::int64_t second = 1'000'000'000;
+  constexpr std::array units{
+      Unit{"W", 604'800 * second}, Unit{"D", 86'400 * second}, Unit{"h", 3600 * second}, Unit{"m", 60 * second},
+      Unit{"s", second},           Unit{"ms", 1'000'000},      Unit{"us", 1000},         Unit{"ns", 1}};
+  const numpy::TimeUnit saved = scalar.dtype().time_unit();
+  const auto* const unit = std::ranges::find(units, saved.name, &Unit::name);
+  std::int64_t count = 0;
+  if (unit == units.end() || __builtin_mul_overflow(scalar.as<std::int64_t>(), saved.multiple, &count)) {
+    return std::nullopt;
+  }
+  const python::Microseconds nanoseconds = python::Microseconds{count} * unit->nanoseconds;
+  const auto rest = static_cast<std::int32_t>((nanoseconds % 1000 + 1000) % 1000);
+  const python::Microseconds whole = (nanoseconds - rest) / 1000;
+  Reading reading{.role = Role::time, .nanoseconds = rest};
+  if (scalar.dtype().kind() == numpy::Kind::timedelta) {
+    reading.content = builder.make(python::timedelta_of(whole));
+  } else {
+    const python::DateTime moment = python::datetime_since_1970(whole);
+    reading.content = saved.name == "D" || saved.name == "W" ? builder.make(moment.date) : builder.make(moment);
+  }
+  return reading;
+}
+
 std::optional<Reading> build_scalar(Object object, Builder& builder) {
-  if (!has_simple_dtype(object, "ucSU")) return std::nullopt;
+  if (!has_simple_dtype(object, "ucSUMm")) return std::nullopt;
   const auto scalar = Conversion(builder).read<numpy::Scalar>(object);
   switch (scalar.dtype().kind()) {
     case numpy::Kind::unsigned_integer: return Reading{Role::number, builder.make(scalar.as<std::uint64_t>())};
     case numpy::Kind::complex: return Reading{Role::number, builder.make(scalar.as<std::complex<double>>())};
+    case numpy::Kind::datetime:
+    case numpy::Kind::timedelta: return build_numpy_time(scalar, builder);
     case numpy::Kind::bytes: return Reading{Role::bytes, builder.bytes(scalar.bytes())};
     default:
       builder.spend(scalar.dtype().item_size());

@@ -123,6 +123,17 @@ TEST_CASE("records fill structs, and masked elements are nothing") {
   CHECK((partly.at(0).name == "Ada" && !partly[0].age && partly.at(1).age == 7));
 }
 
+TEST_CASE("NumPy's times serve as those of the standard library") {
+  using std::chrono::nanoseconds;
+  const Document document = array_kind("records.pkl");
+  const auto lengths = document.root()["lengths"].as<std::vector<std::optional<nanoseconds>>>();
+  CHECK((lengths.at(0) == nanoseconds(-25) && !lengths.at(1)));
+  const Value times = document.root()["times"];
+  CHECK(repr(reading_of(times[0]).content) == "datetime.date(2024, 2, 29)");
+  CHECK(repr(reading_of(times[1]).content) == "datetime.datetime(1969, 12, 31, 23, 59)");
+  CHECK(reading_of(times[2]).role == Role::opaque);
+}
+
 TEST_CASE("every sparse format gives the elements that SciPy does") {
   const Document document = array_kind(GENERATE(as<std::string>(), "sparse.pkl", "sparse-py2.pkl"));
   for (const auto [name, parts] : document.root().as<Entries>()) {
