@@ -33,7 +33,7 @@ TEST_CASE("convert finds the only table, and says what it changed or left out") 
 
 TEST_CASE("convert says why it has no table to write") {
   Shell shell;
-  shell.check_failure(1, "choose one with --under: shop, zones", {"convert", table_samples(), "-", "--to", "csv"});
+  shell.check_failure(2, "choose one with --under: shop, zones", {"convert", table_samples(), "-", "--to", "csv"});
   shell.check_failure(1, "holds no table", {"convert", utf8(fixture("files/value.pkl")), "-", "--to", "csv"});
   shell.check_failure(1, "Arrow IPC stream", {"convert", table_samples(), "-", "--to", "csv", "--under", "polars"});
   shell.check_failure(1, "did you mean 'price'", {"convert", table_samples(), "-", "--to", "csv", "--under", "shop", "--columns", "item,prise"});

@@ -24,8 +24,9 @@ const Document& document_in(const Part& part) { return part.checkpoint ? part.ch
 
 /// Spares a search through the files that cannot hold a table, and the unpacking of those that hold only arrays.
 bool may_hold_tables(const Part& part) {
-  if (part.format == Format::npy || part.format == Format::npz || part.format == Format::safetensors) return false;
-  return std::ranges::any_of(document_in(part).globals(), [](Global global) {
+  if (part.format == Format::npy || part.format == Format::npz) return false;
+  const std::span<const Global> globals = part.checkpoint ? part.checkpoint->globals() : part.pickle->globals();
+  return std::ranges::any_of(globals, [](Global global) {
     const std::string_view package = global.module().substr(0, global.module().find('.'));
     return package == "pandas" || package == "pyarrow" || package == "polars" || package == "numpy";
   });

@@ -38,9 +38,14 @@ SavedBlock saved_block(Value block) {
 
 /// The experimental manager of pandas 1.3 to 2.2 has one array for each column, and its axes the other way round.
 Manager read_array_manager(const Instance& manager, const Context& context) {
-  const Items axes = items_of(manager.get({"_axes"}), "axes");
+  // The state is the pair (arrays, axes), and in pandas 1.3 the slots of these names.
+  const auto part = [&](std::string_view name, std::size_t index) {
+    const std::optional<Value> slot = manager.find({name});
+    return slot ? *slot : items_of(manager.state().value_or(Value()), "a manager's parts")[index];
+  };
+  const Items axes = items_of(part("_axes", 1), "axes");
   Manager result{axes[0], axes.size() > 1 ? std::optional(axes[1]) : std::nullopt, {}};
-  for (const Value array : items_of(manager.get({"arrays"}), "arrays")) {
+  for (const Value array : items_of(part("arrays", 0), "arrays")) {
     context.hold(sizeof(SavedBlock));
     result.blocks.push_back({array, std::ssize(result.blocks)});
   }
