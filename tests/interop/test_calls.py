@@ -178,10 +178,11 @@ def calls_in(data):
 
 
 def literals_in(data):
-    """The strs and numbers among the opcodes' arguments, but for those that only spell a built-in type."""
+    """The strs and numbers among the opcodes' arguments, less those that name a call which the graph resolves."""
     kinds = ("UNICODE", "INT", "LONG1", "FLOAT")
     found = {argument for opcode, argument, _ in pickletools.genops(data) if any(kind in opcode.name for kind in kinds)}
-    return set(map(comparable, found)) - {"builtins", "complex", "collections", "OrderedDict"}
+    spellings = {"builtins", "complex", "collections", "OrderedDict", "copyreg", "_reconstructor"}
+    return set(map(comparable, found)) - spellings
 
 
 def literals_shown(node):
