@@ -62,6 +62,9 @@ func (d *decoder) convert(c cell, target reflect.Value) error {
 		defer d.ascend()
 		return d.intoContainer(c, target)
 	}
+	if c.kind == KindObject && isNamed(target.Type()) && Role(d.number(c, slotRole)) == RoleRecord {
+		return d.expected(target.Type(), c) // an exception gives a string its message, but is no member of an enum
+	}
 	return d.intoScalar(d.narrow(d.scalar(c)), target)
 }
 

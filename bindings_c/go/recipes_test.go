@@ -30,11 +30,14 @@ func Example_celeryResult() {
 			DateDone time.Time
 		}
 		check(brine.UnmarshalWith(entry, &meta, &brine.LoadOptions{Strict: true, Data: true}))
+		if failure, ok := meta.Result.(*brine.Object); ok {
+			meta.Result = fmt.Sprint(failure.Class, failure.Args)
+		}
 		fmt.Println(meta.Status, meta.Result, meta.DateDone.Location())
 	}
 	// Output:
 	// SUCCESS map[packed:3] UTC
-	// FAILURE map[args:[sold out] message:sold out] UTC
+	// FAILURE builtins.ValueError [sold out] UTC
 }
 
 func Example_graphiteBatches() {

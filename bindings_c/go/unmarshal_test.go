@@ -58,6 +58,7 @@ func TestScalarsAreExact(t *testing.T) {
 	equal(t, must(decode[complex64]("F1.5\n.")), 1.5)
 	equal(t, must(decode[*big.Int]("I7\n.")), big.NewInt(7))
 	equal(t, must(decode[*int]("N.")), nil)
+	equal(t, must(decode[int]("cm\nLevel\n(I5\ntR.")), 5) // a member of an IntEnum
 	equal(t, must(decode[netip.Addr]("V10.0.0.1\n.")), netip.AddrFrom4([4]byte{10, 0, 0, 1}))
 	for _, err := range []error{
 		second(decode[int8]("I128\n.")), second(decode[uint]("I-1\n.")), second(decode[float32]("F1e39\n.")),
@@ -70,7 +71,6 @@ func TestScalarsAreExact(t *testing.T) {
 		second(decode[int]("F1\n.")), second(decode[int]("N.")), second(decode[bool]("I2\n.")),
 		second(decode[string]("C\x01a.")), second(decode[[2]int]("(I1\nt.")), second(decode[[]string]("Vab\n.")),
 		second(decode[map[any]int]("((I1\ntI2\nd.")), second(decode[io.Reader]("I1\n.")),
-		second(decode[int]("cmoney\nEuros\n(I5\ntR.")),
 	} {
 		fails(t, err, brine.ErrWrongType)
 	}

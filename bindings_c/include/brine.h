@@ -926,6 +926,10 @@ typedef struct brine_array_info {
 /// [Free `array`, which borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_as_array(brine_value value, const brine_limits* limits, brine_array** array,
                                       brine_error** error);
+/// What a subclass of `ndarray` saved besides the elements, such as a unit: most often one dict of attributes.
+/// [`parts` borrows from the graph. Thread-safe.]
+BRINE_API brine_status brine_array_own_state(brine_value value, size_t first, brine_value* parts, size_t capacity,
+                                             size_t* total, brine_error** error);
 /// [Ends the life of `array` and of what borrows from it. Needs it to itself.]
 BRINE_API void brine_array_free(brine_array* array);
 /// [`info` borrows from `array`. Thread-safe.]

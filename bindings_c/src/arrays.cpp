@@ -79,6 +79,11 @@ brine_status brine_as_array(brine_value value, const brine_limits* limits, brine
   });
 }
 
+brine_status brine_array_own_state(brine_value value, size_t first, brine_value* parts, size_t capacity, size_t* total,
+                                   brine_error** error) {
+  return guard(error, [&] { Page{first, parts, capacity, total}.fill(numpy::own_state(from_c(value))); });
+}
+
 void brine_array_free(brine_array* array) { adopt(array); }
 
 brine_status brine_array_describe(const brine_array* array, brine_array_info* info, size_t info_size,

@@ -4,6 +4,7 @@
 #include "support/fixtures.hpp"
 
 #include <brine/brine.hpp>
+#include <brine/tables.hpp>
 
 #include <boost/describe/class.hpp>
 
@@ -81,20 +82,22 @@ std::vector<std::string> split(const std::string& text, char separator) {
   return parts;
 }
 
-brine::Document load_hex(const std::string& digits) {
+brine::Document load_hex(const std::string& digits, const brine::Registry& classes) {
   std::string pickle;
   for (std::size_t at = 0; at < digits.size(); at += 2) {
     pickle += static_cast<char>(std::stoi(digits.substr(at, 2), nullptr, 16));
   }
-  return brine::load(brine::Buffer::copy(brine::bytes_of(pickle)));
+  return brine::load(brine::Buffer::copy(brine::bytes_of(pickle)), {.classes = &classes});
 }
 
 }  // namespace
 
 TEST_CASE("every shared case has Python's result") {
+  brine::Registry classes;
+  brine::tables::add_classes(classes);
   for (const std::string& line : split(brine::test::read_file(brine::test::fixture("cases.tsv")), '\n')) {
     const std::vector<std::string> parts = split(line, '\t');
-    const brine::Document document = load_hex(parts.at(1));
+    const brine::Document document = load_hex(parts.at(1), classes);
     for (std::size_t i = 2; i < parts.size(); i += 2) {
       std::string got;
       std::string reason;

@@ -14,7 +14,12 @@ impl<'de> Datum<'de> {
             return arrays::open_tensor(&value.as_tensor()?, budget);
         }
         if want == Want::Any && own.role == Role::Array && own.is_partial {
-            return Self::spell(value);
+            let state = value.siblings(unsafe { collect!(brine_array_own_state(value.raw)) }?);
+            let Some(items) = value.reading_as(Role::Sequence)?.filter(|_| !state.is_empty()) else {
+                return Self::spell(value);
+            };
+            let parts = [("$items", Some(Self::Value(items.content))), ("$state", Some(Self::Items(state)))];
+            return Ok(Self::spelled(Vec::new(), parts));
         }
         // NumPy's times have a text of their own, NaT too.
         if info.is_array && (matches!(own.role, Role::Array | Role::Opaque) || matches!(want, Want::Any | Want::Text)) {

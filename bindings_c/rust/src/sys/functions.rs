@@ -116,6 +116,8 @@ functions! {
     brine_item_size(dtype: i32) -> usize;
     brine_as_array(value: brine_value, limits: *const brine_limits, array: *mut *mut brine_array,
         error: *mut *mut brine_error) -> i32;
+    brine_array_own_state(value: brine_value, first: usize, parts: *mut brine_value, capacity: usize, total: *mut usize,
+        error: *mut *mut brine_error) -> i32;
     brine_array_free(array: *mut brine_array);
     brine_array_describe(array: *const brine_array, info: *mut brine_array_info, info_size: usize,
         error: *mut *mut brine_error) -> i32;
