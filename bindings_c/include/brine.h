@@ -573,7 +573,8 @@ BRINE_API brine_status brine_registry_add_extension(brine_registry* registry, br
                                                     int32_t code, brine_error** error);
 
 /// Gives the value that an object stands for: one of its parts, or one that is made from them with `builder`. It runs
-/// when the object is first read, which may be long after the load and on any thread. If it fails, the object is opaque.
+/// when the object is first read, which may be long after the load and on any thread. If it fails, the object is
+/// opaque.
 typedef brine_status (*brine_content_fn)(void* user, brine_value object, brine_builder* builder, brine_value* content,
                                          brine_error** error);
 /// Adds a class to the known types, so that its objects read as their content everywhere; strict mode allows it. The

@@ -65,7 +65,7 @@ std::string text_of(const numpy::Scalar& element) {
 
 brine_dtype c::numpy_dtype_to_c(const numpy::Dtype& dtype) noexcept {
   using enum DType;
-  constexpr std::array shared{boolean, int8,    int16,   int32,   int64,     uint8,     uint16,
+  constexpr std::array shared{boolean, int8,   int16,   int32,   int64,   uint8,     uint16,
                               uint32,  uint64, float16, float32, float64, complex64, complex128};
   const std::optional<DType> own = dtype.numeric();
   return own && std::ranges::find(shared, *own) != shared.end() ? static_cast<brine_dtype>(*own) : BRINE_DTYPE_UNKNOWN;

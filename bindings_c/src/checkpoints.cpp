@@ -172,7 +172,8 @@ brine_status brine_open_folder(brine_sibling_fn open_file, brine_list_fn list, v
     const Folder folder([=](std::string_view file) { return run_open_sibling(open_file, user, file); },
                         list != nullptr ? list_names : Folder::List());
     const LoadSettings settings(options);
-    return name.size == 0 ? pytorch::open(folder, settings.options()) : pytorch::open(folder, from_c(name), settings.options());
+    return name.size == 0 ? pytorch::open(folder, settings.options())
+                          : pytorch::open(folder, from_c(name), settings.options());
   });
 }
 
@@ -221,7 +222,8 @@ brine_status brine_checkpoint_state_dict(const brine_checkpoint* checkpoint, bri
 }
 
 brine_status brine_checkpoint_state_dict_under(const brine_checkpoint* checkpoint, brine_string key,
-                                               brine_listing listing, brine_state_dict** state_dict, brine_error** error) {
+                                               brine_listing listing, brine_state_dict** state_dict,
+                                               brine_error** error) {
   return give(state_dict, error, [&] {
     return unwrap(checkpoint).state_dict_under(from_c(key), enum_from_c(listing, pytorch::Listing::all, "listing"));
   });

@@ -29,10 +29,12 @@ brine_status brine_tensor_to_dlpack(const brine_tensor*, brine_dtype, bool, int3
 
 #ifdef DLPACK_MAJOR_VERSION
 brine_status brine_tensor_to_versioned_dlpack(const brine_tensor* tensor, brine_dtype dtype, bool share,
-                                              int32_t threads, DLManagedTensorVersioned** exported, brine_error** error) {
+                                              int32_t threads, DLManagedTensorVersioned** exported,
+                                              brine_error** error) {
   return guard(error, [&] {
     need(exported, "exported") = nullptr;
-    *exported = pytorch::to_versioned_dlpack(unwrap(tensor), {dtype_from_c(dtype), share, {threads_from_c(threads)}}).release();
+    *exported =
+        pytorch::to_versioned_dlpack(unwrap(tensor), {dtype_from_c(dtype), share, {threads_from_c(threads)}}).release();
   });
 }
 #else

@@ -120,7 +120,8 @@ brine_cell Flattener::leaf(Value value) {
     }
     case Kind::global: {
       const Global global = *value.get_if<Global>();
-      brine_cell cell = group(BRINE_KIND_GLOBAL, {string(BRINE_KIND_STR, global.module()), string(BRINE_KIND_STR, global.name())});
+      brine_cell cell =
+          group(BRINE_KIND_GLOBAL, {string(BRINE_KIND_STR, global.module()), string(BRINE_KIND_STR, global.name())});
       if (has_readings_ && reading_of(value).role == Role::missing) cell.flags = BRINE_CELL_MISSING;
       return cell;
     }
@@ -212,8 +213,7 @@ brine_cell Flattener::record(Value value) {
 brine_status brine_flatten(brine_value value, const brine_flatten_options* options, void* room, size_t capacity,
                            brine_flat* flat, brine_error** error) {
   if (flat != nullptr) *flat = {};
-  return store(flat, error,
-               [&] {
+  return store(flat, error, [&] {
     Flattener flattener(from_c(value), options_from_c(options), room_of(room, capacity), true);
     flattener.run();
     return flattener.finish();

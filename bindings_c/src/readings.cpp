@@ -52,6 +52,7 @@ brine_status brine_registry_add_type(brine_registry* registry, brine_string modu
       call_back("a known type", content, owner.get(), to_c(object), wrap<brine_builder>(builder), &made);
       return reading_of(builder.tuple({from_c(made)})[0]);  // the builder refuses a value that could die too early
     };
-    unwrap(registry).add_type({.spellings = {{std::string(from_c(module)), std::string(from_c(name))}}, .build = build});
+    unwrap(registry).add_type(
+        {.spellings = {{std::string(from_c(module)), std::string(from_c(name))}}, .build = build});
   });
 }

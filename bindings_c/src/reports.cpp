@@ -133,7 +133,9 @@ brine_check_report run_check(const Input& input, const brine_check_options& give
                                                          .threads = threads_from_c(given.threads),
                                                          .progress = progress_to(given.progress, given.user)}));
   const auto file = [&](const pytorch::FileCheck& check) { return &keeper.keep(check_to_c(check, keeper)); };
-  const auto skipped = [](const pytorch::SkippedFile& each) { return brine_string_pair{to_c(each.file), to_c(each.reason)}; };
+  const auto skipped = [](const pytorch::SkippedFile& each) {
+    return brine_string_pair{to_c(each.file), to_c(each.reason)};
+  };
   return {.is_ok = found.ok(),
           .files = keeper.array(found.files, file),
           .count = found.files.size(),
@@ -150,9 +152,10 @@ brine_status brine_stats(const brine_checkpoint* checkpoint, const brine_stats_o
     const pytorch::Checkpoint& opened = unwrap(checkpoint);
     const auto listing = enum_from_c(given.selection.listing, pytorch::Listing::all, "listing");
     pytorch::Selected selected = pytorch::select(opened.state_dict(listing), selection_from_c(given.selection));
-    const auto& found = keeper.keep(pytorch::stats(
-        selected.tensors, opened.limits(),
-        {.threads = threads_from_c(given.threads), .bins = given.bins, .progress = progress_to(given.progress, given.user)}));
+    const auto& found = keeper.keep(pytorch::stats(selected.tensors, opened.limits(),
+                                                   {.threads = threads_from_c(given.threads),
+                                                    .bins = given.bins,
+                                                    .progress = progress_to(given.progress, given.user)}));
     const auto tensor = [&](const pytorch::TensorStats& stats) { return &keeper.keep(stats_to_c(stats, keeper)); };
     return brine_stats_report{.tensors = keeper.array(found, tensor),
                               .count = found.size(),
@@ -161,7 +164,9 @@ brine_status brine_stats(const brine_checkpoint* checkpoint, const brine_stats_o
   });
 }
 
-void brine_stats_report_free(brine_stats_report* report) { delete static_cast<OwnedReport<brine_stats_report>*>(report); }
+void brine_stats_report_free(brine_stats_report* report) {
+  delete static_cast<OwnedReport<brine_stats_report>*>(report);
+}
 
 brine_status brine_diff(const brine_checkpoint* a, const brine_checkpoint* b, const brine_diff_options* options,
                         brine_diff_report** report, brine_error** error) {
@@ -195,12 +200,16 @@ void brine_diff_report_free(brine_diff_report* report) { delete static_cast<Owne
 
 brine_status brine_check(const char* path, const brine_check_options* options, brine_check_report** report,
                          brine_error** error) {
-  return give_report(report, error, [&](Keeper& keeper) { return run_check(path_from_c(path), options_from_c(options), keeper); });
+  return give_report(report, error,
+                     [&](Keeper& keeper) { return run_check(path_from_c(path), options_from_c(options), keeper); });
 }
 
 brine_status brine_check_source(const brine_source* source, const brine_check_options* options,
                                 brine_check_report** report, brine_error** error) {
-  return give_report(report, error, [&](Keeper& keeper) { return run_check(unwrap(source), options_from_c(options), keeper); });
+  return give_report(report, error,
+                     [&](Keeper& keeper) { return run_check(unwrap(source), options_from_c(options), keeper); });
 }
 
-void brine_check_report_free(brine_check_report* report) { delete static_cast<OwnedReport<brine_check_report>*>(report); }
+void brine_check_report_free(brine_check_report* report) {
+  delete static_cast<OwnedReport<brine_check_report>*>(report);
+}

@@ -30,7 +30,8 @@ brine_status brine_table_read(brine_value value, const brine_table_options* opti
     tables::ReadOptions how{.limits = from_c(given.limits)};
     if (given.column_count != 0) {
       std::vector<std::string>& names = how.columns.emplace();
-      for (const brine_string name : span_of(given.columns, given.column_count, "columns")) names.emplace_back(from_c(name));
+      for (const brine_string name : span_of(given.columns, given.column_count, "columns"))
+        names.emplace_back(from_c(name));
     }
     const tables::Table read(from_c(value), how);
     HeldTable held{read, read.notes()};
@@ -42,11 +43,13 @@ brine_status brine_table_read(brine_value value, const brine_table_options* opti
 
 void brine_table_free(brine_table* table) { adopt(table); }
 
-brine_status brine_table_describe(const brine_table* table, brine_table_info* info, size_t info_size, brine_error** error) {
+brine_status brine_table_describe(const brine_table* table, brine_table_info* info, size_t info_size,
+                                  brine_error** error) {
   return guard(error, [&] {
     const HeldTable& held = unwrap(table);
-    store_info(brine_table_info{held.table.row_count(), held.names.data(), held.names.size(), held.notes.data(), held.notes.size()},
-              info, info_size);
+    store_info(brine_table_info{held.table.row_count(), held.names.data(), held.names.size(), held.notes.data(),
+                                held.notes.size()},
+               info, info_size);
   });
 }
 
@@ -54,6 +57,7 @@ brine_status brine_table_export_stream(const brine_table* table, ArrowArrayStrea
   return guard(error, [&] { unwrap(table).table.export_stream(stream); });
 }
 
-brine_status brine_table_export_array(const brine_table* table, ArrowSchema* schema, ArrowArray* array, brine_error** error) {
+brine_status brine_table_export_array(const brine_table* table, ArrowSchema* schema, ArrowArray* array,
+                                      brine_error** error) {
   return guard(error, [&] { unwrap(table).table.export_array(schema, array); });
 }

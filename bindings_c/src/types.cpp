@@ -111,7 +111,8 @@ std::function<void(std::string_view)> c::notes_to(brine_note_fn note, void* user
 
 std::function<void(std::uint64_t, std::uint64_t)> c::progress_to(brine_progress_fn progress, void* user) {
   if (progress == nullptr) return {};
-  return [progress, user](std::uint64_t done, std::uint64_t total) { call_back("progress", progress, user, done, total); };
+  return
+      [progress, user](std::uint64_t done, std::uint64_t total) { call_back("progress", progress, user, done, total); };
 }
 
 std::vector<std::int64_t> c::dims_from_c(const std::int64_t* dims, std::size_t rank) {

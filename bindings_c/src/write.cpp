@@ -43,7 +43,8 @@ pytorch::SaveOptions save_options_from_c(const brine_save_options& given) {
   options.progress = progress_to(given.progress, given.user);
   options.note = notes_to(given.note, given.user);
   options.dtype_pattern = from_c(given.dtype_pattern);
-  for (auto& [key, value] : pairs_from_c(given.metadata, given.metadata_count)) options.metadata[key] = std::move(value);
+  for (auto& [key, value] : pairs_from_c(given.metadata, given.metadata_count))
+    options.metadata[key] = std::move(value);
   options.tied_once = given.tied_once;
   options.trim = given.trim;
   return options;
@@ -93,7 +94,8 @@ brine_status brine_save(const brine_state_dict* state_dict, brine_format format,
 brine_status brine_save_shards(const brine_state_dict* state_dict, const char* path, uint64_t max_shard_size,
                                const brine_save_options* options, brine_error** error) {
   return guard(error, [&] {
-    pytorch::save_shards(unwrap(state_dict), path_from_c(path), max_shard_size, save_options_from_c(options_from_c(options)));
+    pytorch::save_shards(unwrap(state_dict), path_from_c(path), max_shard_size,
+                         save_options_from_c(options_from_c(options)));
   });
 }
 

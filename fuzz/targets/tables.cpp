@@ -1,7 +1,7 @@
 // Reads every table in whatever loads, writes it in each format, and takes it as a consumer of Arrow would.
 
-#include <brine/tables.hpp>
 #include <brine/tables/arrow_abi.h>
+#include <brine/tables.hpp>
 #include <brine/text.hpp>
 
 #include <algorithm>
@@ -33,15 +33,19 @@ std::int64_t exported_code(const ArrowArray& array, char format, std::int64_t ro
 void check_exported_offsets(std::string_view format, const ArrowArray& array) {
   const bool is_large = format == "U" || format == "Z" || format == "+L";
   const auto offset = [&](std::int64_t row) { return exported_code(array, is_large ? 'l' : 'i', row); };
-  for (std::int64_t row = 0; row < array.length; ++row) require(offset(row) >= 0 && offset(row) <= offset(row + 1), "offsets rise");
-  if (format[0] == '+') return require(offset(array.length) <= array.children[0]->length, "lists lie within their items");
-  static_cast<void>(std::string(static_cast<const char*>(array.buffers[2]), static_cast<std::size_t>(offset(array.length))));
+  for (std::int64_t row = 0; row < array.length; ++row)
+    require(offset(row) >= 0 && offset(row) <= offset(row + 1), "offsets rise");
+  if (format[0] == '+')
+    return require(offset(array.length) <= array.children[0]->length, "lists lie within their items");
+  static_cast<void>(
+      std::string(static_cast<const char*>(array.buffers[2]), static_cast<std::size_t>(offset(array.length))));
 }
 
 /// It trusts the array as consumers do, so a sanitizer sees a buffer that is too short or not aligned.
 void check_exported(const ArrowSchema& schema, const ArrowArray& array) {
   const std::string_view format = schema.format;
-  require(schema.n_children == array.n_children && !schema.dictionary == !array.dictionary, "an array matches its schema", format);
+  require(schema.n_children == array.n_children && !schema.dictionary == !array.dictionary,
+          "an array matches its schema", format);
   const auto* validity = static_cast<const std::uint8_t*>(array.n_buffers > 0 ? array.buffers[0] : nullptr);
   std::int64_t nulls = format == "n" ? array.length : 0;
   for (std::int64_t row = 0; (validity || array.dictionary) && row < array.length; ++row) {

@@ -31,7 +31,8 @@ static void a_tensor_goes_to_dlpack(const brine_checkpoint* checkpoint) {
 
 void test_folders(void) {
   brine_checkpoint* checkpoint;
-  FAILS(brine_open_folder(NULL, list_files, NULL, brine_str(""), NULL, &checkpoint, ERR), BRINE_INVALID_ARGUMENT, "open");
+  FAILS(brine_open_folder(NULL, list_files, NULL, brine_str(""), NULL, &checkpoint, ERR), BRINE_INVALID_ARGUMENT,
+        "open");
   FAILS(brine_open_folder(open_file, NULL, NULL, brine_str(""), NULL, &checkpoint, ERR), BRINE_UNSUPPORTED, "");
   OK(brine_open_folder(open_file, list_files, NULL, brine_str(""), NULL, &checkpoint, ERR));
   a_tensor_goes_to_dlpack(checkpoint);

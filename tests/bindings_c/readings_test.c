@@ -54,7 +54,8 @@ static void the_flat_form_holds_only_what_its_reader_knows(void) {
   CHECK(cells[0].flags == BRINE_CELL_CREATED && cells[0].size == BRINE_SLOT_HANDLE + 1);
 
   options = BRINE_OPTIONS(brine_flatten_options, .views = BRINE_VIEWS_READINGS + 1);
-  FAILS(brine_load_flat(pickle, sizeof pickle, NULL, &options, cells, sizeof cells, &flat, ERR), BRINE_UNSUPPORTED, "views");
+  FAILS(brine_load_flat(pickle, sizeof pickle, NULL, &options, cells, sizeof cells, &flat, ERR), BRINE_UNSUPPORTED,
+        "views");
 }
 
 static void single_limits_go_on_top_of_a_preset(void) {

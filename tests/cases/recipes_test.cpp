@@ -17,9 +17,9 @@ BOOST_DESCRIBE_STRUCT(Model, (), (name, widths))
 
 TEST_CASE("the recipe for a training config") {
   const auto path = brine::test::fixture("recipes/config.pkl");
-const brine::Document config = brine::load_file(path);
-const auto model = config.root()["model"].as<Model>();
-const auto rate = brine::at_path(config.root(), "optimizer.lr").as<double>();
+  const brine::Document config = brine::load_file(path);
+  const auto model = config.root()["model"].as<Model>();
+  const auto rate = brine::at_path(config.root(), "optimizer.lr").as<double>();
   CHECK(model.name == "tiny");
   CHECK(model.widths == std::vector{64, 32});
   CHECK(rate == 0.001);

@@ -111,7 +111,8 @@ std::string period_within_day(std::int64_t ordinal, std::int64_t per_day) {
   const std::int64_t seconds = nanoseconds / 1'000'000'000;
   text += fmt::format(" {:02}:{:02}", seconds / 3600, seconds / 60 % 60);
   if (per_day >= 86'400) text += fmt::format(":{:02}", seconds % 60);
-  if (per_day > 86'400) text += fmt::format(".{:09}", nanoseconds % 1'000'000'000).substr(0, std::to_string(per_day / 86'400).size());
+  if (per_day > 86'400)
+    text += fmt::format(".{:09}", nanoseconds % 1'000'000'000).substr(0, std::to_string(per_day / 86'400).size());
   return text;
 }
 
@@ -122,7 +123,8 @@ std::optional<std::string> period_frequency(Value frequency) {
   if (const auto name = frequency.get_if<Str>()) found = parse_frequency(name->view());
   if (const auto offset = frequency.get_if<Object>()) found = frequency_of_offset(*offset);
   if (!found || found->multiple < 1) return std::nullopt;
-  const std::string text = fmt::format("{}{}", found->multiple == 1 ? "" : std::to_string(found->multiple), found->span->name);
+  const std::string text =
+      fmt::format("{}{}", found->multiple == 1 ? "" : std::to_string(found->multiple), found->span->name);
   return found->anchor < 0 ? text : fmt::format("{}-{}", text, anchor_names(found->span->anchor)[found->anchor]);
 }
 
@@ -134,7 +136,8 @@ std::optional<std::string> period_text(std::int64_t ordinal, std::string_view fr
   if (ordinal < INT32_MIN || ordinal > INT32_MAX) return std::nullopt;
   if (span.name == "Y") return std::to_string(1970 + ordinal);
   if (span.name == "Q") return fmt::format("{}Q{}", 1970 + floor_quotient(ordinal, 4), floor_remainder(ordinal, 4) + 1);
-  if (span.name == "M") return fmt::format("{}-{:02}", 1970 + floor_quotient(ordinal, 12), floor_remainder(ordinal, 12) + 1);
+  if (span.name == "M")
+    return fmt::format("{}-{:02}", 1970 + floor_quotient(ordinal, 12), floor_remainder(ordinal, 12) + 1);
   // 1970 began on a Thursday, three days after a Monday.
   if (span.name == "B") return period_day(7 * floor_quotient(ordinal + 3, 5) + floor_remainder(ordinal + 3, 5) - 3);
   const std::int64_t last_day = 7 * ordinal - 4 + (parsed->anchor + 1) % 7;

@@ -31,7 +31,8 @@ struct Written {
   std::vector<std::string> notes;
 };
 
-inline Written written(const tables::Table& table, tables::FileFormat format, const tables::WriteOptions& options = {}) {
+inline Written written(const tables::Table& table, tables::FileFormat format,
+                       const tables::WriteOptions& options = {}) {
   Written result;
   result.notes = tables::write(table, format, [&](ByteSpan bytes) { result.bytes += chars_of(bytes); }, options);
   return result;

@@ -102,7 +102,8 @@ TEST_CASE("A column that cannot be read does not block the others") {
   const Value frame = samples.root()["unknown array"];
   const auto table = frame.as<tables::Table>();
   CHECK(table.columns().size() == 1);
-  CHECK(table.notes() == std::vector<std::string>{"left out column 'odd': brine does not know the array class shop.Money"});
+  CHECK(table.notes() ==
+        std::vector<std::string>{"left out column 'odd': brine does not know the array class shop.Money"});
   CHECK_ERROR(unsupported, "shop.Money", table["odd"]);
   CHECK_ERROR(unsupported, "shop.Money", tables::Table(frame, {.columns = {{"odd"}}}));
   CHECK(frame.as<std::vector<Sound>>().at(1).sound == 1);
@@ -132,8 +133,9 @@ TEST_CASE("Tables are found with their paths and shapes") {
 
 TEST_CASE("Rows as JSON") {
   const Document samples = load_tables("samples");
-  CHECK(to_json(samples.root()["shop"], {.data = true})
-            .starts_with(R"([{"item":"tea","price":2.5,"sold":3,"size":"s","at":"2024-02-29T12:00:00.500000+00:00"},)"));
+  CHECK(
+      to_json(samples.root()["shop"], {.data = true})
+          .starts_with(R"([{"item":"tea","price":2.5,"sold":3,"size":"s","at":"2024-02-29T12:00:00.500000+00:00"},)"));
   CHECK(to_json(samples.root()["repeated"], {.data = true}) == R"([{"a":1,"a.2":2,"a.1":3}])");
   CHECK(to_json(samples.root()["zones"], {.data = true}) ==
         R"([{"named":"1970-01-01T00:00:00.000000001Z[Europe/Berlin]","fixed":"2020-01-01T00:00:00+05:30"}])");

@@ -24,10 +24,13 @@ bool cell_is(const tables::Column& column, std::size_t row, Value expected) {
     case TypeId::string:
     case TypeId::decimal: return column.get<std::string>(row) == expected.as<std::string>();
     case TypeId::timestamp:
-    case TypeId::duration: return expected == column.get<std::int64_t>(row).value_or(0) * nanoseconds_in(column.type().unit);
-    case TypeId::dictionary: return cell_is(column.categories(), column.codes().get<std::size_t>(row).value_or(0), expected);
+    case TypeId::duration:
+      return expected == column.get<std::int64_t>(row).value_or(0) * nanoseconds_in(column.type().unit);
+    case TypeId::dictionary:
+      return cell_is(column.categories(), column.codes().get<std::size_t>(row).value_or(0), expected);
     case TypeId::record:
-      for (const auto [name, part] : expected.as<Dict>()) is_same = is_same && cell_is(column.field(name.as<std::string>()), row, part);
+      for (const auto [name, part] : expected.as<Dict>())
+        is_same = is_same && cell_is(column.field(name.as<std::string>()), row, part);
       return is_same;
     case TypeId::list:
       is_same = column.items(row).size() == expected.size();

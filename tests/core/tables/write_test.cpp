@@ -17,7 +17,8 @@ TEST_CASE("CSV follows RFC 4180") {
         "\"a,\"\"b\"\"\nc\",,,l,\r\n"
         ",4.0,7,,1969-12-31 23:59:59+00:00\r\n");
   CHECK(notes.empty());
-  CHECK(written(sample_table("shop", {.columns = {{"price"}}}), FileFormat::csv).bytes == "price\r\n2.5\r\n\"\"\r\n4.0\r\n");
+  CHECK(written(sample_table("shop", {.columns = {{"price"}}}), FileFormat::csv).bytes ==
+        "price\r\n2.5\r\n\"\"\r\n4.0\r\n");
 }
 
 TEST_CASE("CSV defuses formulas, unless it is to be exact") {
@@ -37,13 +38,15 @@ TEST_CASE("Text says what it has no room for") {
   const Written repeated = written(sample_table("repeated"), FileFormat::jsonl);
   CHECK(repeated.bytes == "{\"a\":1,\"a.2\":2,\"a.1\":3}\n");
   CHECK(mentions(repeated.notes, "written as 'a.2'"));
-  CHECK(written(sample_table("objects", {.columns = {{"records"}}}), FileFormat::jsonl).bytes.starts_with(R"({"records":{"a":1}})"));
+  CHECK(written(sample_table("objects", {.columns = {{"records"}}}), FileFormat::jsonl)
+            .bytes.starts_with(R"({"records":{"a":1}})"));
 }
 
 TEST_CASE("Writing holds to the output limit, and then leaves no file") {
   const ScratchFolder folder;
   const FileFormat format = GENERATE(FileFormat::arrow, FileFormat::csv, FileFormat::jsonl);
-  CHECK_ERROR(over_limit, "output", tables::write_file(sample_table("shop"), format, folder / "out", {.limits = {.output = 50}}));
+  CHECK_ERROR(over_limit, "output",
+              tables::write_file(sample_table("shop"), format, folder / "out", {.limits = {.output = 50}}));
   CHECK(std::filesystem::is_empty(folder.path()));
 }
 

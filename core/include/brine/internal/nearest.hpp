@@ -45,7 +45,8 @@ class NearestName {
     for (std::size_t i = 1; i <= wanted_.size(); ++i) {
       cell(i, 0) = i;
       for (std::size_t j = 1; j < width; ++j) {
-        std::size_t edits = std::min({cell(i - 1, j) + 1, cell(i, j - 1) + 1, cell(i - 1, j - 1) + (same(i, j) ? 0 : 1)});
+        std::size_t edits =
+            std::min({cell(i - 1, j) + 1, cell(i, j - 1) + 1, cell(i - 1, j - 1) + (same(i, j) ? 0 : 1)});
         if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) edits = std::min(edits, cell(i - 2, j - 2) + 1);
         cell(i, j) = edits;
       }

@@ -5,7 +5,8 @@
 
 namespace brine::detail {
 
-/// The input of the document in which a global lies. As with `Document::share`, it keeps all the document's bytes alive.
+/// The input of the document in which a global lies. As with `Document::share`, it keeps all the document's bytes
+/// alive.
 [[nodiscard]] Buffer share_input_of(Global global) noexcept;
 
 }  // namespace brine::detail

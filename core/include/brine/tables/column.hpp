@@ -20,9 +20,9 @@ struct Contents;
 
 /// What `Column::get` gives. The views are valid for as long as the column lives.
 template <class T>
-concept CellType = brine::detail::Integer<T> || std::same_as<T, bool> || std::same_as<T, float> ||
-                   std::same_as<T, double> || std::same_as<T, std::string> || std::same_as<T, std::string_view> ||
-                   std::same_as<T, ByteSpan>;
+concept CellType =
+    brine::detail::Integer<T> || std::same_as<T, bool> || std::same_as<T, float> || std::same_as<T, double> ||
+    std::same_as<T, std::string> || std::same_as<T, std::string_view> || std::same_as<T, ByteSpan>;
 
 /// Cells of one type, any of which may be null. A row past the end is `ErrorCode::not_found`.
 class Column {

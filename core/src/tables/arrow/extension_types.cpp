@@ -22,7 +22,8 @@ std::string_view parameter_of(const Type& type, std::string_view quoted_name) no
 /// The name that `pyarrow.type_for_alias` takes. There is none for a time in a zone.
 std::optional<std::string> alias_of(const Type& type) {
   const bool is_time = type.id == TypeId::duration || (type.id == TypeId::timestamp && type.zone.empty());
-  return type.extension.empty() && (is_time || type.id == TypeId::number) ? std::optional(to_string(type)) : std::nullopt;
+  return type.extension.empty() && (is_time || type.id == TypeId::number) ? std::optional(to_string(type))
+                                                                          : std::nullopt;
 }
 
 }  // namespace
@@ -30,14 +31,18 @@ std::optional<std::string> alias_of(const Type& type) {
 TypePtr dictionary_type(const Type& codes, TypePtr categories, bool is_ordered) {
   if (!is_integer(codes)) fail(ErrorCode::malformed, "its codes are {}", to_string(codes));
   if (categories->id == TypeId::dictionary) fail(ErrorCode::unsupported, "its categories are themselves categorical");
-  return make_type({.id = TypeId::dictionary, .stored = codes.stored, .is_ordered = is_ordered, .fields = {{"", std::move(categories)}}});
+  return make_type({.id = TypeId::dictionary,
+                    .stored = codes.stored,
+                    .is_ordered = is_ordered,
+                    .fields = {{"", std::move(categories)}}});
 }
 
 void check_codes(const Array& codes, std::size_t categories, const Context& context) {
   context.work().spend(codes.length, price::table_scan);
   for (std::size_t row = 0; row < codes.length; ++row) {
     if (static_cast<std::uint64_t>(codes.integer(row)) >= categories && !codes.is_null(row)) {
-      fail(ErrorCode::malformed, "row {} has the code {}, but there are {} categories", row, codes.integer(row), categories);
+      fail(ErrorCode::malformed, "row {} has the code {}, but there are {} categories", row, codes.integer(row),
+           categories);
     }
   }
 }
@@ -67,7 +72,8 @@ std::optional<std::string> period_text(const Array& array, std::size_t row) {
 }
 
 ArrayPtr make_intervals(const ArrayPtr& left, const ArrayPtr& right, std::string_view side, const Context& context) {
-  if (!brine::detail::is_one_of(side, "left right both neither")) fail(ErrorCode::malformed, "its intervals are closed at '{:.20}'", side);
+  if (!brine::detail::is_one_of(side, "left right both neither"))
+    fail(ErrorCode::malformed, "its intervals are closed at '{:.20}'", side);
   if (!are_alike(*left->type, *right->type) || left->length != right->length) {
     fail(ErrorCode::malformed, "the left ends of its intervals do not match the right ones");
   }
@@ -75,7 +81,8 @@ ArrayPtr make_intervals(const ArrayPtr& left, const ArrayPtr& right, std::string
   mark_nulls(intervals, context, [&](std::size_t row) { return left->is_null(row); });
   // pandas fails on a whole file in which it cannot parse the type of the ends, so then it is not told of intervals.
   if (const auto alias = alias_of(*left->type)) {
-    return with_extension(std::move(intervals), interval_extension, fmt::format(R"({{"subtype": "{}", "closed": "{}"}})", *alias, side));
+    return with_extension(std::move(intervals), interval_extension,
+                          fmt::format(R"({{"subtype": "{}", "closed": "{}"}})", *alias, side));
   }
   return with_extension(std::move(intervals), other_interval_extension, fmt::format(R"({{"closed": "{}"}})", side));
 }

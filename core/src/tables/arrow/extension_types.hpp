@@ -26,7 +26,8 @@ void check_codes(const Array& codes, std::size_t categories, const Context& cont
 [[nodiscard]] std::optional<std::string> period_text(const Array& array, std::size_t row);
 
 /// An interval is null where its left end is. `side` is "left", "right", "both" or "neither".
-[[nodiscard]] ArrayPtr make_intervals(const ArrayPtr& left, const ArrayPtr& right, std::string_view side, const Context& context);
+[[nodiscard]] ArrayPtr make_intervals(const ArrayPtr& left, const ArrayPtr& right, std::string_view side,
+                                      const Context& context);
 /// Of a type of intervals.
 [[nodiscard]] std::optional<std::string_view> closed_side_of(const Type& type) noexcept;
 

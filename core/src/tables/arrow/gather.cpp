@@ -92,7 +92,8 @@ Array gather_records(const TypePtr& type, const Runs& runs, const Context& conte
   std::vector<ArrayPtr> children;
   for (std::size_t i = 0; i < type->fields.size(); ++i) {
     Runs rows(context);
-    for (const auto& [source, first, count] : runs) rows.add(source ? source->children[i].get() : nullptr, first, count);
+    for (const auto& [source, first, count] : runs)
+      rows.add(source ? source->children[i].get() : nullptr, first, count);
     children.push_back(gather(type->fields[i].type, rows, context));
   }
   Array array{.type = type, .length = runs.length()};
@@ -136,9 +137,8 @@ Array gather_values(const TypePtr& type, const Runs& runs, const Context& contex
   switch (storage_of(*type)) {
     case Storage::nothing: break;
     case Storage::bits:
-      array.values = gather_bits(runs, context, [](const Array& source, std::size_t row) {
-        return bit_at(source.values.data(), row);
-      });
+      array.values = gather_bits(
+          runs, context, [](const Array& source, std::size_t row) { return bit_at(source.values.data(), row); });
       break;
     case Storage::fixed: array.values = gather_fixed(value_size(*type), runs, context); break;
     case Storage::bytes: return gather_strings(*type, runs, context);
@@ -176,7 +176,8 @@ ArrayPtr gather(const TypePtr& type, const Runs& runs, const Context& context) {
   context.hold(price::table_part);
   context.work().spend(runs.length(), price::table_run);
   Array array = gather_values(type, runs, context);
-  set_validity(array, gather_bits(runs, context, [](const Array& source, std::size_t row) { return !source.is_null(row); }));
+  set_validity(array,
+               gather_bits(runs, context, [](const Array& source, std::size_t row) { return !source.is_null(row); }));
   return make_array(std::move(array));
 }
 

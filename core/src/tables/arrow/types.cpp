@@ -25,7 +25,8 @@ std::string storage_name(const Type& type) {
     case fixed_binary: return fmt::format("binary[{}]", type.width);
     case date: return "date";
     case time: return fmt::format("time[{}]", name_of(type.unit));
-    case timestamp: return fmt::format("timestamp[{}{}{}]", name_of(type.unit), type.zone.empty() ? "" : ", ", type.zone);
+    case timestamp:
+      return fmt::format("timestamp[{}{}{}]", name_of(type.unit), type.zone.empty() ? "" : ", ", type.zone);
     case duration: return fmt::format("duration[{}]", name_of(type.unit));
     case calendar_interval: return "calendar_interval";
     case list: return fmt::format("list<{}>", inner());
@@ -49,7 +50,8 @@ TypePtr number_type(DType dtype) { return make_type({.id = TypeId::number, .stor
 
 TypePtr time_type(TypeId id, TimeUnit unit, std::string zone) {
   const bool is_narrow = id == TypeId::time && units_per_second(unit) <= 1000;
-  return make_type({.id = id, .stored = is_narrow ? DType::int32 : DType::int64, .unit = unit, .zone = std::move(zone)});
+  return make_type(
+      {.id = id, .stored = is_narrow ? DType::int32 : DType::int64, .unit = unit, .zone = std::move(zone)});
 }
 
 Storage storage_of(const Type& type) noexcept {

@@ -18,7 +18,8 @@ std::optional<python::Range> range_of(const Instance& index, const Context& cont
   if (!index.find({"stop"})) return std::nullopt;
   const python::Range range{integer_of(index.get({"start"}), context), integer_of(index.get({"stop"}), context),
                             integer_of(index.get({"step"}), context)};
-  if (range.step == 0 || range.size() > INT64_MAX) fail(ErrorCode::malformed, "its RangeIndex has no length that can be counted");
+  if (range.step == 0 || range.size() > INT64_MAX)
+    fail(ErrorCode::malformed, "its RangeIndex has no length that can be counted");
   return range;
 }
 
@@ -27,7 +28,8 @@ Series read_range(const python::Range& range, const Context& context) {
   for (std::size_t row = 0; row < values.size() / sizeof(std::int64_t); ++row) {
     store_at(values, row, static_cast<std::uint64_t>(range.start) + row * static_cast<std::uint64_t>(range.step));
   }
-  return {make_array({.type = number_type(DType::int64), .length = range.size(), .values = std::move(values)}), "int64"};
+  return {make_array({.type = number_type(DType::int64), .length = range.size(), .values = std::move(values)}),
+          "int64"};
 }
 
 Axis open_multi_index(const Instance& index, Context& context) {
@@ -35,7 +37,8 @@ Axis open_multi_index(const Instance& index, Context& context) {
   const Items codes = items_of(index.get({"codes", "labels"}), "codes");
   const Items names = items_of(index.get({"names"}), "names");
   if (levels.empty() || codes.size() != levels.size() || names.size() != levels.size()) {
-    fail(ErrorCode::malformed, "its MultiIndex has {} levels, {} rows of codes and {} names", levels.size(), codes.size(), names.size());
+    fail(ErrorCode::malformed, "its MultiIndex has {} levels, {} rows of codes and {} names", levels.size(),
+         codes.size(), names.size());
   }
   Axis axis{.length = open_numpy(codes[0], context).element_count(), .is_multi = true};
   for (std::size_t i = 0; i < levels.size(); ++i) {
@@ -97,7 +100,8 @@ std::vector<std::string> level_texts(const Block& values, bool is_part, TypePtr&
 
 Block open_flat_index(const Instance& index, Context& context) {
   if (const auto range = range_of(index, context)) {
-    return {.length = range->size(), .read = [range = *range, &context](std::size_t) { return read_range(range, context); }};
+    return {.length = range->size(),
+            .read = [range = *range, &context](std::size_t) { return read_range(range, context); }};
   }
   if (index.find({"left"})) return open_intervals(index, context);
   if (index.find({"levels"})) fail(ErrorCode::unsupported, "its values are a MultiIndex");
@@ -115,7 +119,8 @@ Axis open_axis(Value index, Context& context) {
   if (instance.find({"levels"})) return open_multi_index(instance, context);
   AxisLevel level{instance.find({"name"}), open_column(index, context)};
   const auto range = range_of(instance, context);
-  const bool is_default = !level.name && range && (range->size() == 0 || (range->start == 0 && (range->step == 1 || range->size() == 1)));
+  const bool is_default =
+      !level.name && range && (range->size() == 0 || (range->start == 0 && (range->step == 1 || range->size() == 1)));
   return {.length = level.values.length, .levels = {std::move(level)}, .is_default = is_default};
 }
 

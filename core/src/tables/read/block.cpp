@@ -86,7 +86,8 @@ Block open_categorical(const Instance& array, Context& context) {
 Block open_datetimes(const Instance& array, Context& context) {
   const Backed backed(array);
   const bool has_zone = backed.dtype && !numpy::is_dtype(*backed.dtype);
-  return in_zone(open_numpy_block(backed.values, context), has_zone ? backed.dtype_instance().find({"tz", "_tz"}) : std::nullopt, context);
+  return in_zone(open_numpy_block(backed.values, context),
+                 has_zone ? backed.dtype_instance().find({"tz", "_tz"}) : std::nullopt, context);
 }
 
 Block open_periods(const Instance& array, Context& context) {
@@ -106,11 +107,13 @@ std::string string_dtype(std::optional<Value> dtype) {
 
 Block open_strings(const Instance& array, Context& context) {
   const Backed backed(array);
-  return changed(open_numpy_block(backed.values, context), [dtype = string_dtype(backed.dtype), &context](const Series& cells) {
-    if (cells.array->type->id != TypeId::null) return Series{cells.array, dtype, cells.array->type->id == TypeId::string && cells.array->objects.empty()};
-    const auto nothing = [](std::size_t) { return std::optional<std::string_view>(); };
-    return Series{make_array(make_strings(TypeId::string, cells.array->length, context, nothing)), dtype, true};
-  });
+  return changed(
+      open_numpy_block(backed.values, context), [dtype = string_dtype(backed.dtype), &context](const Series& cells) {
+        if (cells.array->type->id != TypeId::null)
+          return Series{cells.array, dtype, cells.array->type->id == TypeId::string && cells.array->objects.empty()};
+        const auto nothing = [](std::size_t) { return std::optional<std::string_view>(); };
+        return Series{make_array(make_strings(TypeId::string, cells.array->length, context, nothing)), dtype, true};
+      });
 }
 
 std::string masked_dtype(const Type& type) {
@@ -139,12 +142,14 @@ Block open_masked(const Instance& array, Context& context) {
 Block open_arrow_backed(const Instance& array, Context& context) {
   const bool is_text = array.name() != "ArrowExtensionArray";
   const std::string text_dtype = string_dtype(array.find({"_dtype"}));
-  return changed(open_pyarrow_block(array.get({"_pa_array", "_data"}), context), [is_text, text_dtype](const Series& cells) {
-    const Type& type = *cells.array->type;
-    if (is_text && type.id == TypeId::string) return Series{cells.array, text_dtype, true};
-    const bool is_simple = (is_integer(type) || type.id == TypeId::boolean || type.stored == DType::float64) && type.extension.empty();
-    return Series{cells.array, cells.dtype + "[pyarrow]", is_simple};
-  });
+  return changed(
+      open_pyarrow_block(array.get({"_pa_array", "_data"}), context), [is_text, text_dtype](const Series& cells) {
+        const Type& type = *cells.array->type;
+        if (is_text && type.id == TypeId::string) return Series{cells.array, text_dtype, true};
+        const bool is_simple =
+            (is_integer(type) || type.id == TypeId::boolean || type.stored == DType::float64) && type.extension.empty();
+        return Series{cells.array, cells.dtype + "[pyarrow]", is_simple};
+      });
 }
 
 /// GeoPandas saves shapes as well-known binary, beside their reference system. Before 0.8 it saved the shapes.
@@ -154,12 +159,15 @@ Block open_geometry(const Instance& array, Context& context) {
   const auto system = Instance::of(is_pair ? (*pair)[1] : array.find({"_crs"}).value_or(Value()));
   const auto definition = system ? system->find({"srs"}) : std::nullopt;
   const std::string metadata =
-      definition ? fmt::format(R"({{"crs":{}}})", json_string(valid_text(definition->as<std::string_view>(), context))) : "{}";
-  return changed(open_numpy_block(is_pair ? (*pair)[0] : array.get({"_data", "data"}), context), [metadata, &context](const Series& shapes) {
-    context.hold(metadata.size());
-    const bool is_binary = shapes.array->type->id == TypeId::binary;
-    return Series{is_binary ? with_extension(*shapes.array, geometry_extension, metadata) : shapes.array, "geometry"};
-  });
+      definition ? fmt::format(R"({{"crs":{}}})", json_string(valid_text(definition->as<std::string_view>(), context)))
+                 : "{}";
+  return changed(open_numpy_block(is_pair ? (*pair)[0] : array.get({"_data", "data"}), context),
+                 [metadata, &context](const Series& shapes) {
+                   context.hold(metadata.size());
+                   const bool is_binary = shapes.array->type->id == TypeId::binary;
+                   return Series{is_binary ? with_extension(*shapes.array, geometry_extension, metadata) : shapes.array,
+                                 "geometry"};
+                 });
 }
 
 struct ArrayClass {
@@ -215,7 +223,8 @@ Block in_zone(Block times, std::optional<Value> zone, Context& context) {
     Array cells = *instants.array;
     if (cells.type->id != TypeId::timestamp) fail(ErrorCode::malformed, "its times are {}", to_string(*cells.type));
     std::optional<std::string> name = zone_name(zone, context);
-    if (!name) context.remark(fmt::format("is in UTC, since Arrow has no name for its zone, {}", brine::detail::describe(zone)));
+    if (!name)
+      context.remark(fmt::format("is in UTC, since Arrow has no name for its zone, {}", brine::detail::describe(zone)));
     cells.type = time_type(TypeId::timestamp, cells.type->unit, name.value_or("UTC"));
     const std::string dtype = fmt::format("datetime64[{}, {}]", name_of(cells.type->unit), cells.type->zone);
     return Series{make_array(std::move(cells)), dtype};
@@ -238,11 +247,13 @@ Block as_periods(Block ordinals, Value frequency, Context& context) {
 Block open_intervals(const Instance& intervals, Context& context) {
   const Block left = open_column(intervals.get({"left", "_left"}), context);
   const Block right = open_column(intervals.get({"right", "_right"}), context);
-  if (left.length != right.length) fail(ErrorCode::malformed, "it has {} left ends, but {} right ones", left.length, right.length);
+  if (left.length != right.length)
+    fail(ErrorCode::malformed, "it has {} left ends, but {} right ones", left.length, right.length);
   std::optional<Value> closed = intervals.find({"closed", "_closed"});
   if (!closed) closed = Instance::expect(intervals.get({"_dtype"}), "a dtype").get({"closed", "_closed"});
   return changed(left, [right, side = closed->as<std::string_view>(), &context](const Series& starts) {
-    return Series{make_intervals(starts.array, right.read(0).array, side, context), fmt::format("interval[{}, {}]", starts.dtype, side)};
+    return Series{make_intervals(starts.array, right.read(0).array, side, context),
+                  fmt::format("interval[{}, {}]", starts.dtype, side)};
   });
 }
 

@@ -41,7 +41,8 @@ Cell plain_cell(Value value) {
   if (const auto truth = value.get_if<bool>()) return {.kind = CellKind::boolean, .count = *truth ? 1 : 0};
   if (const auto integer = value.get_if<std::int64_t>()) return {.kind = CellKind::integer, .count = *integer};
   if (const auto integer = value.get_if<BigInt>()) return big_integer_cell(*integer);
-  if (const auto number = value.get_if<double>()) return std::isnan(*number) ? Cell{} : Cell{.kind = CellKind::floating, .content = value};
+  if (const auto number = value.get_if<double>())
+    return std::isnan(*number) ? Cell{} : Cell{.kind = CellKind::floating, .content = value};
   switch (value.kind()) {
     case Kind::none: return {};
     case Kind::str: return {.kind = CellKind::text, .content = value};
@@ -132,7 +133,8 @@ Cell CellReader::read_time(Value content, std::int32_t nanoseconds, std::optiona
   const auto rest = static_cast<std::int16_t>(nanoseconds);
   const std::optional<python::Type> type = python::type_of(content);
   if (type == python::Type::date) {
-    return {.kind = CellKind::date, .count = std::chrono::sys_days(view_of<python::Date>(content, context_)).time_since_epoch().count()};
+    return {.kind = CellKind::date,
+            .count = std::chrono::sys_days(view_of<python::Date>(content, context_)).time_since_epoch().count()};
   }
   if (type == python::Type::time) {
     const auto time = view_of<python::Time>(content, context_);
@@ -172,7 +174,8 @@ bool is_missing(Value value) {
 }
 
 std::optional<std::string> zone_name(Value zone, const Context& context) {
-  if (const auto name = zone.get_if<Str>()) return is_zone_name(name->view()) ? std::optional(std::string(name->view())) : std::nullopt;
+  if (const auto name = zone.get_if<Str>())
+    return is_zone_name(name->view()) ? std::optional(std::string(name->view())) : std::nullopt;
   if (python::type_of(zone) != python::Type::timezone) return std::nullopt;
   return name_of_zone(view_of<python::TimeZone>(zone, context));
 }

@@ -95,12 +95,16 @@ std::vector<std::int64_t> places_of(Value placement, std::size_t columns, const 
     for (std::size_t i = 0; i < std::min(saved.length, columns + 1); ++i) places.push_back(saved.integer(i));
     return places;
   }
-  const auto part = [&](std::size_t index, std::int64_t otherwise) { return integer_of(slice->find_argument(index).value_or(otherwise), context); };
+  const auto part = [&](std::size_t index, std::int64_t otherwise) {
+    return integer_of(slice->find_argument(index).value_or(otherwise), context);
+  };
   // A slice that runs down to the first column has no end.
   const python::Range range{part(0, 0), part(1, -1), part(2, 1)};
-  if (range.step == 0 || range.size() > columns) fail(ErrorCode::malformed, "a block is placed beyond its {} columns", columns);
+  if (range.step == 0 || range.size() > columns)
+    fail(ErrorCode::malformed, "a block is placed beyond its {} columns", columns);
   for (std::uint64_t i = 0; i < range.size(); ++i) {
-    places.push_back(static_cast<std::int64_t>(static_cast<std::uint64_t>(range.start) + i * static_cast<std::uint64_t>(range.step)));
+    places.push_back(static_cast<std::int64_t>(static_cast<std::uint64_t>(range.start) +
+                                               i * static_cast<std::uint64_t>(range.step)));
   }
   return places;
 }
@@ -110,7 +114,8 @@ std::function<Series()> failing(const Error& error) {
 }
 
 bool is_extra_attribute(std::string_view name, Value value) {
-  constexpr std::string_view own = "_mgr _data _typ _subtyp _metadata _flags name _name fill_value _default_fill_value _default_kind";
+  constexpr std::string_view own =
+      "_mgr _data _typ _subtyp _metadata _flags name _name fill_value _default_fill_value _default_kind";
   if (value.is_none() || (value.kind() == Kind::dict && value.size() == 0)) return false;
   return !brine::detail::is_one_of(name, own);
 }
@@ -128,14 +133,16 @@ class FramePlanner {
     }
     plan_index();
     if (const std::vector<std::string> extra = extra_attributes(frame_, context_); !extra.empty()) {
-      plan_.notes.push_back(fmt::format("left out the attribute{} {}, which a table has no room for", extra.size() == 1 ? "" : "s", some_names(extra)));
+      plan_.notes.push_back(fmt::format("left out the attribute{} {}, which a table has no room for",
+                                        extra.size() == 1 ? "" : "s", some_names(extra)));
     }
     return std::move(plan_);
   }
 
  private:
   void plan_series() {
-    if (manager_.columns || manager_.blocks.size() != 1) fail(ErrorCode::malformed, "it does not have one axis and one block");
+    if (manager_.columns || manager_.blocks.size() != 1)
+      fail(ErrorCode::malformed, "it does not have one axis and one block");
     const auto name = frame_.find({"_name", "name"});
     plan_.columns.push_back({{name ? label_text(*name, context_) : "0", nullptr}, nullptr});
     plan_.label_levels.push_back({std::nullopt, name ? nullptr : number_type(DType::int64)});
@@ -148,11 +155,14 @@ class FramePlanner {
     context_.hold(axis.length, price::table_part);
     Labels labels = read_labels(axis, context_);
     for (std::string& name : labels.names) plan_.columns.push_back({{std::move(name), nullptr}, nullptr});
-    for (std::size_t i = 0; i < axis.levels.size(); ++i) plan_.label_levels.push_back({name_of_level(axis.levels[i]), labels.level_types[i]});
+    for (std::size_t i = 0; i < axis.levels.size(); ++i)
+      plan_.label_levels.push_back({name_of_level(axis.levels[i]), labels.level_types[i]});
 
-    for (const SavedBlock& block : manager_.blocks) place_block(block.values, places_of(block.placement, axis.length, context_));
+    for (const SavedBlock& block : manager_.blocks)
+      place_block(block.values, places_of(block.placement, axis.length, context_));
     const auto unplaced = std::ranges::find_if(plan_.columns, [](const PlannedColumn& column) { return !column.read; });
-    if (unplaced != plan_.columns.end()) fail(ErrorCode::malformed, "no block holds its column '{:.100}'", unplaced->field.name);
+    if (unplaced != plan_.columns.end())
+      fail(ErrorCode::malformed, "no block holds its column '{:.100}'", unplaced->field.name);
   }
 
   void place_block(Value values, const std::vector<std::int64_t>& places) {
@@ -208,7 +218,9 @@ class FramePlanner {
 
 }  // namespace
 
-Plan plan_pandas(const Instance& frame, TableKind kind, Context& context) { return FramePlanner(frame, kind, context).plan(); }
+Plan plan_pandas(const Instance& frame, TableKind kind, Context& context) {
+  return FramePlanner(frame, kind, context).plan();
+}
 
 std::vector<std::string> extra_attributes(const Instance& frame, const Context& context) {
   std::vector<std::string> names;

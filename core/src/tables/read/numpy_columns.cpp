@@ -29,7 +29,8 @@ bool lies_in_row_major_order(const numpy::Array& array) noexcept {
 }
 
 /// Shared where the elements lie side by side, and else copied.
-Buffer element_bytes(const numpy::Array& array, std::size_t first, std::size_t count, DType dtype, const Context& context) {
+Buffer element_bytes(const numpy::Array& array, std::size_t first, std::size_t count, DType dtype,
+                     const Context& context) {
   const std::size_t size = item_size(dtype);
   if (count == 0) return {};
   if (!array.dtype().is_big_endian() && lies_in_row_major_order(array)) {
@@ -54,17 +55,22 @@ Array read_complex(const numpy::Array& array, std::size_t first, std::size_t cou
   std::vector<ArrayPtr> parts;
   for (const std::size_t part : {0U, 1U}) {
     std::vector<std::byte> values = context.allocate(count, size);
-    for (std::size_t row = 0; row < count; ++row) std::memcpy(&values[row * size], pairs.data() + (2 * row + part) * size, size);
-    parts.push_back(make_array({.type = number_type(brine::detail::stored_dtype(dtype)), .length = count, .values = std::move(values)}));
+    for (std::size_t row = 0; row < count; ++row)
+      std::memcpy(&values[row * size], pairs.data() + (2 * row + part) * size, size);
+    parts.push_back(make_array(
+        {.type = number_type(brine::detail::stored_dtype(dtype)), .length = count, .values = std::move(values)}));
   }
   Array result = make_record(count, std::array<std::string, 2>{"real", "imag"}, parts);
-  mark_nulls(result, context, [&](std::size_t row) { return std::isnan(parts[0]->floating(row)) || std::isnan(parts[1]->floating(row)); });
+  mark_nulls(result, context, [&](std::size_t row) {
+    return std::isnan(parts[0]->floating(row)) || std::isnan(parts[1]->floating(row));
+  });
   return result;
 }
 
 std::int64_t checked_product(std::int64_t count, std::int64_t factor) {
   std::int64_t product = 0;
-  if (__builtin_mul_overflow(count, factor, &product)) fail(ErrorCode::out_of_range, "a time is beyond what Arrow can hold");
+  if (__builtin_mul_overflow(count, factor, &product))
+    fail(ErrorCode::out_of_range, "a time is beyond what Arrow can hold");
   return product;
 }
 
@@ -72,7 +78,8 @@ std::int64_t days_to_month(std::int64_t months_since_1970) {
   using namespace std::chrono;
   const auto [cycles, month] = divide_down(months_since_1970, 4800);
   const sys_days first((year(1970) / January + months(month)) / 1);
-  return checked_product(std::clamp<std::int64_t>(cycles, INT32_MIN, INT32_MAX), 146'097) + first.time_since_epoch().count();
+  return checked_product(std::clamp<std::int64_t>(cycles, INT32_MIN, INT32_MAX), 146'097) +
+         first.time_since_epoch().count();
 }
 
 /// The same rows with other counts, in this type.
@@ -83,7 +90,8 @@ Array recount(Array array, TypePtr type, const Context& context, Convert convert
   std::vector<std::byte> values = context.allocate(array.length, size);
   for (std::size_t row = 0; row < array.length; ++row) {
     const std::int64_t count = array.is_null(row) ? 0 : convert(array.integer(row));
-    if (size == 4 && (count < INT32_MIN || count > INT32_MAX)) fail(ErrorCode::out_of_range, "a date is beyond what Arrow can hold");
+    if (size == 4 && (count < INT32_MIN || count > INT32_MAX))
+      fail(ErrorCode::out_of_range, "a date is beyond what Arrow can hold");
     std::memcpy(&values[row * size], &count, size);
   }
   array.type = std::move(type);
@@ -119,7 +127,9 @@ Array read_times(const numpy::Array& source, std::size_t first, std::size_t coun
   if ((same && unit.multiple == 1) || (unit.name == "generic" && array.null_count == count)) return array;
 
   const auto times = [&](std::int64_t factor) {
-    return [factor = checked_product(factor, unit.multiple)](std::int64_t units) { return checked_product(units, factor); };
+    return [factor = checked_product(factor, unit.multiple)](std::int64_t units) {
+      return checked_product(units, factor);
+    };
   };
   const std::int64_t days = unit.name == "D" ? 1 : unit.name == "W" ? 7 : 0;
   const TypePtr date = make_type({.id = TypeId::date, .stored = DType::int32});
@@ -192,7 +202,8 @@ ArrayPtr read_subarrays(const numpy::Array& array, std::span<const std::int64_t>
     fail(ErrorCode::unsupported, "a field has more items than Arrow allows");
   }
   const auto width = static_cast<std::size_t>(shape[0]);
-  Array lists{.type = make_type({.id = TypeId::fixed_list, .width = static_cast<std::int32_t>(width)}), .length = count};
+  Array lists{.type = make_type({.id = TypeId::fixed_list, .width = static_cast<std::int32_t>(width)}),
+              .length = count};
   adopt(lists, {read_subarrays(array, shape.subspan(1), first * width, count * width, context)});
   return make_array(std::move(lists));
 }
@@ -200,7 +211,8 @@ ArrayPtr read_subarrays(const numpy::Array& array, std::span<const std::int64_t>
 }  // namespace
 
 numpy::Array open_numpy(Value array, const Context& context) {
-  if (!numpy::is_array(array)) fail(ErrorCode::malformed, "expected a NumPy array, found {}", brine::detail::describe(array));
+  if (!numpy::is_array(array))
+    fail(ErrorCode::malformed, "expected a NumPy array, found {}", brine::detail::describe(array));
   context.work().spend(price::table_part);
   return brine::detail::read_numpy_array(array, context.budget().limits(), context.work());
 }
@@ -218,7 +230,8 @@ ArrayPtr read_numpy(const numpy::Array& array, std::size_t first, std::size_t co
 
 Array read_numbers(const numpy::Array& array, std::size_t first, std::size_t count, const Context& context) {
   const DType dtype = numeric_dtype(array);
-  if (kind_of(dtype) == DTypeKind::complex) fail(ErrorCode::malformed, "expected real numbers, found {}", brine::name_of(dtype));
+  if (kind_of(dtype) == DTypeKind::complex)
+    fail(ErrorCode::malformed, "expected real numbers, found {}", brine::name_of(dtype));
   Buffer values = element_bytes(array, first, count, dtype, context);
   if (dtype != DType::boolean) return {.type = number_type(dtype), .length = count, .values = std::move(values)};
   return {.type = make_type({.id = TypeId::boolean}),
@@ -248,7 +261,8 @@ void mark_nans(Array& array, const Context& context) {
   } else if (array.type->stored == DType::float32) {
     mark_nulls(array, context, [&](std::size_t row) { return std::isnan(load_at<float>(values, row)); });
   } else {
-    mark_nulls(array, context, [&](std::size_t row) { return (load_at<std::uint16_t>(values, row) & 0x7FFFU) > 0x7C00U; });
+    mark_nulls(array, context,
+               [&](std::size_t row) { return (load_at<std::uint16_t>(values, row) & 0x7FFFU) > 0x7C00U; });
   }
 }
 

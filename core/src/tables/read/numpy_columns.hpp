@@ -11,7 +11,8 @@ namespace brine::tables::detail {
 /// Some elements, counted in row-major order. NaN and NaT are null, and so is what a mask hides.
 [[nodiscard]] ArrayPtr read_numpy(const numpy::Array& array, std::size_t first, std::size_t count, Context& context);
 /// The same for numbers and bools, with no nulls.
-[[nodiscard]] Array read_numbers(const numpy::Array& array, std::size_t first, std::size_t count, const Context& context);
+[[nodiscard]] Array read_numbers(const numpy::Array& array, std::size_t first, std::size_t count,
+                                 const Context& context);
 /// One field of some records, as `read_numpy` would give it.
 [[nodiscard]] ArrayPtr read_numpy_field(const numpy::Array& records, const numpy::Field& field, std::size_t first,
                                         std::size_t count, Context& context);

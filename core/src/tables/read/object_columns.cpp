@@ -46,7 +46,8 @@ Array from_owned_strings(const std::vector<std::optional<std::string>>& texts, c
 /// A str is valid UTF-8 but for surrogates, so the joined cells can be checked as one.
 ArrayPtr without_surrogates(Array strings, Context& context) {
   context.work().spend(strings.values.size(), price::table_scan);
-  if (brine::detail::is_utf8(chars_of(strings.values.bytes()), brine::detail::Surrogates::refuse)) return make_array(std::move(strings));
+  if (brine::detail::is_utf8(chars_of(strings.values.bytes()), brine::detail::Surrogates::refuse))
+    return make_array(std::move(strings));
   remark_on_surrogates(context);
   context.hold(strings.length, sizeof(std::optional<std::string>));
   std::vector<std::optional<std::string>> texts(strings.length);
@@ -151,7 +152,8 @@ class ObjectColumn {
 
   [[nodiscard]] ArrayPtr floats() const {
     constexpr std::int64_t exact = std::int64_t{1} << 53U;
-    if (std::ranges::any_of(cells_, [](const Cell& cell) { return cell.count < -exact || cell.count > exact; })) return nullptr;
+    if (std::ranges::any_of(cells_, [](const Cell& cell) { return cell.count < -exact || cell.count > exact; }))
+      return nullptr;
     std::vector<std::byte> values = context_.allocate(size(), sizeof(double));
     for (std::size_t row = 0; row < size(); ++row) {
       store_at(values, row, cells_[row].content.get_if<double>().value_or(static_cast<double>(cells_[row].count)));
@@ -188,9 +190,11 @@ class ObjectColumn {
     for (std::size_t row = 0; row < size(); ++row) {
       if (!is_there(cells_[row])) continue;
       const python::Decimal number = decimal_of(cells_[row]);
-      store_digits(number.is_negative, number.digits, scale + number.exponent, std::span(values).subspan(row * width, width));
+      store_digits(number.is_negative, number.digits, scale + number.exponent,
+                   std::span(values).subspan(row * width, width));
     }
-    const TypePtr type = make_type({.id = TypeId::decimal, .width = width, .precision = precision, .scale = static_cast<std::int32_t>(scale)});
+    const TypePtr type = make_type(
+        {.id = TypeId::decimal, .width = width, .precision = precision, .scale = static_cast<std::int32_t>(scale)});
     return make_array(with_nulls({.type = type, .length = size(), .values = std::move(values)}));
   }
 
@@ -279,7 +283,8 @@ class ObjectColumn {
     for (std::size_t row = 0; row < size(); ++row) {
       if (!is_there(cells_[row])) continue;
       const numpy::Array array = open_numpy(cells_[row].content, context_);
-      if (array.shape().empty() || array.shape().size() > most_dimensions || array.dtype().has_objects()) return nullptr;
+      if (array.shape().empty() || array.shape().size() > most_dimensions || array.dtype().has_objects())
+        return nullptr;
       parts.push_back(items_of_array(array));
       sizes[row] = parts.back()->length;
       if (!are_alike(*parts[0]->type, *parts.back()->type)) return nullptr;

@@ -25,7 +25,8 @@ Plan plan_index(Value index, Context& context) {
 
 Plan plan_array(Value array, Context& context) {
   const Block block = open_column(array, context);
-  return {.kind = TableKind::array, .rows = block.length, .columns = {{{"0", nullptr}, [block] { return block.read(0); }}}};
+  return {
+      .kind = TableKind::array, .rows = block.length, .columns = {{{"0", nullptr}, [block] { return block.read(0); }}}};
 }
 
 Plan plan_records(Value value, Context& context) {
@@ -37,7 +38,8 @@ Plan plan_records(Value value, Context& context) {
   for (const numpy::Field& field : array->dtype().fields()) {
     context.hold(price::table_part);
     plan.columns.push_back({{valid_text(field.name, context), nullptr}, [array, &field, &context] {
-                              const ArrayPtr cells = read_numpy_field(*array, field, 0, array->element_count(), context);
+                              const ArrayPtr cells =
+                                  read_numpy_field(*array, field, 0, array->element_count(), context);
                               return Series{cells, to_string(*cells->type)};
                             }});
   }
@@ -48,7 +50,8 @@ Plan plan_pyarrow_table(const Instance& table, Context& context) {
   const Items arrays = items_of(table.argument(0), "columns");
   const Instance schema = Instance::expect(table.argument(1), "a schema");
   const Items fields = items_of(schema.argument(0), "fields");
-  if (fields.size() != arrays.size()) fail(ErrorCode::malformed, "it has {} columns, but {} fields", arrays.size(), fields.size());
+  if (fields.size() != arrays.size())
+    fail(ErrorCode::malformed, "it has {} columns, but {} fields", arrays.size(), fields.size());
   Plan plan{.kind = TableKind::pyarrow_table,
             .rows = arrays.empty() ? 0 : pyarrow_length(arrays[0], context),
             .metadata = read_pyarrow_metadata(schema.find_argument(1), context)};
@@ -111,10 +114,12 @@ std::optional<TableKind> kind_of_table(Value value) {
   const std::string_view name = instance->name();
   if (instance->is_index()) return TableKind::index;
   if (const auto kind = kind_by_state(*instance)) return kind;
-  if (is_extension_array(*instance) || is_pyarrow_array(*instance) || is_sparse_ndarray(*instance)) return TableKind::array;
+  if (is_extension_array(*instance) || is_pyarrow_array(*instance) || is_sparse_ndarray(*instance))
+    return TableKind::array;
   if (instance->is_from("pandas") && is_one_of(name, "DataFrame SparseDataFrame Panel")) return TableKind::frame;
   if (instance->is_from("pandas") && is_one_of(name, "Series TimeSeries SparseSeries")) return TableKind::series;
-  if (instance->is_from("pyarrow") && is_one_of(name, "_reconstruct_table _reconstruct_record_batch")) return TableKind::pyarrow_table;
+  if (instance->is_from("pyarrow") && is_one_of(name, "_reconstruct_table _reconstruct_record_batch"))
+    return TableKind::pyarrow_table;
   if (instance->is_from("polars") && is_one_of(name, "DataFrame Series")) return TableKind::polars;
   // Until pandas 0.13, a series was a subclass of ndarray.
   if (name == "_reconstruct") {
@@ -143,14 +148,15 @@ Plan plan_table(Value value, Context& context) {
     return plan_of_kind(value, *kind, context);
   } catch (const Error& error) {
     if (error.code() == ErrorCode::over_limit) throw;
-    fail(error.code() == ErrorCode::unsupported ? ErrorCode::unsupported : ErrorCode::malformed, "cannot read this {}: {}",
-         class_of_table(value, *kind), error.message());
+    fail(error.code() == ErrorCode::unsupported ? ErrorCode::unsupported : ErrorCode::malformed,
+         "cannot read this {}: {}", class_of_table(value, *kind), error.message());
   }
 }
 
 Series read_column(const Plan& plan, const PlannedColumn& column) {
   Series series = column.read();
-  if (series.array->length != plan.rows) fail(ErrorCode::malformed, "it has {} rows, but the table has {}", series.array->length, plan.rows);
+  if (series.array->length != plan.rows)
+    fail(ErrorCode::malformed, "it has {} rows, but the table has {}", series.array->length, plan.rows);
   return series;
 }
 

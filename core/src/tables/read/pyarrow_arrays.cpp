@@ -24,7 +24,8 @@ Items parts_of_array(Value data) {
 }
 
 template <class Check>
-void check_each_cell(const Array& array, const Context& context, std::uint64_t cost, std::string_view fault, Check is_sound) {
+void check_each_cell(const Array& array, const Context& context, std::uint64_t cost, std::string_view fault,
+                     Check is_sound) {
   context.work().spend(array.length, cost);
   for (std::size_t row = 0; row < array.length; ++row) {
     if (!array.is_null(row) && !is_sound(row)) fail(ErrorCode::malformed, "row {} {}", row, fault);
@@ -74,13 +75,16 @@ class SavedArray {
         offset_(count_of(parts_[3], "offset", context)),
         buffers_(items_of(parts_[4], "buffers")),
         children_(items_of(parts_[5], "children")) {
-    if (length_ > INT64_MAX - 1 - offset_ || offset_ == INT64_MAX) fail(ErrorCode::malformed, "its length and offset overflow");
+    if (length_ > INT64_MAX - 1 - offset_ || offset_ == INT64_MAX)
+      fail(ErrorCode::malformed, "its length and offset overflow");
   }
 
   ArrayPtr read() {
     if (declared_.encoding == Encoding::run_ends) return expand_runs();
     if (length_ == 0) offset_ = 0;  // an empty array need have no buffers
-    Array array = declared_.encoding == Encoding::plain ? *plain() : type().id == TypeId::list ? list_views() : byte_views();
+    Array array = declared_.encoding == Encoding::plain ? *plain()
+                  : type().id == TypeId::list           ? list_views()
+                                                        : byte_views();
     const std::int64_t claimed = integer_of(parts_[2], context_);
     if (claimed != -1 && static_cast<std::size_t>(claimed) != array.null_count && type().id != TypeId::null) {
       fail(ErrorCode::malformed, "it claims {} nulls, but has {}", claimed, array.null_count);
@@ -101,7 +105,8 @@ class SavedArray {
       const auto call = Instance::of(buffers_[index]);
       bytes = raw_bytes_of(call && call->name() == "py_buffer" ? call->argument(0) : buffers_[index]);
     }
-    if (bytes.size() < needed) fail(ErrorCode::malformed, "its {} need {} bytes, but have {}", what, needed, bytes.size());
+    if (bytes.size() < needed)
+      fail(ErrorCode::malformed, "its {} need {} bytes, but have {}", what, needed, bytes.size());
     return Buffer::borrow(bytes);
   }
 
@@ -126,7 +131,8 @@ class SavedArray {
       fail(ErrorCode::malformed, "it has {} children, but its type {}", children_.size(), type().fields.size());
     }
     std::vector<ArrayPtr> arrays;
-    for (std::size_t i = 0; i < children_.size(); ++i) arrays.push_back(part(children_[i], *type().fields[i].type, needed));
+    for (std::size_t i = 0; i < children_.size(); ++i)
+      arrays.push_back(part(children_[i], *type().fields[i].type, needed));
     return arrays;
   }
 
@@ -137,7 +143,8 @@ class SavedArray {
     array.offsets = length_ == 0 ? Buffer::borrow(zero) : buffer(1, add_saturating(0, end() + 1, size), "offsets");
     context_.hold(length_, size);
     for (std::size_t row = offset_; row < end(); ++row) {
-      if (array.start(row) > array.start(row + 1)) fail(ErrorCode::malformed, "its offsets run backwards at row {}", row - offset_);
+      if (array.start(row) > array.start(row + 1))
+        fail(ErrorCode::malformed, "its offsets run backwards at row {}", row - offset_);
     }
     if (array.start(end()) >> (8 * size - 1) != 0) fail(ErrorCode::malformed, "an offset is negative");
     return array.start(end());
@@ -171,7 +178,9 @@ class SavedArray {
     return slice(whole, offset_, length_);
   }
 
-  [[nodiscard]] static bool is_valid(const Buffer& bits, std::size_t row) noexcept { return bits.empty() || bit_at(bits.data(), row); }
+  [[nodiscard]] static bool is_valid(const Buffer& bits, std::size_t row) noexcept {
+    return bits.empty() || bit_at(bits.data(), row);
+  }
 
   /// A view is a length, and then up to 12 bytes, or else a prefix, the number of a buffer and an offset.
   Array byte_views() {
@@ -196,11 +205,14 @@ class SavedArray {
     const Buffer sizes = buffer(2, add_saturating(0, end(), item_size(dtype)), "sizes");
     const Buffer bits = validity();
     const ArrayPtr items = children(0)[0];
-    const auto size_at = [&](std::size_t at) { return is_valid(bits, at) ? static_cast<std::size_t>(integer_at(sizes, dtype, at)) : 0; };
+    const auto size_at = [&](std::size_t at) {
+      return is_valid(bits, at) ? static_cast<std::size_t>(integer_at(sizes, dtype, at)) : 0;
+    };
     Runs runs(context_);
     for (std::size_t at = offset_; at < end(); ++at) {
       const auto start = size_at(at) == 0 ? 0 : static_cast<std::size_t>(integer_at(starts, dtype, at));
-      if (add_saturating(start, size_at(at)) > items->length) fail(ErrorCode::malformed, "row {} lies outside its items", at - offset_);
+      if (add_saturating(start, size_at(at)) > items->length)
+        fail(ErrorCode::malformed, "row {} lies outside its items", at - offset_);
       runs.add(items.get(), start, size_at(at));
     }
     Offsets offsets(length_, runs.length(), context_, type().is_large);
@@ -214,18 +226,21 @@ class SavedArray {
   ArrayPtr expand_runs() {
     if (children_.size() != 2) fail(ErrorCode::malformed, "its runs have {} children", children_.size());
     const ArrayPtr ends = SavedArray(children_[0], context_).read();
-    if (!is_integer(*ends->type) || ends->null_count > 0) fail(ErrorCode::malformed, "the ends of its runs are not integers");
+    if (!is_integer(*ends->type) || ends->null_count > 0)
+      fail(ErrorCode::malformed, "the ends of its runs are not integers");
     const ArrayPtr values = part(children_[1], type(), ends->length);
     context_.work().spend(ends->length, price::table_scan);
     Runs runs(context_);
     std::size_t start = 0;
     for (std::size_t run = 0; run < ends->length; ++run) {
-      if (ends->integer(run) <= static_cast<std::int64_t>(start)) fail(ErrorCode::malformed, "the ends of its runs do not rise");
+      if (ends->integer(run) <= static_cast<std::int64_t>(start))
+        fail(ErrorCode::malformed, "the ends of its runs do not rise");
       const auto stop = static_cast<std::size_t>(ends->integer(run));
       runs.repeat(*values, run, std::clamp(stop, offset_, end()) - std::clamp(start, offset_, end()));
       start = stop;
     }
-    if (runs.length() != length_) fail(ErrorCode::malformed, "its runs cover {} of its {} rows", runs.length(), length_);
+    if (runs.length() != length_)
+      fail(ErrorCode::malformed, "its runs cover {} of its {} rows", runs.length(), length_);
     return gather(values->type, runs, context_);
   }
 
@@ -241,7 +256,8 @@ class SavedArray {
 
 Value data_of_array(Value array) {
   const Instance call = Instance::expect(array, "an array of pyarrow");
-  if (call.name() != "_restore_array") fail(ErrorCode::malformed, "expected an array of pyarrow, found {}", call.full_name());
+  if (call.name() != "_restore_array")
+    fail(ErrorCode::malformed, "expected an array of pyarrow, found {}", call.full_name());
   return call.argument(0);
 }
 
@@ -252,7 +268,9 @@ bool is_pyarrow_array(const Instance& instance) noexcept {
 }
 
 std::size_t pyarrow_length(Value array, const Context& context) {
-  const auto length_of = [&](Value chunk) { return count_of(parts_of_array(data_of_array(chunk))[1], "length", context); };
+  const auto length_of = [&](Value chunk) {
+    return count_of(parts_of_array(data_of_array(chunk))[1], "length", context);
+  };
   const Instance call = Instance::expect(array, "an array of pyarrow");
   if (call.name() != "chunked_array") return length_of(array);
   std::uint64_t length = 0;
@@ -268,7 +286,8 @@ ArrayPtr read_pyarrow_array(Value array, Context& context) {
   const Instance call = Instance::expect(array, "an array of pyarrow");
   if (call.name() != "chunked_array") return SavedArray(data_of_array(array), context).read();
   std::vector<ArrayPtr> chunks;
-  for (const Value chunk : items_of(call.argument(0), "chunks")) chunks.push_back(SavedArray(data_of_array(chunk), context).read());
+  for (const Value chunk : items_of(call.argument(0), "chunks"))
+    chunks.push_back(SavedArray(data_of_array(chunk), context).read());
   return concatenate(read_pyarrow_type(call.argument(1), context).type, chunks, context);
 }
 

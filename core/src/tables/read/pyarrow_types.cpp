@@ -41,7 +41,8 @@ DeclaredType type_for_alias(std::string_view alias) {
   if (alias == "date32[day]") return {make_type({.id = TypeId::date, .stored = DType::int32})};
   if (alias == "date64[ms]") return {make_type({.id = TypeId::date, .stored = DType::int64})};
   if (alias == "month_day_nano_interval") return {make_type({.id = TypeId::calendar_interval, .width = 16})};
-  for (const TimeUnit unit : {TimeUnit::seconds, TimeUnit::milliseconds, TimeUnit::microseconds, TimeUnit::nanoseconds}) {
+  for (const TimeUnit unit :
+       {TimeUnit::seconds, TimeUnit::milliseconds, TimeUnit::microseconds, TimeUnit::nanoseconds}) {
     const auto is = [&](std::string_view name) { return alias == fmt::format("{}[{}]", name, name_of(unit)); };
     if (is(units_per_second(unit) <= 1000 ? "time32" : "time64")) return {time_type(TypeId::time, unit)};
     if (is("duration")) return {time_type(TypeId::duration, unit)};
@@ -58,7 +59,8 @@ class TypeCall {
   DeclaredType read() {
     const std::string_view name = call_.name();
     if (name.ends_with(".__arrow_ext_deserialize__")) return defined_in_python();
-    if (!call_.is_from("pyarrow")) fail(ErrorCode::unsupported, "brine does not read the Arrow type {}", call_.full_name());
+    if (!call_.is_from("pyarrow"))
+      fail(ErrorCode::unsupported, "brine does not read the Arrow type {}", call_.full_name());
     if (name == "type_for_alias") return type_for_alias(call_.argument(0).as<std::string_view>());
     if (name == "timestamp") return {timestamp()};
     if (name == "duration") return {time_type(TypeId::duration, unit_named(call_.argument(0).as<std::string_view>()))};
@@ -104,7 +106,8 @@ class TypeCall {
   }
 
   TypePtr list(bool is_large) {
-    Type type{.id = TypeId::list, .is_large = is_large, .fields = {read_pyarrow_field(call_.argument(0), "item", context_)}};
+    Type type{
+        .id = TypeId::list, .is_large = is_large, .fields = {read_pyarrow_field(call_.argument(0), "item", context_)}};
     if (const auto size = call_.find_argument(1); size && call_.name() == "list_" && !(*size == -1)) {
       type.id = TypeId::fixed_list;
       type.width = width(*size);
@@ -124,7 +127,8 @@ class TypeCall {
 
   TypePtr record() {
     Type type{.id = TypeId::record};
-    for (const Value field : items_of(call_.argument(0), "fields")) type.fields.push_back(read_pyarrow_field(field, "", context_));
+    for (const Value field : items_of(call_.argument(0), "fields"))
+      type.fields.push_back(read_pyarrow_field(field, "", context_));
     return make_type(std::move(type));
   }
 
@@ -161,7 +165,8 @@ class TypeCall {
       size = width(std::int64_t{size} * width(dimension));
       return std::to_string(width(dimension));
     });
-    members += per_dimension("dim_names", 2, [&](Value name) { return json_string(valid_text(name.as<std::string_view>(), context_)); });
+    members += per_dimension(
+        "dim_names", 2, [&](Value name) { return json_string(valid_text(name.as<std::string_view>(), context_)); });
     std::vector<bool> is_taken(call_.argument(1).size());
     members += per_dimension("permutation", 3, [&](Value number) {
       const std::size_t axis = count_of(number, "axis", context_);
@@ -180,12 +185,14 @@ class TypeCall {
     if (name == "fixed_shape_tensor") return tensor();
     if (name == "json_") {
       const DeclaredType storage = type_at(0);
-      if (storage.type->id != TypeId::string) fail(ErrorCode::malformed, "its JSON is stored as {}", to_string(*storage.type));
+      if (storage.type->id != TypeId::string)
+        fail(ErrorCode::malformed, "its JSON is stored as {}", to_string(*storage.type));
       return extended(storage, json_extension);
     }
     if (name != "opaque") fail(ErrorCode::unsupported, "brine does not read Arrow's type {:.100}", name);
-    return extended(type_at(0), "arrow.opaque",
-                    fmt::format(R"({{"type_name":{},"vendor_name":{}}})", json_string(text_at(1)), json_string(text_at(2))));
+    return extended(
+        type_at(0), "arrow.opaque",
+        fmt::format(R"({{"type_name":{},"vendor_name":{}}})", json_string(text_at(1)), json_string(text_at(2))));
   }
 
   /// The pickle has the class of such a type, but not the name by which Arrow knows it.

@@ -26,10 +26,13 @@ SparseParts parts_of_sparse_ndarray(const Instance& array, Context& context) {
   const numpy::Dtype dtype = brine::detail::read_numpy_dtype(base[2], context.budget().limits(), context.work());
   if (dtype.kind() == numpy::Kind::object) {
     const Items objects = items_of(base[4], "objects");
-    const auto read = [objects, &context](std::size_t) { return Series{read_objects(Cells(objects), context), "object"}; };
+    const auto read = [objects, &context](std::size_t) {
+      return Series{read_objects(Cells(objects), context), "object"};
+    };
     return {{.length = objects.size(), .read = read, .objects = objects}, own[0], own[1]};
   }
-  if (dtype.kind() == numpy::Kind::record || dtype.has_objects()) fail(ErrorCode::unsupported, "it is a sparse array of records");
+  if (dtype.kind() == numpy::Kind::record || dtype.has_objects())
+    fail(ErrorCode::unsupported, "it is a sparse array of records");
   const std::size_t length = count_of(items_of(base[1], "sizes")[0], "length", context);
   const auto read = [dtype, length, bytes = raw_bytes_of(base[4]), &context](std::size_t) {
     context.work().spend(4, price::table_part);
@@ -59,7 +62,9 @@ ArrayPtr fill_like(const Array& values, Value fill, Context& context) {
       return make_array(std::move(converted));
     }
   }
-  const auto dtype_in = [](const Type& of) { return of.id == TypeId::boolean ? DType::boolean : of.id == TypeId::number ? of.stored : DType::unknown; };
+  const auto dtype_in = [](const Type& of) {
+    return of.id == TypeId::boolean ? DType::boolean : of.id == TypeId::number ? of.stored : DType::unknown;
+  };
   if (dtype_in(type) != DType::unknown && dtype_in(*own->type) != DType::unknown) {
     std::vector<std::byte> there(item_size(dtype_in(type)));
     std::vector<std::byte> back(own->values.size());
@@ -69,7 +74,8 @@ ArrayPtr fill_like(const Array& values, Value fill, Context& context) {
     // pandas itself rounds a fill value to a narrower float.
     if (is_float(type) || chars_of(back) == chars_of(own->values.bytes())) return make_array(std::move(converted));
   }
-  fail(ErrorCode::unsupported, "its fill value is {}, but its other values are {}", to_string(*own->type), to_string(type));
+  fail(ErrorCode::unsupported, "its fill value is {}, but its other values are {}", to_string(*own->type),
+       to_string(type));
 }
 
 /// The values, and then the fill value.
@@ -91,7 +97,8 @@ Series read_dense(const SparseParts& parts, const Instance& index, std::size_t l
   const Array starts = read_integers(index.argument(1), "positions", context);
   const bool has_blocks = index.name() == "BlockIndex";
   const Array sizes = has_blocks ? read_integers(index.argument(2), "block lengths", context) : Array{};
-  if (has_blocks && sizes.length != starts.length) fail(ErrorCode::malformed, "it has {} blocks, but {} lengths", starts.length, sizes.length);
+  if (has_blocks && sizes.length != starts.length)
+    fail(ErrorCode::malformed, "it has {} blocks, but {} lengths", starts.length, sizes.length);
 
   Runs runs(context);
   std::size_t used = 0;
@@ -105,7 +112,8 @@ Series read_dense(const SparseParts& parts, const Instance& index, std::size_t l
     runs.add(values.array.get(), used, size);
     used += size;
   }
-  if (used != parts.values.length) fail(ErrorCode::malformed, "it has {} values, but positions for {}", parts.values.length, used);
+  if (used != parts.values.length)
+    fail(ErrorCode::malformed, "it has {} values, but positions for {}", parts.values.length, used);
   runs.repeat(*fill, fill->length - 1, length - runs.length());
   return {gather(values.array->type, runs, context), fmt::format("Sparse[{}]", values.dtype)};
 }
@@ -113,16 +121,19 @@ Series read_dense(const SparseParts& parts, const Instance& index, std::size_t l
 }  // namespace
 
 bool is_sparse_ndarray(const Instance& instance) {
-  const auto type = instance.name() == "_reconstruct" ? instance.find_argument(0).value_or(Value()).get_if<Global>() : std::nullopt;
+  const auto type =
+      instance.name() == "_reconstruct" ? instance.find_argument(0).value_or(Value()).get_if<Global>() : std::nullopt;
   return type && type->name() == "SparseArray" && type->module().starts_with("pandas.");
 }
 
 Block open_sparse(const Instance& array, Context& context) {
   const SparseParts parts = parts_of_sparse(array, context);
   const Instance index = Instance::expect(parts.index, "a sparse index");
-  if (index.name() != "IntIndex" && index.name() != "BlockIndex") fail(ErrorCode::malformed, "its sparse index is a {}", index.full_name());
+  if (index.name() != "IntIndex" && index.name() != "BlockIndex")
+    fail(ErrorCode::malformed, "its sparse index is a {}", index.full_name());
   const std::size_t length = count_of(index.argument(0), "length", context);
-  return {.length = length, .read = [parts, index, length, &context](std::size_t) { return read_dense(parts, index, length, context); }};
+  return {.length = length,
+          .read = [parts, index, length, &context](std::size_t) { return read_dense(parts, index, length, context); }};
 }
 
 }  // namespace brine::tables::detail

@@ -12,8 +12,9 @@ namespace brine::tables {
 namespace {
 
 // Where pandas has kept its classes from 0.17 on. Since 3.0 the public ones are saved under their public names.
-constexpr const char* frame_modules = "pandas pandas.core.frame pandas.core.series pandas.sparse.frame pandas.sparse.series "
-                                      "pandas.core.sparse.frame pandas.core.sparse.series";
+constexpr const char* frame_modules =
+    "pandas pandas.core.frame pandas.core.series pandas.sparse.frame pandas.sparse.series "
+    "pandas.core.sparse.frame pandas.core.sparse.series";
 constexpr const char* index_modules =
     "pandas pandas.core.index pandas.tseries.index pandas.tseries.period pandas.tseries.tdi pandas.indexes.base "
     "pandas.indexes.category pandas.indexes.multi pandas.indexes.numeric pandas.indexes.range pandas.core.indexes.base "
@@ -34,7 +35,8 @@ std::vector<Spelling> array_spellings() {
       {"pandas.arrays pandas.core.arrays.string_", "StringArray StringArrayNumpySemantics"},
       {"pandas.arrays pandas.core.arrays.string_arrow", "ArrowStringArray ArrowStringArrayNumpySemantics"},
       {"pandas.arrays pandas.core.arrays.arrow.array", "ArrowExtensionArray"},
-      {"pandas.arrays pandas.sparse.array pandas.core.sparse.array pandas.core.arrays.sparse pandas.core.arrays.sparse.array",
+      {"pandas.arrays pandas.sparse.array pandas.core.sparse.array pandas.core.arrays.sparse "
+       "pandas.core.arrays.sparse.array",
        "SparseArray"},
       {"pandas._libs.arrays", "__pyx_unpickle_NDArrayBacked"},
       {"pandas._libs.interval", "__pyx_unpickle_IntervalMixin"},
@@ -66,16 +68,23 @@ std::vector<Spelling> part_spellings() {
       {"pandas pandas.core.arrays.boolean", "BooleanDtype"},
       {"pandas pandas.core.arrays.string_", "StringDtype"},
       {"pandas.core.arrays.arrow.extension_types",
-       "ArrowPeriodType ArrowPeriodType.__arrow_ext_deserialize__ ArrowIntervalType ArrowIntervalType.__arrow_ext_deserialize__"},
+       "ArrowPeriodType ArrowPeriodType.__arrow_ext_deserialize__ ArrowIntervalType "
+       "ArrowIntervalType.__arrow_ext_deserialize__"},
       {"pandas pandas.tseries.offsets pandas._libs.tslibs.offsets",
-       "DateOffset RelativeDeltaOffset Nano Micro Milli Second Minute Hour Day Week WeekOfMonth LastWeekOfMonth MonthBegin "
-       "MonthEnd SemiMonthBegin SemiMonthEnd QuarterBegin QuarterEnd HalfYearBegin HalfYearEnd YearBegin YearEnd BusinessHour "
-       "BusinessDay BusinessMonthBegin BusinessMonthEnd BQuarterBegin BQuarterEnd BHalfYearBegin BHalfYearEnd BYearBegin "
-       "BYearEnd CustomBusinessHour CustomBusinessDay CustomBusinessMonthBegin CustomBusinessMonthEnd FY5253 FY5253Quarter Easter"},
+       "DateOffset RelativeDeltaOffset Nano Micro Milli Second Minute Hour Day Week WeekOfMonth LastWeekOfMonth "
+       "MonthBegin "
+       "MonthEnd SemiMonthBegin SemiMonthEnd QuarterBegin QuarterEnd HalfYearBegin HalfYearEnd YearBegin YearEnd "
+       "BusinessHour "
+       "BusinessDay BusinessMonthBegin BusinessMonthEnd BQuarterBegin BQuarterEnd BHalfYearBegin BHalfYearEnd "
+       "BYearBegin "
+       "BYearEnd CustomBusinessHour CustomBusinessDay CustomBusinessMonthBegin CustomBusinessMonthEnd FY5253 "
+       "FY5253Quarter Easter"},
       {"dateutil.relativedelta", "relativedelta"},
       {"pyarrow.lib",
-       "py_buffer schema field type_for_alias timestamp duration binary decimal32 decimal64 decimal128 decimal256 list_ "
-       "large_list list_view large_list_view map_ struct union dictionary run_end_encoded fixed_shape_tensor json_ uuid bool8 opaque"},
+       "py_buffer schema field type_for_alias timestamp duration binary decimal32 decimal64 decimal128 decimal256 "
+       "list_ "
+       "large_list list_view large_list_view map_ struct union dictionary run_end_encoded fixed_shape_tensor json_ "
+       "uuid bool8 opaque"},
   };
 }
 
@@ -98,9 +107,10 @@ std::string print_table(Value table, Conversion& conversion, bool abridged) {
 
 Registry& add_classes(Registry& registry) {
   registry.add_type({.spellings = part_spellings()});
-  registry.add_type({.spellings = array_spellings(),
-                     .role = Role::sequence,
-                     .build = [](Object array, Builder& builder) { return Reading{Role::sequence, detail::build_cells(array, builder)}; }});
+  registry.add_type(
+      {.spellings = array_spellings(), .role = Role::sequence, .build = [](Object array, Builder& builder) {
+         return Reading{Role::sequence, detail::build_cells(array, builder)};
+       }});
   return registry.add_type({.spellings = {{frame_modules, "DataFrame Series TimeSeries SparseDataFrame SparseSeries"},
                                           {index_modules, "_new_Index _new_DatetimeIndex _new_IntervalIndex"},
                                           {"pyarrow.lib", "_reconstruct_table _reconstruct_record_batch"}},

@@ -7,7 +7,8 @@ namespace brine::tables {
 namespace {
 
 [[noreturn]] void fail_column_type(const Column& column, std::string_view expected) {
-  detail::fail(ErrorCode::wrong_type, "expected {}, but column '{}' is {}", expected, column.name(), to_string(column.type()));
+  detail::fail(ErrorCode::wrong_type, "expected {}, but column '{}' is {}", expected, column.name(),
+               to_string(column.type()));
 }
 
 std::optional<detail::Place> checked_cell(const detail::Array& array, std::size_t row) {
@@ -43,14 +44,16 @@ Value Column::number(std::size_t row) const {
   if (detail::is_float(stored)) return array->floating(at);
   const std::int64_t integer = array->integer(at);
   if (stored.stored == DType::uint64 && integer < 0) {
-    detail::fail(ErrorCode::out_of_range, "{} in column '{}' fits only uint64", static_cast<std::uint64_t>(integer), name_);
+    detail::fail(ErrorCode::out_of_range, "{} in column '{}' fits only uint64", static_cast<std::uint64_t>(integer),
+                 name_);
   }
   return integer;
 }
 
 std::uint64_t Column::unsigned_number(std::size_t row) const {
   const auto [array, at] = present_cell(*array_, row);
-  return array->type->stored == DType::uint64 ? static_cast<std::uint64_t>(array->integer(at)) : number(row).as<std::uint64_t>();
+  return array->type->stored == DType::uint64 ? static_cast<std::uint64_t>(array->integer(at))
+                                              : number(row).as<std::uint64_t>();
 }
 
 ByteSpan Column::bytes(std::size_t row, TypeId wanted) const {

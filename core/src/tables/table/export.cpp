@@ -1,8 +1,8 @@
 // Arrow's C data and C stream interfaces. Every struct owns what it points to, since a consumer may move a child out
 // of its parent and release the two apart.
 
-#include <brine/internal/utf8.hpp>
 #include <brine/tables/arrow_abi.h>
+#include <brine/internal/utf8.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -56,7 +56,9 @@ void hand_over(std::unique_ptr<Held> held, Struct& exported) noexcept {
 std::string number_format(DType dtype) {
   const auto index = static_cast<std::size_t>(std::countr_zero(item_size(dtype)));
   const DTypeKind kind = kind_of(dtype);
-  return {kind == DTypeKind::floating ? " efg"[index] : kind == DTypeKind::signed_integer ? "csil"[index] : "CSIL"[index]};
+  return {kind == DTypeKind::floating         ? " efg"[index]
+          : kind == DTypeKind::signed_integer ? "csil"[index]
+                                              : "CSIL"[index]};
 }
 
 std::string format_of(const Type& type) {
@@ -67,7 +69,8 @@ std::string format_of(const Type& type) {
     case TypeId::number:
     case TypeId::dictionary: return number_format(type.stored);
     case TypeId::decimal:
-      return fmt::format("d:{},{}{}", type.precision, type.scale, type.width == 16 ? "" : fmt::format(",{}", 8 * type.width));
+      return fmt::format("d:{},{}{}", type.precision, type.scale,
+                         type.width == 16 ? "" : fmt::format(",{}", 8 * type.width));
     case TypeId::string: return type.is_large ? "U" : "u";
     case TypeId::binary: return type.is_large ? "Z" : "z";
     case TypeId::fixed_binary: return fmt::format("w:{}", type.width);
@@ -123,7 +126,8 @@ void export_field(const Field& field, ArrowSchema& schema) {
   schema.name = held->name.c_str();
   schema.metadata = held->metadata.empty() ? nullptr : held->metadata.data();
   if (field.is_nullable) schema.flags += ARROW_FLAG_NULLABLE;
-  if (type.is_ordered) schema.flags += type.id == TypeId::map ? ARROW_FLAG_MAP_KEYS_SORTED : ARROW_FLAG_DICTIONARY_ORDERED;
+  if (type.is_ordered)
+    schema.flags += type.id == TypeId::map ? ARROW_FLAG_MAP_KEYS_SORTED : ARROW_FLAG_DICTIONARY_ORDERED;
   held->children.link(schema, type);
   hand_over(std::move(held), schema);
 }
@@ -185,7 +189,8 @@ class Exporter {
   static std::size_t alignment_of(const Buffer& buffer, const Array& array) noexcept {
     const Type& type = *array.type;
     if (&buffer == &array.offsets) return type.is_large ? 8 : 4;
-    const bool holds_numbers = &buffer == &array.values && storage_of(type) == Storage::fixed && type.id != TypeId::fixed_binary;
+    const bool holds_numbers =
+        &buffer == &array.values && storage_of(type) == Storage::fixed && type.id != TypeId::fixed_binary;
     return holds_numbers ? std::min<std::size_t>(value_size(type), 16) : 1;
   }
 
@@ -232,7 +237,9 @@ void Table::export_stream(ArrowArrayStream* stream) const {
   stream->get_next = [](ArrowArrayStream* self, ArrowArray* array) {
     return Exporter::call(self, [&](Exporter& exporter) { exporter.export_next(*array); });
   };
-  stream->get_last_error = [](ArrowArrayStream* self) { return static_cast<Exporter*>(self->private_data)->last_error(); };
+  stream->get_last_error = [](ArrowArrayStream* self) {
+    return static_cast<Exporter*>(self->private_data)->last_error();
+  };
   detail::hand_over(std::make_unique<Exporter>(contents_), *stream);
 }
 

@@ -50,7 +50,8 @@ class TableSearch {
     for (const brine::detail::Run& run : brine::detail::Runs(value, budget_.work())) {
       run.for_each_compound(budget_.work(), [&](const Entry& child) {
         if (pending_.size() == pending_.capacity()) budget_.memory().spend(pending_.size() + 1, 2 * sizeof(Step));
-        pending_.push_back({child.value, way_.size(), word_for(run.place()), run.is_single() ? std::nullopt : std::optional(child.key)});
+        pending_.push_back({child.value, way_.size(), word_for(run.place()),
+                            run.is_single() ? std::nullopt : std::optional(child.key)});
       });
     }
     if (way_.size() == way_.capacity()) budget_.memory().spend(way_.size(), 2 * sizeof(Step));
@@ -70,7 +71,10 @@ class TableSearch {
   }
 
   void add(Value value, TableKind kind) {
-    Found table{.path = path(), .value = value, .kind = class_of_table(value, kind), .is_minor = kind == TableKind::index || kind == TableKind::array};
+    Found table{.path = path(),
+                .value = value,
+                .kind = class_of_table(value, kind),
+                .is_minor = kind == TableKind::index || kind == TableKind::array};
     const std::uint64_t held = budget_.memory().spent();
     Context context(budget_);
     table.error = attempt(context, [&] {

@@ -29,7 +29,10 @@ std::string some_names(std::span<const std::string> names) {
   constexpr std::size_t longest = 100;
   std::string text;
   for (std::size_t i = 0; i < names.size() && i < most; ++i) {
-    text += (i == 0 ? "" : i + 1 == names.size() ? " and " : ", ") + python_quoted(std::string_view(names[i]).substr(0, longest));
+    text += (i == 0                  ? ""
+             : i + 1 == names.size() ? " and "
+                                     : ", ") +
+            python_quoted(std::string_view(names[i]).substr(0, longest));
   }
   return names.size() > most ? fmt::format("{} and {} more", text, names.size() - most) : text;
 }

@@ -21,7 +21,8 @@ PandasType pandas_type(const Type& type, std::size_t categories) {
     case TypeId::null: return {"empty"};
     case TypeId::boolean: return {"bool", "bool"};
     case TypeId::number: return {to_string(type), to_string(type)};
-    case TypeId::decimal: return {"decimal", "object", fmt::format(R"({{"precision":{},"scale":{}}})", type.precision, type.scale)};
+    case TypeId::decimal:
+      return {"decimal", "object", fmt::format(R"({{"precision":{},"scale":{}}})", type.precision, type.scale)};
     case TypeId::string: return {"unicode"};
     case TypeId::binary: return {"bytes"};
     case TypeId::date: return {"date"};
@@ -42,15 +43,17 @@ void append_member(std::string& list, std::string_view member) {
   list += member;
 }
 
-std::string described(const std::optional<std::string>& name, const std::optional<std::string>& field, const PandasType& type) {
+std::string described(const std::optional<std::string>& name, const std::optional<std::string>& field,
+                      const PandasType& type) {
   return fmt::format(R"({{"name":{},"field_name":{},"pandas_type":"{}","numpy_type":"{}","metadata":{}}})",
-                     name ? json_string(*name) : "null", field ? json_string(*field) : "null", type.logical, type.stored,
-                     type.parameters);
+                     name ? json_string(*name) : "null", field ? json_string(*field) : "null", type.logical,
+                     type.stored, type.parameters);
 }
 
 /// pyarrow parses the names back into labels of this type, so it is told only of types for which that works.
 PandasType label_type(const TypePtr& type) {
-  const bool is_parsed = type && type->extension.empty() && (type->id == TypeId::number || (type->id == TypeId::timestamp && type->zone.empty()));
+  const bool is_parsed = type && type->extension.empty() &&
+                         (type->id == TypeId::number || (type->id == TypeId::timestamp && type->zone.empty()));
   if (!is_parsed) return {"unicode", "object", R"({"encoding":"UTF-8"})"};
   return pandas_type(*type, 0);
 }

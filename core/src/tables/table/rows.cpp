@@ -76,7 +76,8 @@ class CellBuilder {
     const auto [names, is_new] = keys_.try_emplace(&column);
     if (is_new) names->second = keys(names_of(column.type->fields));
     const Dict fields = builder_.dict();
-    for (std::size_t i = 0; i < column.children.size(); ++i) builder_.set_item(fields, names->second[i], cell(*column.children[i], row));
+    for (std::size_t i = 0; i < column.children.size(); ++i)
+      builder_.set_item(fields, names->second[i], cell(*column.children[i], row));
     return fields;
   }
 
@@ -98,13 +99,17 @@ class CellBuilder {
       return builder_.make(python::Decimal{is_negative, std::move(digits), -type.scale});
     }
     if (type.id == TypeId::calendar_interval) return calendar_interval(column, row);
-    if (type.id == TypeId::date && is_python_day(days_at(column, row))) return builder_.make(date_of(days_at(column, row)));
+    if (type.id == TypeId::date && is_python_day(days_at(column, row)))
+      return builder_.make(date_of(days_at(column, row)));
     if (type.id == TypeId::timestamp) return timestamp(column, row);
-    const auto microseconds = type.id == TypeId::date ? std::nullopt : in_unit(column.integer(row), type.unit, TimeUnit::microseconds);
-    if (type.id == TypeId::time && microseconds) return builder_.make(python::Time{std::chrono::microseconds(*microseconds)});
+    const auto microseconds =
+        type.id == TypeId::date ? std::nullopt : in_unit(column.integer(row), type.unit, TimeUnit::microseconds);
+    if (type.id == TypeId::time && microseconds)
+      return builder_.make(python::Time{std::chrono::microseconds(*microseconds)});
     if (type.id == TypeId::duration && microseconds) return builder_.make(std::chrono::microseconds(*microseconds));
     if (type.id == TypeId::duration && type.unit == TimeUnit::nanoseconds) {
-      return builder_.call(builder_.global("pandas._libs.tslibs.timedeltas", "_timedelta_unpickle"), {column.integer(row), resolution(type)});
+      return builder_.call(builder_.global("pandas._libs.tslibs.timedeltas", "_timedelta_unpickle"),
+                           {column.integer(row), resolution(type)});
     }
     // Python has no object for it.
     return builder_.str(scalar_text(column, row, 'T'));
@@ -130,15 +135,18 @@ class CellBuilder {
     }
     const std::optional<std::int64_t> offset = fixed_offset(type.zone);
     std::optional<python::TimeZone> zone;
-    if (!type.zone.empty()) zone = offset ? python::TimeZone{.offset = std::chrono::seconds(*offset)} : python::TimeZone{.key = type.zone};
+    if (!type.zone.empty())
+      zone = offset ? python::TimeZone{.offset = std::chrono::seconds(*offset)} : python::TimeZone{.key = type.zone};
     const auto microseconds = in_unit(count, type.unit, TimeUnit::microseconds);
     if (microseconds && (!zone || offset)) {
       const auto [day, time] = divide_down(*microseconds + offset.value_or(0) * 1'000'000, microseconds_per_day);
-      return builder_.make(python::DateTime{date_of(day), {.since_midnight = std::chrono::microseconds(time), .zone = zone}});
+      return builder_.make(
+          python::DateTime{date_of(day), {.since_midnight = std::chrono::microseconds(time), .zone = zone}});
     }
     const auto [made, is_new] = zones_.try_emplace(&column);
     if (is_new && zone) made->second = builder_.make(*zone);
-    return builder_.call(builder_.global("pandas._libs.tslibs.timestamps", "_unpickle_timestamp"), {count, Value(), made->second, resolution(type)});
+    return builder_.call(builder_.global("pandas._libs.tslibs.timestamps", "_unpickle_timestamp"),
+                         {count, Value(), made->second, resolution(type)});
   }
 
   Builder& builder_;
@@ -159,7 +167,8 @@ Value build_rows(Value table, Builder& builder) {
   for (std::size_t i = 0; i < columns.size(); ++i) {
     names.push_back(plan.columns[i].field.name);
     if (const auto error = attempt(context, [&] { columns[i] = read_column(plan, plan.columns[i]).array; })) {
-      excuses[i] = builder.call(builder.global("brine", "UnreadableColumn"), {builder.str(valid_text(error->message(), context))});
+      excuses[i] = builder.call(builder.global("brine", "UnreadableColumn"),
+                                {builder.str(valid_text(error->message(), context))});
     }
   }
 
@@ -170,7 +179,8 @@ Value build_rows(Value table, Builder& builder) {
   std::vector<Value> rows(plan.rows);
   for (std::size_t row = 0; row < rows.size(); ++row) {
     rows[row] = builder.dict();
-    for (std::size_t i = 0; i < columns.size(); ++i) builder.set_item(rows[row], keys[i], columns[i] ? cells.cell(*columns[i], row) : excuses[i]);
+    for (std::size_t i = 0; i < columns.size(); ++i)
+      builder.set_item(rows[row], keys[i], columns[i] ? cells.cell(*columns[i], row) : excuses[i]);
   }
   return builder.list(rows);
 }

@@ -57,7 +57,8 @@ class TableReader {
     contents_.notes = plan_.notes;
     static_cast<void>(context_.take_remarks());  // about labels, which are text whatever they were
     for (const PlannedColumn* column : choose_columns(plan_, options)) add(*column);
-    const bool has_data = std::ranges::any_of(columns_, [](const ReadColumn& column) { return !column.planned->is_index; });
+    const bool has_data =
+        std::ranges::any_of(columns_, [](const ReadColumn& column) { return !column.planned->is_index; });
     if (!contents_.unreadable.empty() && (options.columns || !has_data)) throw column_error(contents_.unreadable[0]);
     for (const auto& [remark, names] : remarks_) {
       const std::string subject = names.size() == 1 ? "column" : "each of the columns";
@@ -92,7 +93,8 @@ class TableReader {
     for (const auto& [planned, series] : columns_) {
       type.fields.push_back(planned->field);
       arrays.push_back(series.array);
-      contents_.columns.push_back(Access::column(planned->field.name, series.array, contents_.input, planned->is_index));
+      contents_.columns.push_back(
+          Access::column(planned->field.name, series.array, contents_.input, planned->is_index));
     }
     Array records{.type = make_type(std::move(type)), .length = plan_.rows};
     adopt(records, std::move(arrays));
@@ -151,7 +153,8 @@ std::vector<std::string> Table::notes() const {
   for (const auto& [name, error] : contents_->unreadable) by_reason[error.message()].push_back(name);
   std::vector<std::string> notes;
   for (const auto& [reason, names] : by_reason) {
-    notes.push_back(fmt::format("left out column{} {}: {}", names.size() == 1 ? "" : "s", detail::some_names(names), reason));
+    notes.push_back(
+        fmt::format("left out column{} {}: {}", names.size() == 1 ? "" : "s", detail::some_names(names), reason));
   }
   notes.insert(notes.end(), contents_->notes.begin(), contents_->notes.end());
   return notes;

@@ -116,7 +116,9 @@ class MetadataBuilder {
 
   static std::int32_t bits_of(const Type& type) { return static_cast<std::int32_t>(8 * value_size(type)); }
 
-  Reference integer(const Type& type) { return table(bits_of(type), kind_of(type.stored) == DTypeKind::signed_integer); }
+  Reference integer(const Type& type) {
+    return table(bits_of(type), kind_of(type.stored) == DTypeKind::signed_integer);
+  }
 
   Tagged tagged(const Type& type) {
     using enum TypeTag;
@@ -170,7 +172,8 @@ class MetadataBuilder {
 
 std::string schema_message(std::span<const Field> fields, const Metadata& metadata) {
   MetadataBuilder builder;
-  return builder.finish(builder.table(metadata_v5, HeaderTag::schema, builder.schema(fields, metadata), std::int64_t{0}));
+  return builder.finish(
+      builder.table(metadata_v5, HeaderTag::schema, builder.schema(fields, metadata), std::int64_t{0}));
 }
 
 std::string batch_message(const BatchLayout& batch, std::optional<std::int64_t> dictionary_id) {
@@ -182,8 +185,8 @@ std::string batch_message(const BatchLayout& batch, std::optional<std::int64_t> 
   return builder.finish(builder.table(metadata_v5, tag, header, batch.body_length));
 }
 
-std::string file_footer(std::span<const Field> fields, const Metadata& metadata, std::span<const FileBlock> dictionaries,
-                        std::span<const FileBlock> batches) {
+std::string file_footer(std::span<const Field> fields, const Metadata& metadata,
+                        std::span<const FileBlock> dictionaries, std::span<const FileBlock> batches) {
   MetadataBuilder builder;
   const Reference schema = builder.schema(fields, metadata);
   const Reference dictionary_blocks = builder.structs(dictionaries);

@@ -86,7 +86,8 @@ std::string_view null_text(const Type& type) noexcept {
 std::string python_list(const Array& array, std::size_t row, const Context& context, std::size_t enough) {
   std::string text = "[";
   for (std::size_t item = array.start(row); item < array.start(row + 1) && text.size() < enough; ++item) {
-    text += (item > array.start(row) ? ", " : "") + python_text(*array.children[0], item, context, enough - text.size());
+    text +=
+        (item > array.start(row) ? ", " : "") + python_text(*array.children[0], item, context, enough - text.size());
   }
   return text + ']';
 }
@@ -142,10 +143,9 @@ void write_json(Output& output, const Array& array, std::size_t row, Account& wo
     case TypeId::map: return write_json_list(output, *cells, at, work);
     case TypeId::record: return write_json_record(output, *cells, at, work);
     case TypeId::calendar_interval:
-      return output.put(fmt::format(R"({{"months":{},"days":{},"nanoseconds":{}}})",
-                                    load_at<std::int32_t>(cells->values, 4 * at),
-                                    load_at<std::int32_t>(cells->values, 4 * at + 1),
-                                    load_at<std::int64_t>(cells->values, 2 * at + 1)));
+      return output.put(fmt::format(
+          R"({{"months":{},"days":{},"nanoseconds":{}}})", load_at<std::int32_t>(cells->values, 4 * at),
+          load_at<std::int32_t>(cells->values, 4 * at + 1), load_at<std::int64_t>(cells->values, 2 * at + 1)));
     default: return write_json_scalar(output, *cells, at);
   }
 }
@@ -161,7 +161,8 @@ std::string json_text(const Array& array, std::size_t row, const Context& contex
 std::string python_text(const Array& array, std::size_t row, const Context& context, std::size_t enough) {
   context.work().spend(2, price::table_cell_text);
   const auto place = find_cell(array, row);
-  std::string text = place ? python_cell(*place->array, place->row, context, enough) : std::string(null_text(*array.type));
+  std::string text =
+      place ? python_cell(*place->array, place->row, context, enough) : std::string(null_text(*array.type));
   context.hold(text.size());
   return text;
 }

@@ -23,7 +23,8 @@ bool needs_quotes(std::string_view text) noexcept {
 /// Spreadsheets skip tabs and line breaks before they look for the sign of a formula.
 bool starts_formula(std::string_view text) noexcept {
   const char first = text.empty() ? ' ' : text[0];
-  return first == '=' || first == '+' || first == '-' || first == '@' || first == '\t' || first == '\r' || first == '\n';
+  return first == '=' || first == '+' || first == '-' || first == '@' || first == '\t' || first == '\r' ||
+         first == '\n';
 }
 
 class CsvWriter {
@@ -46,8 +47,10 @@ class CsvWriter {
       for (std::size_t row = first; row < first + count; ++row) put_row(records.children, row);
     });
     if (defused_ == 0) return;
-    writing_.notes.push_back(fmt::format("put a ' before {} text{} that a spreadsheet would run as a formula; --exact "
-                                         "leaves text as it is", defused_, defused_ == 1 ? "" : "s"));
+    writing_.notes.push_back(
+        fmt::format("put a ' before {} text{} that a spreadsheet would run as a formula; --exact "
+                    "leaves text as it is",
+                    defused_, defused_ == 1 ? "" : "s"));
   }
 
  private:

@@ -32,8 +32,8 @@ char* write_float(char* out, Float number) {
   if (std::isnan(number)) return write_text(out, "nan");
   char* end = fmt::format_to(out, FMT_COMPILE("{}"), number);
   // The point keeps a reader from taking the column for integers.
-  const bool looks_whole = std::abs(number) <= static_cast<Float>(1e16) && std::trunc(number) == number &&
-                           std::find(out, end, 'e') == end;
+  const bool looks_whole =
+      std::abs(number) <= static_cast<Float>(1e16) && std::trunc(number) == number && std::find(out, end, 'e') == end;
   return looks_whole ? write_text(end, ".0") : end;
 }
 
@@ -118,7 +118,8 @@ char* write_seconds(char* out, std::int64_t count, TimeUnit unit) noexcept {
 bool is_scalar(const Type& type) noexcept {
   using enum TypeId;
   const TypeId id = type.id;
-  return id == boolean || id == number || id == decimal || id == date || id == time || id == timestamp || id == duration;
+  return id == boolean || id == number || id == decimal || id == date || id == time || id == timestamp ||
+         id == duration;
 }
 
 char* write_scalar(char* out, const Array& array, std::size_t row, char separator) {
@@ -146,7 +147,8 @@ std::string timedelta_text(std::int64_t count, TimeUnit unit) {
   const auto [seconds, nanoseconds] = split_seconds(count, unit);
   const auto [days, second] = divide_down(seconds, seconds_per_day);
   char clock[Output::most_room];
-  return fmt::format("{} days {}{}", days, days < 0 ? "+" : "", std::string(clock, write_clock(clock, second, nanoseconds)));
+  return fmt::format("{} days {}{}", days, days < 0 ? "+" : "",
+                     std::string(clock, write_clock(clock, second, nanoseconds)));
 }
 
 }  // namespace brine::tables::detail

@@ -33,7 +33,8 @@ struct PrintedColumn {
 
 /// Drops `suffix` from the end of the texts, if all have it.
 bool strip_from_all(const std::vector<std::string*>& texts, std::string_view suffix) {
-  if (texts.empty() || !std::ranges::all_of(texts, [&](const std::string* text) { return text->ends_with(suffix); })) return false;
+  if (texts.empty() || !std::ranges::all_of(texts, [&](const std::string* text) { return text->ends_with(suffix); }))
+    return false;
   for (std::string* text : texts) text->resize(text->size() - suffix.size());
   return true;
 }
@@ -41,7 +42,10 @@ bool strip_from_all(const std::vector<std::string*>& texts, std::string_view suf
 class TablePrinter {
  public:
   TablePrinter(Value table, bool is_full, Budget& budget)
-      : context_(budget), plan_(plan_table(table, context_)), is_full_(is_full), is_cut_(!is_full && plan_.rows > most_rows_shown) {
+      : context_(budget),
+        plan_(plan_table(table, context_)),
+        is_full_(is_full),
+        is_cut_(!is_full && plan_.rows > most_rows_shown) {
     context_.hold(is_cut_ ? 0 : plan_.rows, sizeof(std::size_t));
     for (std::size_t i = 0; i < (is_cut_ ? 2 * rows_at_each_end : plan_.rows); ++i) {
       rows_.push_back(is_cut_ && i >= rows_at_each_end ? plan_.rows - 2 * rows_at_each_end + i : i);
@@ -54,7 +58,8 @@ class TablePrinter {
     add_data_columns(columns, count, is_full_ ? SIZE_MAX : width);
     std::string text;
     for (std::size_t line = 0; line < columns[0].lines.size(); ++line) text += printed_line(columns, line) + '\n';
-    text += fmt::format("\n[{} row{} x {} column{}]", plan_.rows, plan_.rows == 1 ? "" : "s", count, count == 1 ? "" : "s");
+    text +=
+        fmt::format("\n[{} row{} x {} column{}]", plan_.rows, plan_.rows == 1 ? "" : "s", count, count == 1 ? "" : "s");
     for (const std::string& note : plan_.notes) text += '\n' + brine::detail::printable(note);
     return text;
   }
@@ -164,7 +169,8 @@ class TablePrinter {
       context_.work().spend(line.size() + price::node, price::table_run);
       line = brine::detail::printable(line);
       std::string_view rest = line;
-      for (std::size_t count = 0; !is_full_ && !rest.empty() && count < widest_cell - 3; ++count) brine::detail::take_code_point(rest);
+      for (std::size_t count = 0; !is_full_ && !rest.empty() && count < widest_cell - 3; ++count)
+        brine::detail::take_code_point(rest);
       if (!is_full_ && rest.size() > 3) line = line.substr(0, line.size() - rest.size()) + "...";
       context_.hold(sizeof line + line.size());
       column.width = std::max(column.width, display_width(line));

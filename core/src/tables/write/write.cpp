@@ -39,7 +39,8 @@ std::optional<FileFormat> find_format(std::string_view name) noexcept {
   return std::nullopt;
 }
 
-std::vector<std::string> write(const Table& table, FileFormat format, const Writer& output, const WriteOptions& options) {
+std::vector<std::string> write(const Table& table, FileFormat format, const Writer& output,
+                               const WriteOptions& options) {
   const detail::Contents& contents = *detail::Access::contents_of(table);
   detail::Budget budget = brine::detail::EntryPoint::budget(options.limits, contents.input.size());
   detail::Output buffered(output, budget.output());
