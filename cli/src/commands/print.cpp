@@ -16,12 +16,13 @@ pytorch::PathTarget target_in(const Part& part, const Request& request) {
   return {at_path(part.pickle->root(), request.path, part.limits)};
 }
 
-/// Whether this is a tensor whose elements can be printed, and are not too many.
-bool has_numbers(Value value, std::uint64_t most = UINT64_MAX) {
+/// Whether this is a tensor whose elements can be printed.
+bool has_numbers(Value value) {
   const std::optional<pytorch::Tensor> tensor = pytorch::find_tensor(value);
-  return tensor && tensor->element_count() <= most && !tensor->why_unreadable() &&
-         kind_of(tensor->dtype()) != DTypeKind::opaque;
+  return tensor && !tensor->why_unreadable() && kind_of(tensor->dtype()) != DTypeKind::opaque;
 }
+
+bool fits_one_line(const pytorch::Tensor& tensor) { return tensor.shape().size() <= 1 && tensor.element_count() <= 6; }
 
 void print_graph_of(const Document& document, const Limits& limits, Screen& screen) {
   to_graph_json(document, screen.writer(), limits);
@@ -35,8 +36,8 @@ void show(const Request& request, Screen& screen) {
     const pytorch::PathTarget target = target_in(part, request);
     // A whole model's numbers would bury its structure.
     const auto describe = [&](Value value) -> std::optional<std::string> {
-      constexpr std::uint64_t few_elements = 16;
-      const bool shows_elements = has_numbers(value, value.is(target.value) ? UINT64_MAX : few_elements);
+      const bool shows_elements =
+          has_numbers(value) && (value.is(target.value) || fits_one_line(pytorch::find_tensor(value).value()));
       return shows_elements ? std::nullopt : pytorch::describe_tensor(value);
     };
     if (show_table(target.value, request, part, screen)) return;

@@ -63,6 +63,7 @@ TEST_CASE("check counts tensors without naming them") {
   const FileCheck file = pytorch::check(fixture("chores/kinds.pt"), {.load = {.limits = {.names = 0}}}).files.at(0);
   CHECK((file.ok() && file.format == Format::pytorch_zip && file.verified_crcs > 0));
   CHECK(file.tensors == 41);
+  CHECK(pytorch::check(fixture("chores/before.safetensors")).files.at(0).tensors == 6);
   CHECK(pytorch::check(fixture("chores/vast.pt")).files.at(0).unreadable_tensors == 0);
 }
 

@@ -71,8 +71,9 @@ class Census {
   }
 
   std::optional<pytorch::Tensor> tensor_at(Value value) {
-    if (value.kind() != Kind::object) return std::nullopt;
+    if (value.kind() != Kind::object && value.kind() != Kind::persistent) return std::nullopt;
     if (std::optional<pytorch::Tensor> tensor = pytorch::find_tensor(value)) return tensor;
+    if (value.kind() == Kind::persistent) return std::nullopt;
     const auto share = [this](ByteSpan bytes, DType dtype, bool is_big_endian) {
       return memory_storage({.dtype = dtype, .is_big_endian = is_big_endian}, document_.share(bytes));
     };

@@ -108,6 +108,11 @@ std::optional<std::string_view> chars_in(Value value) {
 }  // namespace
 
 Form form_of(Value value, Budget& budget) {
+  // Formats with no pickle hang their tensors on persistent ids, and a bare storage is named as a tensor too.
+  if (value.kind() == Kind::persistent &&
+      (pytorch::find_tensor(value) || value.find_native<pytorch::Storage>() != nullptr)) {
+    return {Sort::tensor, value};
+  }
   if (value.kind() != Kind::object) return plain_form(value, plain_label(value));
   Account& work = budget.work();
   work.spend_nodes(4);
