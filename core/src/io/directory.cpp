@@ -7,7 +7,7 @@
 #include <set>
 
 #include "io/folder_data.hpp"
-#include "os/files.hpp"
+#include "os/listing.hpp"
 
 namespace brine::detail {
 namespace {
@@ -25,21 +25,22 @@ class Directory final : public FolderData {
     for (std::deque<std::pair<std::string, std::size_t>> pending{{prefix, depth}}; !pending.empty();) {
       const auto [folder, levels] = std::move(pending.front());
       pending.pop_front();
-      const std::filesystem::path path = path_of(folder) / ".";
-      std::error_code failure;
+      const std::filesystem::path path = path_of(folder);
+      std::error_code ignored;
       // Links can form a cycle. A listing of a fixed depth ends anyway, and gives a folder under each of its names.
-      if (depth == Folder::any_depth && !entered.insert(std::filesystem::canonical(path, failure)).second) continue;
-      for (std::filesystem::directory_iterator entry(path, failure), end; !failure && entry != end;
-           entry.increment(failure)) {
-        std::string name = folder + utf8_of(entry->path().filename());
-        std::error_code ignored;
-        if (!entry->is_directory(ignored)) {
+      if (depth == Folder::any_depth && !entered.insert(std::filesystem::canonical(path / ".", ignored)).second) {
+        continue;
+      }
+      for (const std::string& entry : os::list_folder(path)) {
+        std::string name = folder + entry;
+        const std::filesystem::path inner = path_of(name);
+        if (!std::filesystem::is_directory(inner, ignored)) {
           files.push_back(std::move(name));
         } else if (levels > 1) {
-          pending.emplace(entry->is_symlink(ignored) ? pending.end() : pending.begin(), name + '/', levels - 1);
+          const bool is_link = std::filesystem::is_symlink(inner, ignored);
+          pending.emplace(is_link ? pending.end() : pending.begin(), name + '/', levels - 1);
         }
       }
-      if (failure) os::fail_to("list the folder", path.parent_path(), failure);
     }
     std::ranges::sort(files);
     return files;
