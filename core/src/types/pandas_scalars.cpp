@@ -70,7 +70,8 @@ std::string time_repr(Value time, Conversion& conversion, bool /*abridged*/) {
   if (reading.role != Role::time || reading.is_partial) detail::fail(ErrorCode::malformed, "this time cannot be read");
   std::optional<std::string> text = detail::time_text(reading, conversion, detail::Fold::if_ambiguous);
   if (!text) return fmt::format("Timedelta(seconds={})", detail::seconds_text(reading, conversion));
-  return fmt::format("Timestamp('{}')", text->replace(text->find('T'), 1, " "));
+  text->at(text->find('T')) = ' ';
+  return fmt::format("Timestamp('{}')", *text);
 }
 
 std::string frequency_of(Object period) {

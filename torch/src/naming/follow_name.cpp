@@ -72,7 +72,7 @@ std::optional<Progress> follow_links(TensorGraph& graph, std::string_view text) 
 }
 
 std::optional<Target> find_start_of_name(TensorGraph& graph, std::string_view path) {
-  const std::string text = (path.starts_with('[') ? "" : ".") + std::string(path);
+  const std::string text = std::string(path.starts_with('[') ? "" : ".").append(path);
   const std::optional<Progress> progress = follow_links(graph, text);
   if (!progress) return std::nullopt;
   const TensorGraph::Node& node = graph.nodes()[progress->node];

@@ -89,13 +89,13 @@ std::optional<ModuleState> module_state(Object module, Budget& budget) {
       open.pop_back();
       continue;
     }
-    ModuleEntry entry = std::move(outer.entries[outer.next++]);
+    const ModuleEntry entry = outer.entries[outer.next++];
     // A parameter that is None has no entry, but the bias of a quantized convolution has.
     if (entry.role == ModuleEntry::Role::transient || (entry.value.is_none() && entry.label.word != "bias")) continue;
     std::string name = name_within(outer.name, entry.label.word, entry.label.key, budget);
     budget.memory().spend(price::copied_value + 4 * name.size());
     if (entry.role == ModuleEntry::Role::submodule && enter(entry.value, name)) continue;
-    state.entries.emplace_back(std::move(name), std::move(entry));
+    state.entries.emplace_back(std::move(name), entry);
   }
   return state;
 }

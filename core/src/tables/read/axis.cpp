@@ -45,12 +45,13 @@ Axis open_multi_index(const Instance& index, Context& context) {
     if (open_numpy(codes[i], context).element_count() != axis.length) {
       fail(ErrorCode::malformed, "the levels of its MultiIndex differ in length");
     }
-    AxisLevel level{names[i].is_none() ? std::nullopt : std::optional(names[i]), {}, codes[i]};
+    AxisLevel& level = axis.levels.emplace_back();
+    if (!names[i].is_none()) level.name = names[i];
+    level.codes = codes[i];
     // A level that cannot be read does not block the others.
     if (const auto error = attempt(context, [&] { level.values = open_column(levels[i], context); })) {
       level.values.read = [error = *error](std::size_t) -> Series { throw Error(error); };
     }
-    axis.levels.push_back(std::move(level));
   }
   return axis;
 }

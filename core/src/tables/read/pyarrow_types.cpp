@@ -154,7 +154,7 @@ class TypeCall {
     std::string list;
     for (const Value item : items) {
       context_.hold(price::node);
-      list += (list.empty() ? "" : ",") + text_of(item);
+      list.append(list.empty() ? "" : ",").append(text_of(item));
     }
     return fmt::format(R"({}"{}":[{}])", index == 1 ? "" : ",", name, list);
   }
