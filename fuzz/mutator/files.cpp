@@ -1,6 +1,7 @@
 // Takes a file apart, changes one part, and mends the lengths and checksums around it.
 
 #include <brine/internal/endian.hpp>
+#include <brine/internal/tar.hpp>
 #include <brine/internal/unwrap.hpp>
 
 #include <fmt/core.h>

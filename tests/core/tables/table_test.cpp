@@ -1,5 +1,6 @@
 #include <brine/convert.hpp>
 #include <brine/text.hpp>
+#include <map>
 
 #include <boost/describe.hpp>
 
