@@ -49,8 +49,9 @@ class Lz4Decoder final : public Decoder {
     if (!length || *length > LZ4_COMPRESSBOUND(legacy_block_size)) return start_frame();
     const Buffer block = take(sizeof *length + *length).slice(sizeof *length);
     if (!block_) block_ = std::make_unique_for_overwrite<std::byte[]>(legacy_block_size);
-    const int size = LZ4_decompress_safe(chars_of(block.bytes()).data(), reinterpret_cast<char*>(block_.get()),
-                                         static_cast<int>(block.size()), legacy_block_size);
+    const int size =
+        LZ4_decompress_safe(reinterpret_cast<const char*>(block.bytes().data()), reinterpret_cast<char*>(block_.get()),
+                            static_cast<int>(block.size()), legacy_block_size);
     if (size < 0) fail_damaged("a block cannot be decoded");
     unread_ = {block_.get(), static_cast<std::size_t>(size)};
     return true;

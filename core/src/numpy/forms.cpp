@@ -90,7 +90,10 @@ std::size_t state_size(NumpyForm form) noexcept { return form == NumpyForm::mask
 
 /// The items of `tuple` outside a range.
 void add_parts_around(Tuple tuple, std::size_t start, std::size_t size, std::vector<Value>& parts) {
-  if (tuple.size() > size + most_own_parts) return parts.push_back(tuple);
+  if (tuple.size() > size + most_own_parts) {
+    parts.emplace_back(tuple);
+    return;
+  }
   for (std::size_t at = 0; at < tuple.size(); ++at) {
     if (at < start || at >= start + size) parts.push_back(tuple[at]);
   }

@@ -71,19 +71,19 @@ Document load_npy_pickle(const Buffer& input, std::uint64_t start, const LoadOpt
 
 bool is_npy(ByteSpan start) noexcept { return chars_of(start).starts_with(npy_magic); }
 
-NpyHeader read_npy_header(ByteSpan input, Budget& budget) {
-  if (!is_npy(input)) fail(ErrorCode::malformed, "this is not a .npy file");
-  const ByteSpan version = npy_part(input, npy_magic.size(), 2, "version");
+NpyHeader read_npy_header(ByteSpan start, Budget& budget) {
+  if (!is_npy(start)) fail(ErrorCode::malformed, "this is not a .npy file");
+  const ByteSpan version = npy_part(start, npy_magic.size(), 2, "version");
   const auto major = std::to_integer<int>(version[0]);
   if (major < 1 || major > 3 || version[1] != std::byte{0}) {
     fail(ErrorCode::unsupported, "version {}.{} of the .npy format is unknown", major,
          std::to_integer<int>(version[1]));
   }
-  const ByteSpan length = npy_part(input, npy_magic.size() + 2, major == 1 ? 2 : 4, "header");
+  const ByteSpan length = npy_part(start, npy_magic.size() + 2, major == 1 ? 2 : 4, "header");
   const std::uint64_t text_start = npy_magic.size() + 2 + length.size();
   const std::uint64_t text_size =
       major == 1 ? load_little<std::uint16_t>(length.data()) : load_little<std::uint32_t>(length.data());
-  const std::string_view text = chars_of(npy_part(input, text_start, text_size, "header"));
+  const std::string_view text = chars_of(npy_part(start, text_start, text_size, "header"));
 
   // Only the dtype outlasts the parsing.
   budget.memory().spend(text_size, price::npy_header_byte);

@@ -38,7 +38,7 @@ std::string seconds_text(const Reading& length, Conversion& conversion) {
   const auto nanos = micros * 1000 + length.nanoseconds;
   const auto size = nanos < 0 ? -nanos : nanos;
   const auto fraction = static_cast<std::int64_t>(size % per_second);
-  const std::string whole = fmt::format("{}{}", nanos < 0 ? "-" : "", static_cast<std::int64_t>(size / per_second));
+  std::string whole = fmt::format("{}{}", nanos < 0 ? "-" : "", static_cast<std::int64_t>(size / per_second));
   if (fraction == 0) return whole;
   return fraction % 1000 == 0 ? fmt::format("{}.{:06}", whole, fraction / 1000)
                               : fmt::format("{}.{:09}", whole, fraction);

@@ -62,6 +62,7 @@ Value block_value(const numpy::Array& array, std::size_t first, const numpy::Sha
   }
   Conversion(builder).spend(count, sizeof(Value));
   std::vector<Value> elements;
+  elements.reserve(count);
   for (std::size_t i = 0; i < count; ++i) elements.push_back(element_value(array[first + i], floats, builder));
   return numpy::make_object_array(builder, shape, elements);
 }

@@ -41,7 +41,7 @@ const KnownType* reader_of(Value object) {
 
 std::optional<Reading> run_row(const KnownType& row, Value value) {
   if (value.kind() != Kind::object || (!row.read && !row.build)) return Reading{row.role.value_or(Role::opaque), value};
-  const auto object = value.as<Object>();
+  const auto object = *value.get_if<Object>();
   const NestedRow level;
   const auto run = [&](const auto& step, auto&... more) {
     return guarded(ErrorCode::hook_failed, "a known type", [&] { return step(object, more...); });
@@ -54,7 +54,7 @@ std::optional<Reading> run_row(const KnownType& row, Value value) {
 Reading read_by_row(const KnownType& row, Value object) {
   try {
     if (std::optional<Reading> reading = run_row(row, object)) {
-      reading->is_partial |= object.kind() == Kind::object && !object.as<Object>().calls().empty();
+      reading->is_partial |= object.kind() == Kind::object && !object.get_if<Object>()->calls().empty();
       return *reading;
     }
   } catch (const Error& error) {
@@ -102,7 +102,7 @@ std::optional<Reading> text_field_of(const KnownType& row, Value record) {
 
 std::optional<Reading> object_as(Value object, Role wanted) {
   const KnownType* row = reader_of(object);
-  if (row == nullptr) return object.kind() == Kind::object ? guess_as(object.as<Object>(), wanted) : std::nullopt;
+  if (row == nullptr) return object.kind() == Kind::object ? guess_as(*object.get_if<Object>(), wanted) : std::nullopt;
   if (wanted == Role::number && row->is_scalar && row->is_scalar(object)) return only_number(object);
   if (wanted == Role::text && !row->text_field.empty()) return text_field_of(*row, object);
   if (row->role && !can_serve(*row->role, wanted)) return std::nullopt;

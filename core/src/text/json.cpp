@@ -129,6 +129,7 @@ class JsonNotation final : public Notation, private ArrayNotation {
     }
     meter_.work().spend_nodes(entries.size() * (4 + std::bit_width(entries.size()) / 2));
     std::vector<std::string> labels;
+    labels.reserve(entries.size());
     for (const Value key : entries.keys()) {
       labels.push_back(key.kind() == Kind::str ? label(key.as<std::string_view>()) : label(reprs_(key)));
       meter_.budget().memory().spend(labels.back().size());  // they are held until they are written

@@ -93,8 +93,8 @@ class PathSearch {
       const std::string_view to = segments_[end - 1].text;
       const std::string_view text(std::to_address(first.text.begin()), std::to_address(to.end()));
       work_.spend(text.size());
-      const std::vector<Value> found = steps_.follow(place.value, text, first.is_bracketed);
-      for (auto value = found.rbegin(); value != found.rend(); ++value) untried.push_back({*value, end});
+      std::vector<Value> found = steps_.follow(place.value, text, first.is_bracketed);
+      for (; !found.empty(); found.pop_back()) untried.push_back({found.back(), end});
     }
   }
 

@@ -105,7 +105,7 @@ Node PythonNotation::bytes(ByteSpan data, std::string open, std::string close) {
   meter_.work().spend(shown.size() / 8);
   const char quote = quote_for(shown);
   const auto append = [quote](std::string& out, std::string_view piece) { append_bytes_characters(out, piece, quote); };
-  return meter_.spelled(open + 'b' + quote, shown, false, append, quote + close);
+  return meter_.spelled(std::move((open += 'b') += quote), shown, false, append, quote + close);
 }
 
 std::string PythonNotation::keyword(std::string_view name) {

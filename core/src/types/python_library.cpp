@@ -14,12 +14,12 @@ using python::Type;
 
 /// A row whose objects read as the text that `write` gives for their view.
 template <class View, class Write>
-KnownType text_row(Type type, std::vector<Spelling> spellings, Write write) {
+KnownType text_row(Type type, const std::vector<Spelling>& spellings, Write write) {
   const auto build = [write](Object object, Builder& builder) {
     Conversion conversion(builder);
     return Reading{Role::text, builder.str(write(conversion.read<View>(object), conversion))};
   };
-  return {.spellings = std::move(spellings), .role = Role::text, .build = build, .tag = type};
+  return {.spellings = spellings, .role = Role::text, .build = build, .tag = type};
 }
 
 const auto as_text = [](const auto& view, Conversion& /*conversion*/) { return python::to_string(view); };

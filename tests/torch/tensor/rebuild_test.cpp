@@ -239,7 +239,7 @@ TEST_CASE("no rebuild function closes the file over arguments that it does not u
 
 TEST_CASE("a NumPy array of an unknown dtype is listed") {
   using namespace spell;
-  const std::string dtype = call("numpy", "dtype", {global("ml_dtypes", "bfloat16"), "\x89", "\x88"});
+  const std::string dtype = call("numpy", "dtype", {global("posits", "posit16"), "\x89", "\x88"});
   const std::string array = call("numpy.core.numeric", "_frombuffer", {"C\x04wxyz", dtype, ints({1, 2}), str("C")});
   const Tensor tensor = tensor_of(array);
   CHECK(tensor.dtype_name() == "unknown");

@@ -39,7 +39,7 @@ class Context {
 
   /// Says how the column at hand differs from what the file holds, in words that follow its name.
   void remark(std::string text) {
-    hold(sizeof text + text.size());
+    hold(sizeof(std::string) + text.size());
     remarks_.push_back(std::move(text));
   }
   [[nodiscard]] std::vector<std::string> take_remarks() noexcept { return std::move(remarks_); }

@@ -19,7 +19,7 @@ namespace {
 
 /// A block of the same shape, whose columns have been through `change`.
 template <class Change>
-Block changed(Block block, Change change) {
+Block changed(Block block, const Change& change) {
   block.read = [read = std::move(block.read), change](std::size_t column) { return change(read(column)); };
   block.objects.reset();
   return block;

@@ -131,6 +131,7 @@ class SavedArray {
       fail(ErrorCode::malformed, "it has {} children, but its type {}", children_.size(), type().fields.size());
     }
     std::vector<ArrayPtr> arrays;
+    arrays.reserve(children_.size());
     for (std::size_t i = 0; i < children_.size(); ++i)
       arrays.push_back(part(children_[i], *type().fields[i].type, needed));
     return arrays;

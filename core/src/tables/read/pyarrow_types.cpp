@@ -174,7 +174,7 @@ class TypeCall {
       is_taken[axis] = true;
       return std::to_string(axis);
     });
-    const TypePtr storage = make_type({.id = TypeId::fixed_list, .width = size, .fields = {{"item", type_at(0).type}}});
+    TypePtr storage = make_type({.id = TypeId::fixed_list, .width = size, .fields = {{"item", type_at(0).type}}});
     return extended({storage}, "arrow.fixed_shape_tensor", '{' + members + '}');
   }
 
@@ -184,7 +184,7 @@ class TypeCall {
     if (name == "bool8") return extended({number_type(DType::int8)}, "arrow.bool8");
     if (name == "fixed_shape_tensor") return tensor();
     if (name == "json_") {
-      const DeclaredType storage = type_at(0);
+      DeclaredType storage = type_at(0);
       if (storage.type->id != TypeId::string)
         fail(ErrorCode::malformed, "its JSON is stored as {}", to_string(*storage.type));
       return extended(storage, json_extension);
@@ -197,7 +197,7 @@ class TypeCall {
 
   /// The pickle has the class of such a type, but not the name by which Arrow knows it.
   DeclaredType defined_in_python() {
-    const DeclaredType storage = type_at(0);
+    DeclaredType storage = type_at(0);
     const std::string_view name = call_.name().substr(0, call_.name().rfind('.'));
     if (call_.is_from("pandas") && (name == "ArrowPeriodType" || name == "ArrowIntervalType")) {
       return extended(storage, name == "ArrowPeriodType" ? period_extension : interval_extension, text_at(1));

@@ -85,7 +85,7 @@ class TableSearch {
     });
     if (!table.error) budget_.memory().refund(budget_.memory().spent() - held);
     context.hold(2 * sizeof table);
-    for (const std::string& note : table.notes) context.hold(sizeof note + note.size());
+    for (const std::string& note : table.notes) context.hold(sizeof(std::string) + note.size());
     found_.push_back(std::move(table));
   }
 

@@ -73,7 +73,7 @@ class TableReader {
     for (std::string& remark : context_.take_remarks()) {
       std::vector<std::string>& names = remarks_[std::move(remark)];
       if (!names.empty() && names.back() == name) continue;
-      context_.hold(sizeof name + name.size());
+      context_.hold(sizeof(std::string) + name.size());
       names.push_back(name);
     }
   }
@@ -123,6 +123,7 @@ std::vector<std::string> column_names(Value table, const Limits& limits) {
   detail::Context context(budget);
   detail::Plan plan = detail::plan_table(table, context);
   std::vector<std::string> names;
+  names.reserve(plan.columns.size());
   for (detail::PlannedColumn& column : plan.columns) names.push_back(std::move(column.field.name));
   return names;
 }
@@ -152,6 +153,7 @@ std::vector<std::string> Table::notes() const {
   std::map<std::string_view, std::vector<std::string>> by_reason;
   for (const auto& [name, error] : contents_->unreadable) by_reason[error.message()].push_back(name);
   std::vector<std::string> notes;
+  notes.reserve(by_reason.size());
   for (const auto& [reason, names] : by_reason) {
     notes.push_back(
         fmt::format("left out column{} {}: {}", names.size() == 1 ? "" : "s", detail::some_names(names), reason));

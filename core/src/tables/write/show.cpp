@@ -172,7 +172,7 @@ class TablePrinter {
       for (std::size_t count = 0; !is_full_ && !rest.empty() && count < widest_cell - 3; ++count)
         brine::detail::take_code_point(rest);
       if (!is_full_ && rest.size() > 3) line = line.substr(0, line.size() - rest.size()) + "...";
-      context_.hold(sizeof line + line.size());
+      context_.hold(sizeof(std::string) + line.size());
       column.width = std::max(column.width, display_width(line));
     }
     return column;
