@@ -1,7 +1,7 @@
 //! Arrays and tensors as nested sequences, as their `tolist()` gives them.
 
 use super::budget::{Budget, NODE};
-use super::datum::{Datum, Want};
+use super::datum::Datum;
 use crate::numpy::{Array, Kind};
 use crate::pytorch::Tensor;
 use crate::{BigInt, Complex, DType, Error, ErrorCode, Result};
@@ -18,14 +18,11 @@ fn unsigned<'de>(number: u64) -> Datum<'de> {
 }
 
 /// Nothing for an array whose elements need readings of their own, since they have fields or may be missing.
-pub(super) fn open_array<'de>(array: &Array<'de>, want: Want, budget: &Budget<'de>) -> Result<Option<Datum<'de>>> {
+pub(super) fn open_array<'de>(array: &Array<'de>, budget: &Budget<'de>) -> Result<Option<Datum<'de>>> {
     let is_time = matches!(array.kind(), Kind::DateTime | Kind::TimeDelta);
     if array.has_mask() || matches!(array.kind(), Kind::Record | Kind::Subarray) || is_time && !array.shape().is_empty()
     {
         return Ok(None);
-    }
-    if array.kind() == Kind::TimeDelta && want.takes_items() {
-        return seconds_and_nanoseconds(array).map(Some);
     }
     let count = array.element_count();
     budget.spend(count, NODE + array.item_size())?;
@@ -47,22 +44,6 @@ pub(super) fn open_array<'de>(array: &Array<'de>, want: Want, budget: &Budget<'d
         _ => (0..count).map(|index| Ok(Datum::Bytes(array.text_bytes(index)?.into()))).collect::<Result<_>>()?,
     };
     nest(elements, array.shape(), budget).map(Some)
-}
-
-/// A `timedelta64` in the form of a timedelta.
-fn seconds_and_nanoseconds<'de>(length: &Array<'de>) -> Result<Datum<'de>> {
-    const SECOND: i128 = 1_000_000_000;
-    const UNITS: [(&str, i128); 8] =
-        [("ns", 1), ("us", 1000), ("ms", 1000), ("s", 1000), ("m", 60), ("h", 60), ("D", 24), ("W", 7)];
-    let unfit = || Error::new(ErrorCode::OutOfRange, "this timedelta64 is no whole number of nanoseconds");
-    let (multiple, unit) = length.time_unit().ok_or_else(unfit)?;
-    let last = UNITS.iter().position(|(name, _)| *name == unit).ok_or_else(unfit)?;
-    let ticks = i128::from(length.to_vec::<i64>()?[0]) * i128::from(multiple);
-    let total =
-        UNITS[..=last].iter().try_fold(ticks, |total, (_, factor)| total.checked_mul(*factor)).ok_or_else(unfit)?;
-    Ok(Datum::Computed(
-        [total.div_euclid(SECOND), total.rem_euclid(SECOND)].map(|part| BigInt::from(part).into()).into(),
-    ))
 }
 
 pub(super) fn open_tensor<'de>(tensor: &Tensor, budget: &Budget<'de>) -> Result<Datum<'de>> {

@@ -8,7 +8,7 @@ use crate::{Reading, Result, Role, Value, sys};
 
 impl<'de> Datum<'de> {
     pub(super) fn open_object(value: Value<'de>, want: Want, budget: &Budget<'de>) -> Result<Self> {
-        budget.spend(32, NODE)?; // looking into an object costs several calls
+        budget.spend(64, NODE)?; // looking into an object costs several calls
         let (info, own) = (value.info(), value.reading()?);
         if info.is_tensor {
             return arrays::open_tensor(&value.as_tensor()?, budget);
@@ -23,7 +23,7 @@ impl<'de> Datum<'de> {
         }
         // NumPy's times have a text of their own, NaT too.
         if info.is_array && (matches!(own.role, Role::Array | Role::Opaque) || matches!(want, Want::Any | Want::Text)) {
-            if let Some(opened) = arrays::open_array(&value.as_array_with(&budget.limits)?, want, budget)? {
+            if let Some(opened) = arrays::open_array(&value.as_array_with(&budget.limits)?, budget)? {
                 return Ok(opened);
             }
         }
