@@ -25,7 +25,8 @@ std::optional<std::uint64_t> unit_size(std::string suffix, bool takes_decimal) {
   if (suffix.empty() || (takes_decimal && suffix == "b")) return 1;
   const std::size_t power = std::string_view("kmgt").find(suffix[0]) + 1;
   const bool is_decimal = takes_decimal && suffix.substr(1) == "b";
-  if (power == 0 || !(suffix.size() == 1 || suffix.substr(1) == "ib" || is_decimal)) return std::nullopt;
+  const bool is_binary = suffix.size() == 1 || suffix.substr(1) == "ib";
+  if (power == 0 || (!is_binary && !is_decimal)) return std::nullopt;
   std::uint64_t size = 1;
   for (std::size_t i = 0; i < power; ++i) size *= is_decimal ? 1000 : 1024;
   return size;

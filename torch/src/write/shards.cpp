@@ -116,6 +116,7 @@ std::vector<std::filesystem::path> write_shards(const std::filesystem::path& pat
   saving.trim();  // or each shard would hold the whole of a storage that they share
 
   std::vector<std::pair<std::filesystem::path, WriteFile>> files;
+  files.reserve(count);
   for (std::size_t number = 0; number < count; ++number) {
     files.emplace_back(path_of_utf8(names.shard(number, count)), plan_file(format, shards.contents[number], saving));
   }
