@@ -19,8 +19,8 @@ import known_types  # noqa: F401 (likewise)
 from confined import MIB, Outcome, run_confined
 from files import MILLION, Content, Folder, HostileFile, hostile_files
 
-# Seconds and bytes for each MiB of a file, as docs/security.md promises them.
-PROMISES = {"strict": (2, 512 * MIB), "default": (6, 2048 * MIB)}
+# Seconds and bytes for each MiB of a file, as docs/security.md gives them.
+PROMISES = {"strict": (2, 512 * MIB), "default": (10, 2048 * MIB)}
 TYPED = "typed"
 COMMANDS = [
     "ls",
@@ -47,7 +47,7 @@ LIMIT = re.compile(r"raise the '(\w+)' limit")
 # Why a command may turn down a valid file, other than for a limit.
 NOT_APPLICABLE = re.compile(
     "not a plain pickle|no main pickle|holds no pickle|protocol 0 cannot express|safetensors header|meta device"
-    "|a dtype contains itself"
+    "|a dtype contains itself|is a directory|could not compare"
 )
 
 

@@ -66,13 +66,30 @@ void Atoms::big_integer(Cell integer) {
   output_.counted<std::int32_t>(Op::long4, bytes);
 }
 
+void Atoms::latin1_str(std::string_view bytes) {
+  const auto wide =
+      static_cast<std::size_t>(std::ranges::count_if(bytes, [](unsigned char byte) { return byte >= 0x80; }));
+  work_.spend(bytes.size(), wide == 0 ? 1 : 2 * price::skipped_node);
+  if (wide == 0) return str(bytes);
+  std::string text(bytes.size() + wide, '\0');
+  char* next = text.data();
+  for (const char letter : bytes) {
+    const auto byte = static_cast<unsigned char>(letter);
+    if (byte >= 0x80) *next++ = static_cast<char>(0xC0U | (byte >> 6U));
+    *next++ = static_cast<char>(byte >= 0x80 ? byte & 0xBFU : byte);
+  }
+  str(text);
+}
+
 void Atoms::unicode_line(std::string_view utf8) {
   output_.op(Op::unicode);
   while (true) {
     const std::size_t plain = std::ranges::find_if_not(utf8, is_printable_ascii) - utf8.begin();
+    work_.spend(plain, price::skipped_node);
     output_.text(utf8.substr(0, plain));
     utf8.remove_prefix(plain);
     if (utf8.empty()) break;
+    work_.spend(2, price::escaped_byte);
     const char32_t code = take_code_point(utf8).value_or(0);
     const bool is_escaped = code > 0xFF || code == '\\' || code < ' ';
     std::string spelled;
@@ -96,6 +113,7 @@ void Atoms::python2_string(std::string_view bytes) {
   if (protocol_ >= 1 && bytes.size() <= UINT8_MAX) return output_.counted<std::uint8_t>(Op::short_binstring, bytes);
   if (protocol_ >= 1 && bytes.size() <= INT32_MAX) return output_.counted<std::int32_t>(Op::binstring, bytes);
   if (protocol_ >= 1) fail(ErrorCode::unsupported, "only protocol 0 can express a Python 2 str of 2 GiB or more");
+  work_.spend(bytes.size(), price::escaped_byte);
   output_.op(Op::string);
   output_.text("'");
   for (const char byte : bytes) {

@@ -9,8 +9,8 @@ namespace brine::detail {
 /// Writes the values that take one opcode, in the shortest form that the protocol has.
 class Atoms {
  public:
-  Atoms(PickleOutput& output, int protocol, std::uint64_t max_digits) noexcept
-      : output_(output), protocol_(protocol), max_digits_(max_digits) {}
+  Atoms(PickleOutput& output, int protocol, Budget& budget) noexcept
+      : output_(output), work_(budget.work()), protocol_(protocol), max_digits_(budget.limits().integer_digits.floor) {}
 
   void boolean(bool value) {
     protocol_ >= 2 ? output_.op(value ? Op::newtrue : Op::newfalse) : output_.line(Op::int_text, value ? "01" : "00");
@@ -34,6 +34,8 @@ class Atoms {
     long_payload(Op::binunicode, Op::binunicode8, utf8);
   }
 
+  /// The str that has a character for each of these bytes.
+  void latin1_str(std::string_view bytes);
   void big_integer(Cell integer);
   void python2_string(std::string_view bytes);
   /// From protocol 3 on.
@@ -69,6 +71,7 @@ class Atoms {
   void long_payload(Op four_bytes, Op eight_bytes, std::string_view payload);
 
   PickleOutput& output_;
+  Account& work_;
   int protocol_;
   std::uint64_t max_digits_;
 };

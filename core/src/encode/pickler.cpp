@@ -29,7 +29,7 @@ Pickler::Pickler(Value root, const Writer& writer, const DumpOptions& options, B
       root_(root_in(scratch_, root)),
       survey_(root_, calls_of(options.document), options, scratch_, budget.memory()),
       output_(writer, protocol_, budget.output()),
-      atoms_(output_, protocol_, budget.limits().integer_digits.floor),
+      atoms_(output_, protocol_, budget),
       steps_(budget.memory()) {}
 
 void Pickler::run() {
@@ -166,9 +166,7 @@ void Pickler::write_bytes(std::string_view content) {
   if (protocol_ >= 3) return atoms_.bytes(content);
   if (content.empty()) return write_call("builtins", "bytes", 0, [] {});
   write_call("_codecs", "encode", 2, [&] {
-    std::string text;
-    for (const char byte : content) append_utf8(text, static_cast<unsigned char>(byte));
-    atoms_.str(text);
+    atoms_.latin1_str(content);
     atoms_.str("latin1");
   });
 }

@@ -2,6 +2,7 @@
 
 #include "text/literals.hpp"
 #include "text/output.hpp"
+#include "text/printer.hpp"
 
 #include <brine/internal/entry_point.hpp>
 #include <brine/internal/json_text.hpp>
@@ -50,7 +51,7 @@ class GraphWriter {
  private:
   void string(std::string_view text) {
     constexpr std::size_t block = 64U << 10U;
-    work_.spend(text.size());
+    work_.spend(cost_of_escaping(text));
     if (text.size() <= block) {
       out_ << quoted(text);
       return;

@@ -48,7 +48,7 @@ std::uint64_t cost_of_escaping(std::string_view text) noexcept {
     const auto byte = static_cast<unsigned char>(letter);
     unusual += byte < ' ' || byte >= 0x7F || byte == '"' || byte == '\'' || byte == '\\' ? 1 : 0;
   }
-  return text.size() + unusual * price::escaped_byte;
+  return text.size() + 2 * unusual * price::escaped_byte;  // each is decoded, and then spelled
 }
 
 void Meter::spend_on_text(std::string_view text) {

@@ -13,13 +13,29 @@ std::string write_repr(Value value, const Writer* writer, const Limits& limits) 
   return text::Reprs(meter, text::Objects::as_read)(value, writer);
 }
 
+/// Fitting text to a width takes several times as long as making it.
+class PaidLines final : public text::Lines {
+ public:
+  PaidLines(text::Lines& lines, detail::Account& work) noexcept : lines_(lines), work_(work) {}
+
+  void add(text::Token token, std::string_view part) override {
+    work_.spend(detail::price::printed_part + (token == text::Token::open ? detail::price::printed_level : 0));
+    lines_.add(token, part);
+  }
+
+ private:
+  text::Lines& lines_;
+  detail::Account& work_;
+};
+
 std::string write_pretty(Value value, const Writer* writer, const PrettyOptions& options) {
   constexpr std::size_t indent = 2;
   detail::Budget budget = detail::EntryPoint::budget_for(value, options.limits);
   text::Meter meter(budget);
   text::PythonNotation notation(meter, text::Objects::as_read, &options);
   text::Output output(meter.output(), writer, &budget.memory());
-  text::Fitted lines(output, options.width, indent);
+  text::Fitted fitted(output, options.width, indent);
+  PaidLines lines(fitted, budget.work());
   text::Printer(notation, meter).print(value, lines);
   return output.finish();
 }
