@@ -1,6 +1,8 @@
 #include <brine/error.hpp>
 #include <brine/version.hpp>
 
+#include <fmt/core.h>
+
 #include "shell.hpp"
 #include "support/pickles.hpp"
 
@@ -72,7 +74,7 @@ TEST_CASE_METHOD(Shell, "the manual page and the completions have every option t
       const std::string option = help.substr(at + 5, help.find_first_of(" \n", at + 5) - at - 5);
       INFO(command << " --" << option);
       for (const std::string& text : texts) CHECK(has(text, "--" + option));
-      CHECK(has(fish, command + "' -l " + option + ' '));
+      CHECK(has(fish, fmt::format("{}' -l {} ", command, option)));
     }
   }
   check_failure(2, "bash, zsh, fish", {"completions", "csh"});

@@ -21,7 +21,7 @@ std::function<int()> instead_of_fsync;
 }  // namespace
 
 // This takes the place of the C library's in the whole test program.
-extern "C" int fsync(int descriptor) { return instead_of_fsync ? instead_of_fsync() : fdatasync(descriptor); }
+extern "C" int fsync(int fd) { return instead_of_fsync ? instead_of_fsync() : fdatasync(fd); }
 #endif
 
 namespace brine::test {

@@ -73,6 +73,7 @@ TEST_CASE("content is built once, for every thread, and can be imported") {
   std::array<const void*, 4> seen{};
   {
     std::vector<std::jthread> threads;
+    threads.reserve(seen.size());
     for (const void*& content : seen)
       threads.emplace_back([&] { content = reading_of(library["pattern"]).content.identity(); });
   }

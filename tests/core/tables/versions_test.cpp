@@ -41,7 +41,7 @@ bool cell_is(const tables::Column& column, std::size_t row, Value expected) {
 }
 
 void check_table(const tables::Table& table, Items expected) {
-  CHECK(table.notes() == std::vector<std::string>());
+  CHECK(table.notes().empty());
   REQUIRE(table.columns().size() == expected.size());
   for (std::size_t i = 0; i < expected.size(); ++i) {
     const tables::Column& column = table.columns()[i];
