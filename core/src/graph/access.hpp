@@ -40,7 +40,8 @@ struct Access {
   static const auto& natives(const Document& document) noexcept { return document.natives_; }
 
   static const KnownType* known_type(const Native& native) noexcept { return native.known_type_; }
-  static auto& home(auto& native) noexcept { return native.home_; }
+  static Home* home(const Native& native) noexcept { return native.home_; }
+  static void set_home(Native& native, Home* home) noexcept { native.home_ = home; }
 
   static const auto& make(const Reconstructor& reconstructor) noexcept { return reconstructor.make_; }
   static const auto& fill(const Reconstructor& reconstructor) noexcept { return reconstructor.fill_; }

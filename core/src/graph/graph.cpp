@@ -277,7 +277,7 @@ void Graph::attach(Cell target, Native native) {
   if (!native) return;
   // Resolved now, so that reading never has to follow a chain.
   if (Value* value = native.value()) *value = value->resolved();
-  Access::home(native) = home;
+  Access::set_home(native, home);
   target.node<ObjectNode>().native = &natives().made.emplace_back(std::move(native));
 }
 

@@ -2,6 +2,7 @@
 
 #include "graph/access.hpp"
 
+#include <brine/detail/budget.hpp>
 #include <brine/internal/describe.hpp>
 #include <brine/internal/fail.hpp>
 #include <brine/known_type.hpp>

@@ -2,6 +2,7 @@
 
 #include <brine/internal/numpy.hpp>
 
+#include "tables/arrow/extension_types.hpp"
 #include "tables/arrow/gather.hpp"
 #include "tables/read/block.hpp"
 #include "tables/read/cell.hpp"
