@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <utility>
 
 namespace brine::detail {
 namespace {
@@ -52,11 +53,19 @@ constexpr auto without_surrogates = transitions(Surrogates::refuse);
 constexpr std::uint64_t state_mask = 63;
 constexpr std::uint64_t high_bits = 0x8080808080808080;
 
+/// Unicode's default ignorable code points, which include those that reorder text, and the two line separators. With
+/// them, one name can look like another.
+constexpr std::pair<char32_t, char32_t> invisible_ranges[] = {
+    {0xAD, 0xAD},     {0x34F, 0x34F},   {0x61C, 0x61C},     {0x115F, 0x1160},   {0x17B4, 0x17B5},  {0x180B, 0x180F},
+    {0x200B, 0x200F}, {0x2028, 0x202E}, {0x2060, 0x206F},   {0x3164, 0x3164},   {0xFE00, 0xFE0F},  {0xFEFF, 0xFEFF},
+    {0xFFA0, 0xFFA0}, {0xFFF0, 0xFFF8}, {0x1BCA0, 0x1BCA3}, {0x1D173, 0x1D17A}, {0xE0000, 0xE0FFF}};
+
 bool disturbs_terminal(char32_t code) {
-  const bool is_control = code < 0x20 || (code >= 0x7F && code <= 0x9F);
-  const bool reorders = code == 0x61C || code == 0x200E || code == 0x200F || (code >= 0x2028 && code <= 0x202E) ||
-                        (code >= 0x2066 && code <= 0x2069);
-  return is_control || reorders || is_surrogate(code);
+  if (code <= 0x9F) return code < 0x20 || code >= 0x7F;
+  for (const auto& [first, last] : invisible_ranges) {
+    if (code >= first && code <= last) return true;
+  }
+  return is_surrogate(code);
 }
 
 }  // namespace

@@ -159,3 +159,10 @@ TEST_CASE("the lines of a row's text stay under one another") {
   const Document document = test::loaded("}Vg\ncm\nGrid\n)Rs.", {.classes = &classes});
   CHECK(pretty(document.root()) == "{\n  'g': ab\n       cd\n}");
 }
+
+TEST_CASE("a name with invisible characters does not look like another") {
+  Builder builder;
+  const Global lookalike = builder.global("collections\xE2\x80\x8B", "OrderedDict\xF3\xA0\x81\x81");
+  CHECK(repr(lookalike) == R"(collections\u200b.OrderedDict\U000e0041)");
+  CHECK(printable("größe") == "größe");
+}
