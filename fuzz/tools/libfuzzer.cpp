@@ -4,9 +4,13 @@
 #include "targets/cost.hpp"
 #include "targets/targets.hpp"
 
+#include <algorithm>
+
 extern "C" std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_t max_size);
 
 namespace {
+
+constexpr auto target = *std::ranges::find(brine::fuzz::targets, BRINE_FUZZ_TARGET, &brine::fuzz::Target::name);
 
 /// libFuzzer's own changes, which use the dictionary and the values that the code was seen to compare.
 void scramble(std::string& bytes) {
@@ -18,7 +22,7 @@ void scramble(std::string& bytes) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::byte* data, std::size_t size) {
-  brine::fuzz::run_within_cost(brine::fuzz::BRINE_FUZZ_TARGET, {data, size});
+  brine::fuzz::run_within_cost(target.run, {data, size});
   return 0;
 }
 
