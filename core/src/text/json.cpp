@@ -184,6 +184,7 @@ class JsonNotation final : public Notation, private ArrayNotation {
     if (view.subclass()) parts.push_back({global_name(*view.subclass()), label("$class")});
     parts.push_back({elements(view), label("$elements")});
     std::vector<Fragment> state;
+    state.reserve(own.size());
     for (const Value part : own) state.push_back({part});
     parts.push_back({own.size() == 1 ? Node(own.front()) : array(listed(std::move(state))), label("$state")});
     return members(listed(std::move(parts)));
