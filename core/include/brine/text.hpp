@@ -62,7 +62,7 @@ void to_graph_json(const Document& document, const Writer& output, const Limits&
 /// As `at_path`, but a path that leads nowhere is no error. One that cannot be parsed still is.
 [[nodiscard]] std::optional<Value> find_path(Value root, std::string_view path, const Limits& limits = {});
 
-/// Text from a file, made safe for a terminal: control and bidirectional characters become Python's escapes.
+/// Text from a file, made safe for a terminal: control and invisible characters become Python's escapes.
 [[nodiscard]] std::string printable(std::string_view text);
 /// Text from a file as a JSON string, quotes included, as `to_json` writes a str.
 [[nodiscard]] std::string json_string(std::string_view text);

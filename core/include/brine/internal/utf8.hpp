@@ -25,7 +25,7 @@ void append_hex_escape(std::string& out, char letter, int digits, char32_t code)
 /// The shortest of Python's escapes for the code.
 void append_python_escape(std::string& out, char32_t code);
 
-/// Valid UTF-8 that is safe on a terminal: control and bidirectional characters, surrogates and stray bytes are
+/// Valid UTF-8 that is safe on a terminal: control and invisible characters, surrogates and stray bytes are
 /// written as Python's escapes.
 [[nodiscard]] std::string printable(std::string_view text);
 
