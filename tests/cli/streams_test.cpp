@@ -35,6 +35,15 @@ TEST_CASE_METHOD(Shell, "--each reads all pickles, with a shared memo where they
   CHECK(out == "[1]\n{\"a\":[1]}\n");
 }
 
+TEST_CASE_METHOD(Shell, "many tiny pickles that share a memo are not each granted the whole file's work") {
+  // The model's bookkeeping is searched every time, but is no part of its data.
+  in = "\x80\x02"
+       "cdjango.db.models.base\nmodel_unpickle\n)Rq\1}V_state\n](" +
+       std::string(30'000, ']') + "esb.";
+  for (int i = 0; i < 1000; ++i) in += "\x80\x02h\1.";
+  check_failure(1, "'work'", {"json", "--data", "--shared-memo", "--limits", "strict", "-"});
+}
+
 TEST_CASE_METHOD(Shell, "--each reads appended checkpoints and arrays") {
   for (const std::string name : {"chores/legacy.pt", "chores/before.pt", "chores/array.npy"}) {
     INFO(name);

@@ -7,6 +7,13 @@ std::string table_samples() { return utf8(fixture("tables/samples.pkl")); }
 
 }  // namespace
 
+TEST_CASE("ls lists the tensors of a file whose tables pass a limit") {
+  Shell shell;
+  CHECK(
+      has(shell.output({"ls", "--json", "--limits", "strict", utf8(fixture("tables/false.pkl"))}), R"("tensors": [)"));
+  CHECK(has(shell.err, "the tables are not listed"));
+}
+
 TEST_CASE("convert writes a table in the format of the extension, or of --to") {
   Shell shell;
   const ScratchFolder folder;

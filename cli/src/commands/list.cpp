@@ -146,7 +146,7 @@ void print_json_list(const Part& part, const Listed& listed, const Request& requ
     screen.write(R"(, "tree": )");
     print_array(tree.size(), [&](std::size_t i) { return json_branch(tree[i]); });
   }
-  if (const std::vector<std::string> tables = tables_as_json(part); !tables.empty()) {
+  if (const std::vector<std::string> tables = tables_as_json(part, screen); !tables.empty()) {
     screen.write(R"(, "tables": )");
     print_array(tables.size(), [&](std::size_t i) { return tables[i]; });
   }

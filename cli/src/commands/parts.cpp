@@ -10,12 +10,16 @@ namespace {
 
 using Visit = std::function<void(const Part&)>;
 
-/// What a limit grants to any input, however small, shrinks from part to part. Otherwise a file of many tiny parts
-/// would be granted it many times over.
-Limits limits_for_part(Limits limits, std::uint64_t number, std::uint64_t stored_size) {
+/// A part has the work that its own bytes earn. What any input is granted, and what the earlier bytes that it can reach
+/// through a shared memo earn, shrinks from part to part. Otherwise many tiny parts would each be granted all of it.
+Limits limits_for_part(const Limits& limits, std::uint64_t number, std::uint64_t own_size, std::uint64_t reach) {
   constexpr std::uint64_t parts_in_full = 2;
-  if (limits.work.per_input_byte > 0 && number > parts_in_full) limits.work.floor /= number - 1;
-  return limits.for_input(stored_size);
+  Limits granted = limits.for_input(reach);
+  if (limits.work.per_input_byte > 0 && number > parts_in_full) {
+    const std::uint64_t common = limits.work.for_input(reach - own_size) / (number - 1);
+    granted.work = Allowance(common, limits.work.per_input_byte).for_input(own_size);
+  }
+  return granted;
 }
 
 /// `stored_share` is how many bytes of the file one byte of the input stands for.
@@ -39,7 +43,8 @@ void for_each_pickle(const Input& input, double stored_share, const Request& req
           "pickle {} would read differently if one Pickler wrote them all; if so, pass --shared-memo", number));
     }
     note_dropped_calls(pickle.document, screen);
-    visit({nullptr, &pickle.document, Format::pickle, limits_for_part(request.limits, number, stored(reach)), number});
+    const Limits limits = limits_for_part(request.limits, number, stored(pickle.bytes.size()), stored(reach));
+    visit({nullptr, &pickle.document, Format::pickle, limits, number});
   };
   load_each(input, visit_pickle, memo_of(request), options);
   if (number == 0) throw Error(ErrorCode::empty, "the input is empty");

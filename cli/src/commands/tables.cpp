@@ -32,8 +32,15 @@ bool may_hold_tables(const Part& part) {
   });
 }
 
-std::vector<tables::Found> listed_tables(const Part& part) {
-  return may_hold_tables(part) ? main_tables(document_in(part).root(), part.limits) : std::vector<tables::Found>();
+/// Tables are an extra in a listing, so a search that passes a limit does not cost the list of tensors.
+std::vector<tables::Found> listed_tables(const Part& part, Screen& screen) {
+  try {
+    if (may_hold_tables(part)) return main_tables(document_in(part).root(), part.limits);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::over_limit) throw;
+    screen.note_later(fmt::format("the tables are not listed: {}", error.message()));
+  }
+  return {};
 }
 
 Value choose_table(const pytorch::Checkpoint& checkpoint, const Request& request, Screen& screen) {
@@ -145,7 +152,7 @@ bool show_table(Value value, const Request& request, const Part& part, Screen& s
 }
 
 void print_tables(const Part& part, Screen& screen) {
-  const std::vector<tables::Found> found = listed_tables(part);
+  const std::vector<tables::Found> found = listed_tables(part, screen);
   if (!found.empty()) screen.print("\n{}\n", screen.styled(Style::bold, count_text(found.size(), "table")));
   for (const tables::Found& table : found) {
     const std::string shape =
@@ -155,9 +162,9 @@ void print_tables(const Part& part, Screen& screen) {
   }
 }
 
-std::vector<std::string> tables_as_json(const Part& part) {
+std::vector<std::string> tables_as_json(const Part& part, Screen& screen) {
   std::vector<std::string> objects;
-  for (const tables::Found& table : listed_tables(part)) {
+  for (const tables::Found& table : listed_tables(part, screen)) {
     const std::string facts = table.error ? R"("error": )" + json_string(table.error->message())
                                           : fmt::format(R"("rows": {}, "columns": {})", table.rows, table.columns);
     objects.push_back(

@@ -23,7 +23,7 @@ void convert_table(const Request& request, tables::FileFormat format, Screen& sc
 /// For `ls`: a line for each table, with its path and shape.
 void print_tables(const Part& part, Screen& screen);
 /// The same as JSON objects.
-[[nodiscard]] std::vector<std::string> tables_as_json(const Part& part);
+[[nodiscard]] std::vector<std::string> tables_as_json(const Part& part, Screen& screen);
 
 /// What the rows of the tables in `value` leave out.
 void note_what_rows_lose(const Part& part, Value value, Screen& screen);

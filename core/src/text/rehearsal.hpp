@@ -17,7 +17,7 @@ class Rehearsal {
     std::uint64_t output;
   };
 
-  Rehearsal(Value root, detail::Budget& budget) : budget_(budget), sharing_(root), start_(spent()) {}
+  Rehearsal(Value root, detail::Budget& budget) : budget_(budget), sharing_(root, budget.work()), start_(spent()) {}
 
   /// Whether the text could come near a limit at all.
   [[nodiscard]] bool is_needed();

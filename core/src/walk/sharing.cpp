@@ -20,15 +20,17 @@ bool has_children(Cell cell) { return cell.is_compound() && !(cell.is(Tag::tuple
 
 }  // namespace
 
-Sharing::Sharing(Value root) : root_(root) {
+Sharing::Sharing(Value root, Account& work) : root_(root) {
   NodeSet seen;
   std::vector<Cell> todo;
   const auto count = [&](Cells cells) {
+    work.spend(cells.size(), price::skipped_node);
     cells_ += cells.size();
     for (const Cell cell : cells) {
       bytes_ = add_saturating(bytes_, bytes_in(cell));
       if (!has_children(cell)) continue;
       if (seen.insert(cell.address())) {
+        work.spend_nodes();
         todo.push_back(cell);
       } else {
         shared_.insert(cell.address());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <brine/detail/budget.hpp>
 #include <brine/internal/node_set.hpp>
 #include <brine/value.hpp>
 
@@ -9,7 +10,7 @@ namespace brine::detail {
 /// out is linear in the graph's size, and about as quick as decoding it.
 class Sharing {
  public:
-  explicit Sharing(Value root);
+  Sharing(Value root, Account& work);
 
   [[nodiscard]] bool is_shared(const void* node) { return shared_.contains(node); }
   /// Its cells at `per_cell` each, and the bytes of its strings, as often as they are reached. With a cycle, the
