@@ -3,7 +3,9 @@
 #include <brine/value.hpp>
 
 #include <concepts>
+#include <cstddef>
 #include <memory>
+#include <new>
 #include <type_traits>
 #include <typeinfo>
 #include <utility>
@@ -22,6 +24,29 @@ concept ValueHandle = Alternative<T> && std::derived_from<T, Handle>;
 template <class T>
 concept MistakenForValue =
     std::same_as<T, None> || std::same_as<T, std::nullopt_t> || std::same_as<T, std::optional<Value>>;
+
+/// A copy of such a type serves as well as the original, so a native holds it in place, with no allocation.
+template <class T>
+concept SmallHandle = std::same_as<T, Value> || std::same_as<typename T::IsSmallHandle, T>;
+
+/// What a native does with the small handle, or the shared pointer, that it holds.
+struct NativeType {
+  const std::type_info* info;
+  bool is_in_place;
+  bool is_value;
+  void (*copy)(const void* from, void* to) noexcept;
+  void (*move)(void* from, void* to) noexcept;
+  void (*destroy)(void* held) noexcept;
+};
+
+template <class T, class Held = std::conditional_t<SmallHandle<T>, T, std::shared_ptr<void>>>
+inline constexpr NativeType native_type{
+    &typeid(T),
+    SmallHandle<T>,
+    std::same_as<T, Value>,
+    [](const void* from, void* to) noexcept { ::new (to) Held(*static_cast<const Held*>(from)); },
+    [](void* from, void* to) noexcept { ::new (to) Held(std::move(*static_cast<Held*>(from))); },
+    [](void* held) noexcept { static_cast<Held*>(held)->~Held(); }};
 }  // namespace detail
 
 /// A C++ object of any movable type, on its way to a document. `Value::native<T>()` gives it back as that same type.
@@ -29,7 +54,7 @@ concept MistakenForValue =
 class Native {
  public:
   /// No object.
-  Native() = default;
+  Native() noexcept = default;
 
   /// A handle such as `List` is held as the `Value` that it is.
   template <detail::ValueHandle H>
@@ -38,27 +63,56 @@ class Native {
   template <class T>
     requires(!std::same_as<std::decay_t<T>, Native> && !detail::ValueHandle<std::decay_t<T>> &&
              !detail::MistakenForValue<std::decay_t<T>>)
-  Native(T&& object)
-      : object_(std::make_shared<std::decay_t<T>>(std::forward<T>(object))),
-        type_(&typeid(std::decay_t<T>)),
-        is_value_(std::same_as<std::decay_t<T>, Value>) {
-    if constexpr (requires { std::decay_t<T>::known_type(); }) known_type_ = &std::decay_t<T>::known_type();
+  Native(T&& object) : type_(&detail::native_type<std::decay_t<T>>) {
+    using Plain = std::decay_t<T>;
+    if constexpr (requires { Plain::known_type(); }) known_type_ = &Plain::known_type();
+    if constexpr (detail::SmallHandle<Plain>) {
+      static_assert(sizeof(Plain) <= sizeof room_);
+      ::new (room_) Plain(std::forward<T>(object));
+    } else {
+      ::new (room_) std::shared_ptr<void>(std::make_shared<Plain>(std::forward<T>(object)));
+    }
   }
+
+  /// Copies share the object.
+  Native(const Native& other) noexcept : type_(other.type_), known_type_(other.known_type_), home_(other.home_) {
+    if (type_ != nullptr) type_->copy(other.room_, room_);
+  }
+  Native(Native&& other) noexcept { take(other); }
+  Native& operator=(Native other) noexcept {
+    reset();
+    take(other);
+    return *this;
+  }
+  ~Native() { reset(); }
 
   /// The object if it has this type, else null.
   [[nodiscard]] void* get(const std::type_info& type) const noexcept {
-    return object_ && *type_ == type ? object_.get() : nullptr;
+    if (type_ == nullptr || *type_->info != type) return nullptr;
+    return type_->is_in_place ? room_ : std::launder(reinterpret_cast<std::shared_ptr<void>*>(room_))->get();
   }
   /// The same for `Value`, without comparing the names of types.
-  [[nodiscard]] Value* value() const noexcept { return is_value_ ? static_cast<Value*>(object_.get()) : nullptr; }
-  explicit operator bool() const noexcept { return object_ != nullptr; }
+  [[nodiscard]] Value* value() const noexcept {
+    return type_ != nullptr && type_->is_value ? std::launder(reinterpret_cast<Value*>(room_)) : nullptr;
+  }
+  explicit operator bool() const noexcept { return type_ != nullptr; }
 
  private:
   friend detail::Access;
 
-  std::shared_ptr<void> object_;
-  const std::type_info* type_ = nullptr;
-  bool is_value_ = false;
+  void reset() noexcept {
+    if (type_ != nullptr) std::exchange(type_, nullptr)->destroy(room_);
+  }
+  void take(Native& other) noexcept {
+    type_ = other.type_;
+    known_type_ = other.known_type_;
+    home_ = other.home_;
+    if (type_ != nullptr) type_->move(other.room_, room_);
+    other.reset();
+  }
+
+  alignas(Value) mutable std::byte room_[sizeof(Value)]{};
+  const detail::NativeType* type_ = nullptr;
   const KnownType* known_type_ = nullptr;
   detail::Home* home_ = nullptr;
 };

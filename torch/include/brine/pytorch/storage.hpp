@@ -56,6 +56,8 @@ class Storage {
   /// Reads all the bytes, and throws `ErrorCode::checksum` if they differ from `recorded_crc32`.
   void verify() const;
 
+  using IsSmallHandle = Storage;  // tells `Native` to hold it in place
+
  private:
   explicit Storage(std::shared_ptr<const detail::StorageData> data) noexcept : data_(std::move(data)) {}
   friend detail::TensorAccess;

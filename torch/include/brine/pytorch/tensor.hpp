@@ -176,6 +176,8 @@ class Tensor {
   /// How a value that this hangs on is read: as an array. See <brine/reading.hpp>.
   [[nodiscard]] static const KnownType& known_type();
 
+  using IsSmallHandle = Tensor;  // tells `Native` to hold it in place
+
  private:
   explicit Tensor(std::shared_ptr<const detail::TensorData> data) noexcept : data_(std::move(data)) {}
   friend detail::TensorAccess;
