@@ -123,7 +123,7 @@ Form form_of(Value value, Budget& budget) {
     if (numpy::is_array(array)) return array_form(array, reading.is_partial, budget);
     return pytorch::find_tensor(reading.content) ? Form{Sort::tensor, value} : saved_form(value, work);
   }
-  if (reading.role == Role::table) return plain_form(elements_of(value), "table");
+  if (reading.role == Role::table && !reading.is_partial) return plain_form(elements_of(value), "table");
   if (reading.role == Role::time) {
     Form time = saved_form(reading.content, work);
     time.label += fmt::format(" {} {}", reading.nanoseconds, reading.zone ? reading.zone->view().substr(0, 256) : "");

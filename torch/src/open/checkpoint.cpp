@@ -42,6 +42,7 @@ const Document& Checkpoint::document() const& {
   return data_->container.document;
 }
 
+Value Checkpoint::outline() const& { return data_->container.document.root(); }
 std::span<const Global> Checkpoint::globals() const& noexcept { return data_->globals.globals(); }
 std::uint64_t Checkpoint::trailing_bytes() const noexcept { return data_->container.rest.size(); }
 const Limits& Checkpoint::limits() const noexcept { return data_->limits; }

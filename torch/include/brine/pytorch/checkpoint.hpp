@@ -52,6 +52,10 @@ class Checkpoint {
   Value nested_root() const&& = delete;
   [[nodiscard]] const Document& document() const&;
   const Document& document() const&& = delete;
+  /// `root()` with nothing unpacked, for finding the names, dtypes and shapes of NumPy arrays. Their elements must not
+  /// be read through it.
+  [[nodiscard]] Value outline() const&;
+  Value outline() const&& = delete;
 
   /// Every tensor under its dotted name, in file order. It may outlive the checkpoint.
   [[nodiscard]] StateDict state_dict(Listing listing = Listing::state_dict) const;
