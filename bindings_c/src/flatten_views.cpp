@@ -10,9 +10,6 @@ using namespace brine::c;
 
 namespace {
 
-/// What a view that fails is charged, as bytes: an exception takes far longer than a cell.
-constexpr std::uint64_t cost_of_failure = 4096;
-
 std::int32_t cell_kind(python::Type type) noexcept { return BRINE_CELL_PYTHON + static_cast<std::int32_t>(type); }
 
 std::array<Value, 3> parts_of(python::Date date) noexcept {
@@ -43,7 +40,7 @@ std::optional<brine_cell> Flattener::view(Value object) {
     if (numpy::is_array(object)) return numpy_array(conversion_.read<numpy::Array>(object), object);
   } catch (const Error& error) {
     if (error.code() == ErrorCode::over_limit) throw;
-    conversion_.spend(cost_of_failure);
+    conversion_.spend(detail::price::exception);
   }
   return std::nullopt;
 }

@@ -70,10 +70,14 @@ class Builder {
 
   /// `target.append(item)`, on a list, bytearray or object.
   void append(Value target, Value item);
+  /// The same for many items, which is faster.
+  void extend(Value target, detail::Values items);
   /// `target.add(item)`, on a set or object.
   void add(Value target, Value item);
   /// `target[key] = value`, on a dict, list, bytearray or object.
   void set_item(Value target, Key key, Value value);
+  /// The same for many keys and values in turn, which is faster.
+  void set_items(Value target, detail::Values pairs);
   /// `del target[key]`, on a dict, a list or an object with entries or items; in linear time. Returns whether the key
   /// was there.
   bool erase(Value target, Key key);

@@ -1,7 +1,11 @@
 #include "graph/builtins.hpp"
 #include "graph/import.hpp"
 
+#include <boost/container/small_vector.hpp>
+
 #include <brine/internal/load.hpp>
+
+#include <algorithm>
 
 namespace brine {
 
@@ -9,12 +13,17 @@ using detail::handle_to;
 
 namespace {
 
-std::vector<detail::Cell> cells_in(detail::Graph& graph, detail::Values values) {
-  std::vector<detail::Cell> cells;
-  cells.reserve(values.size());
-  for (const Value value : values) cells.push_back(graph.cell(value));
-  return cells;
-}
+/// Most containers are small enough to need no allocation here.
+class GivenCells {
+ public:
+  GivenCells(detail::Graph& graph, detail::Values values) : cells_(values.size(), boost::container::default_init) {
+    std::ranges::transform(values, cells_.data(), [&](Value value) { return graph.cell(value); });
+  }
+  [[nodiscard]] detail::Cells get() const noexcept { return {cells_.data(), cells_.size()}; }
+
+ private:
+  boost::container::small_vector<detail::Cell, 32> cells_;
+};
 
 /// A value that is about to be changed, which is never allowed in another document.
 detail::Cell target_in(detail::Graph& graph, Value target) {
@@ -69,16 +78,16 @@ ByteArray Builder::bytearray(Buffer data) {
   return handle_to<ByteArray>(graph().bytearray(graph().keep(std::move(data))));
 }
 
-Tuple Builder::tuple(detail::Values items) { return handle_to<Tuple>(graph().tuple(cells_in(graph(), items))); }
+Tuple Builder::tuple(detail::Values items) { return handle_to<Tuple>(graph().tuple(GivenCells(graph(), items).get())); }
 
-List Builder::list(detail::Values items) { return handle_to<List>(graph().list(cells_in(graph(), items))); }
+List Builder::list(detail::Values items) { return handle_to<List>(graph().list(GivenCells(graph(), items).get())); }
 
 Set Builder::set(detail::Values items) {
-  return handle_to<Set>(graph().set(detail::Tag::set, cells_in(graph(), items)));
+  return handle_to<Set>(graph().set(detail::Tag::set, GivenCells(graph(), items).get()));
 }
 
 FrozenSet Builder::frozenset(detail::Values items) {
-  return handle_to<FrozenSet>(graph().set(detail::Tag::frozenset, cells_in(graph(), items)));
+  return handle_to<FrozenSet>(graph().set(detail::Tag::frozenset, GivenCells(graph(), items).get()));
 }
 
 Dict Builder::dict() { return handle_to<Dict>(graph().dict()); }
@@ -90,7 +99,7 @@ Global Builder::global(std::string_view module, std::string_view name) {
 }
 
 Value Builder::call(Value callee, detail::Values args) {
-  return value_of(graph().call(graph().cell(callee), graph().tuple(cells_in(graph(), args))));
+  return value_of(graph().call(graph().cell(callee), graph().tuple(GivenCells(graph(), args).get())));
 }
 
 Object Builder::create(Value type, detail::Values args, Entries kwargs) {
@@ -99,7 +108,7 @@ Object Builder::create(Value type, detail::Values args, Entries kwargs) {
     keywords = graph().dict();
     for (const auto [name, value] : kwargs) set_item(value_of(keywords), name, value);
   }
-  return handle_to<Object>(graph().create(graph().cell(type), graph().tuple(cells_in(graph(), args)), keywords));
+  return handle_to<Object>(graph().create(graph().cell(type), graph().tuple(GivenCells(graph(), args).get()), keywords));
 }
 
 Persistent Builder::persistent(Value id) { return handle_to<Persistent>(graph().persistent(graph().cell(id))); }
@@ -108,10 +117,19 @@ void Builder::append(Value target, Value item) {
   graph().append(target_in(graph(), target), std::array{graph().cell(item)});
 }
 
+void Builder::extend(Value target, detail::Values items) {
+  graph().append(target_in(graph(), target), GivenCells(graph(), items).get());
+}
+
 void Builder::add(Value target, Value item) { graph().add(target_in(graph(), target), std::array{graph().cell(item)}); }
 
 void Builder::set_item(Value target, Key key, Value value) {
   graph().set_items(target_in(graph(), target), std::array{graph().cell(key), graph().cell(value)});
+}
+
+void Builder::set_items(Value target, detail::Values pairs) {
+  if (pairs.size() % 2 != 0) detail::fail(ErrorCode::invalid_argument, "the last key has no value");
+  graph().set_items(target_in(graph(), target), GivenCells(graph(), pairs).get());
 }
 
 bool Builder::erase(Value target, Key key) {

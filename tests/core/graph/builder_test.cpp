@@ -20,6 +20,17 @@ TEST_CASE("a builder makes cycles and objects") {
   CHECK(repr(document.root()) == "[{7}, True, None, 'é', [...]]");
 }
 
+TEST_CASE("a builder takes many items or entries at once") {
+  Builder builder;
+  const List list = builder.list({1});
+  const Dict dict = builder.dict();
+  builder.extend(list, {2, dict});
+  builder.set_items(dict, {1, 2, builder.str("a"), list, 1.0, 3});
+  CHECK(repr(list) == "[1, 2, {1: 3, 'a': [...]}]");
+  CHECK_ERROR(invalid_argument, "no value", builder.set_items(dict, {1, 2, 3}));
+  CHECK_ERROR(invalid_argument, "cannot append to dict", builder.extend(dict, {1}));
+}
+
 TEST_CASE("a builder refuses what Python would, and values of other documents") {
   const Document other = load("]."s);
   Builder builder;
