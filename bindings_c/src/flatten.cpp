@@ -145,13 +145,13 @@ brine_cell Flattener::compound(Value value) {
 
 brine_cell Flattener::sequence(std::int32_t kind, Items items) {
   const brine_cell cell = reserve(kind, items.size());
-  if (cell.size != 0) defer({cell.data, items});
+  if (cell.size != 0) defer({static_cast<std::size_t>(cell.data), items});
   return cell;
 }
 
 brine_cell Flattener::mapping(Entries entries, std::size_t spare) {
   const brine_cell cell = reserve(BRINE_KIND_DICT, 2 * entries.size(), spare);
-  if (cell.size != 0) defer({cell.data, entries});
+  if (cell.size != 0) defer({static_cast<std::size_t>(cell.data), entries});
   return cell;
 }
 

@@ -3,6 +3,7 @@
 #ifdef BRINE_COST_LEDGER
 
 #include <brine/detail/budget.hpp>
+#include <brine/detail/compiler.hpp>
 
 #include <fmt/core.h>
 #include <sanitizer/allocator_interface.h>
@@ -71,9 +72,7 @@ void allow_for_bytes(std::uint64_t count) {
 
 // The compiler calls this at each edge. libFuzzer has a function of the plain name, so the linker is told to wrap it.
 // NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
-extern "C" __attribute__((no_sanitize("coverage", "address", "undefined"))) void __wrap___sanitizer_cov_trace_pc() {
-  ++brine::fuzz::usage.steps;
-}
+extern "C" BRINE_NOT_INSTRUMENTED void __wrap___sanitizer_cov_trace_pc() { ++brine::fuzz::usage.steps; }
 
 #else
 

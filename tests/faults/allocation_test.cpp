@@ -2,6 +2,7 @@
 #ifndef _WIN32
 
 #include <brine/convert.hpp>
+#include <brine/detail/compiler.hpp>
 #include <brine/file.hpp>
 #include <brine/pytorch/save.hpp>
 
@@ -29,11 +30,11 @@ void* allocate_or_null(std::size_t size) noexcept {
 }  // namespace
 
 // Not inlined, or GCC would warn that free is given what came from new.
-[[gnu::noinline]] void* operator new(std::size_t size) {
+BRINE_NEVER_INLINE void* operator new(std::size_t size) {
   if (void* memory = allocate_or_null(size)) return memory;
   throw std::bad_alloc();
 }
-[[gnu::noinline]] void operator delete(void* memory) noexcept {
+BRINE_NEVER_INLINE void operator delete(void* memory) noexcept {
   if (memory != nullptr) --live_allocations;
   std::free(memory);
 }

@@ -2,6 +2,7 @@
 
 // A view of SciPy's sparse matrices and arrays. Like a handle, it is valid for as long as its document lives.
 
+#include <brine/detail/compiler.hpp>
 #include <brine/numpy.hpp>
 
 #include <memory>
@@ -74,7 +75,7 @@ class Sparse {
     if constexpr (std::same_as<T, bool>) {
       return a || b;
     } else if constexpr (std::integral<T>) {
-      if (__builtin_add_overflow(a, b, &a)) fail_overflow();
+      if (detail::add_overflows(a, b, a)) fail_overflow();
       return a;
     } else {
       return a + b;

@@ -1,3 +1,4 @@
+#include <brine/detail/compiler.hpp>
 #include <brine/dtype.hpp>
 #include <brine/internal/fail.hpp>
 #include <brine/internal/strided.hpp>
@@ -94,7 +95,7 @@ std::uint64_t size_bytes(DType dtype, std::uint64_t count) {
     return count / sharing + (count % sharing != 0 ? 1 : 0);
   }
   std::uint64_t bytes = 0;
-  if (__builtin_mul_overflow(count, item_size(dtype), &bytes)) {
+  if (detail::multiply_overflows(count, item_size(dtype), bytes)) {
     detail::fail(ErrorCode::out_of_range, "{} elements of {} have more bytes than can be counted", count,
                  name_of(dtype));
   }

@@ -1,14 +1,16 @@
 #include "array/gather.hpp"
 
+#include <brine/detail/compiler.hpp>
+
 #include <cstring>
 
 namespace brine::detail {
 namespace {
 
 template <std::size_t size>
-void copy_line(const std::byte* __restrict input, std::size_t input_stride, std::byte* __restrict output,
+void copy_line(const std::byte* BRINE_RESTRICT input, std::size_t input_stride, std::byte* BRINE_RESTRICT output,
                std::size_t output_stride, std::size_t count) {
-#pragma GCC unroll 8
+  BRINE_UNROLL(8)
   for (std::size_t i = 0; i < count; ++i) std::memcpy(output + i * output_stride, input + i * input_stride, size);
 }
 

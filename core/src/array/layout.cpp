@@ -1,3 +1,4 @@
+#include <brine/detail/compiler.hpp>
 #include <brine/internal/fail.hpp>
 #include <brine/internal/strided.hpp>
 
@@ -10,13 +11,13 @@ namespace {
 
 std::int64_t checked_product(std::int64_t a, std::int64_t b) {
   std::int64_t product = 0;
-  if (__builtin_mul_overflow(a, b, &product)) fail_too_large();
+  if (multiply_overflows(a, b, product)) fail_too_large();
   return product;
 }
 
 std::int64_t checked_sum(std::int64_t a, std::int64_t b) {
   std::int64_t sum = 0;
-  if (__builtin_add_overflow(a, b, &sum)) fail_too_large();
+  if (add_overflows(a, b, sum)) fail_too_large();
   return sum;
 }
 

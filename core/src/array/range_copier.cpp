@@ -115,11 +115,11 @@ void RangeCopier::copy_plane(Axis rows, Axis columns, std::uint64_t start, std::
   for (std::uint64_t row = 0; row < rows.size; row += height) {
     for (std::uint64_t column = 0; column < columns.size; column += width) {
       const Tile tile{.storage = storage_,
-                      .start = start + row * rows.stride + column * columns.stride,
-                      .rows = std::min(height, rows.size - row),
-                      .row_stride = rows.stride,
-                      .columns = std::min(width, columns.size - column),
-                      .column_stride = columns.stride};
+                      .start = static_cast<std::size_t>(start + row * rows.stride + column * columns.stride),
+                      .rows = static_cast<std::size_t>(std::min(height, rows.size - row)),
+                      .row_stride = static_cast<std::size_t>(rows.stride),
+                      .columns = static_cast<std::size_t>(std::min(width, columns.size - column)),
+                      .column_stride = static_cast<std::size_t>(columns.stride)};
       copy_tile(tile, output + row * pitch + column * convert_.output_size(), pitch);
     }
   }

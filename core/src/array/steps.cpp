@@ -1,5 +1,6 @@
 #include "array/steps.hpp"
 
+#include <brine/detail/compiler.hpp>
 #include <brine/internal/fail.hpp>
 
 #include <array>
@@ -77,13 +78,6 @@ Step cast_step_from(DType target) noexcept {
 std::uint8_t encode_power_of_two(float number) {
   if (number < 0) fail_to_fit(number, DType::float8_e8m0fnu);
   return Float8E8M0fnu::encode(number);
-}
-
-template <class Bits>
-Bits reverse_bytes(Bits bits) noexcept {
-  if constexpr (sizeof bits == 2) return __builtin_bswap16(bits);
-  if constexpr (sizeof bits == 4) return __builtin_bswap32(bits);
-  if constexpr (sizeof bits == 8) return __builtin_bswap64(bits);
 }
 
 template <class Bits>

@@ -3,6 +3,7 @@
 // The loops that conversions are chained from. Every number passes through one of five wide types, so that there is
 // no loop for each pair of dtypes.
 
+#include <brine/detail/compiler.hpp>
 #include <brine/dtype.hpp>
 #include <brine/internal/endian.hpp>
 
@@ -13,7 +14,7 @@ using Step = void (*)(const std::byte* input, std::byte* output, std::size_t cou
 
 /// The step that applies `function` to each item.
 template <class From, auto function>
-void map_items(const std::byte* __restrict input, std::byte* __restrict output, std::size_t count) {
+void map_items(const std::byte* BRINE_RESTRICT input, std::byte* BRINE_RESTRICT output, std::size_t count) {
   using To = decltype(function(From{}));
   for (std::size_t i = 0; i < count; ++i) {
     store_little(output + i * sizeof(To), function(load_little<From>(input + i * sizeof(From))));

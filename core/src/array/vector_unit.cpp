@@ -1,7 +1,8 @@
 #include "array/vector_unit.hpp"
 
-// GCC for Windows does not align the stack for the 256-bit registers that it spills.
-#if defined(__x86_64__) && (defined(__clang__) || !defined(_WIN32))
+#include <brine/detail/compiler.hpp>
+
+#if defined(BRINE_HAS_X86_VECTORS)
 
 #include <immintrin.h>
 
@@ -9,17 +10,13 @@
 
 #include <brine/detail/small_floats.hpp>
 
-#define BRINE_AVX2 [[gnu::target("avx2,f16c")]]
-
 namespace brine::detail {
 namespace {
-
-bool has_avx2() noexcept { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("f16c"); }
 
 /// The processor's own guesses stop at the end of each page.
 void prefetch_well_after(const std::byte* input) noexcept {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the input, where no pointer can be formed
-  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(input) + 1536));
+  prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(input) + 1536));
 }
 
 BRINE_AVX2 __m128i load_128(const std::byte* from) { return _mm_loadu_si128(reinterpret_cast<const __m128i*>(from)); }
@@ -145,7 +142,7 @@ BRINE_AVX2 void gather_by_blocks(const Tile& tile, std::byte* output, std::size_
     const std::size_t horizon = stride < cache_line ? 0 : std::min(column + 2 * block_width, columns);
     for (std::size_t ahead = column + block_width; ahead < horizon; ++ahead) {
       for (std::size_t at = 0; at < rows * size; at += cache_line)
-        __builtin_prefetch(input + ahead * stride + at, 0, 2);
+        prefetch<Prefetch::to_read_later>(input + ahead * stride + at);
     }
     for (std::size_t row = 0; row < rows; row += block_height) {
       transpose_block(input + column * stride + row * size, stride, output + row * pitch + column * size, pitch);
@@ -190,8 +187,6 @@ Step vector_stream_step() noexcept { return has_avx2() ? stream_bytes : nullptr;
 void finish_streaming() noexcept { _mm_sfence(); }
 
 }  // namespace brine::detail
-
-#undef BRINE_AVX2
 
 #else
 

@@ -3,6 +3,7 @@
 #include "reading/reading.hpp"
 
 #include <brine/convert.hpp>
+#include <brine/detail/sizes.hpp>
 #include <brine/internal/describe.hpp>
 #include <brine/internal/fail.hpp>
 #include <brine/internal/numpy.hpp>
@@ -50,7 +51,7 @@ Elements::Elements(Value value, bool wants_numbers, Conversion& conversion) : va
     unpack_ = [array, scratch = std::make_shared<Builder>()](std::size_t index) { return array.at(index, *scratch); };
   } else if (has_numbers_of(python::Type::range)) {
     const auto range = Converter<python::Range>::from(value_, conversion);
-    size_ = range.size();
+    size_ = to_size(range.size());
     unpack_ = [range](std::size_t index) {
       return static_cast<std::int64_t>(static_cast<std::uint64_t>(range.start) +
                                        index * static_cast<std::uint64_t>(range.step));

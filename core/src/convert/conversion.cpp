@@ -1,4 +1,5 @@
 #include <brine/convert.hpp>
+#include <brine/detail/compiler.hpp>
 #include <brine/internal/describe.hpp>
 #include <brine/internal/entry_point.hpp>
 #include <brine/internal/fail.hpp>
@@ -37,7 +38,7 @@ Conversion::Level::Level(Conversion& conversion, Value value, const std::type_in
     : conversion_(conversion), outer_(conversion.innermost_), node_(value.identity()), type_(&type) {
   depth_ = outer_ == nullptr ? 1 : outer_->depth_ + (outer_->node_ == node_ && node_ != nullptr ? 0 : 1);
   detail::check_limit(&Limits::depth, conversion.limits(), depth_);
-  const auto frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  const std::uintptr_t frame = detail::stack_position();
   if (outer_ == nullptr) conversion.outermost_frame_ = frame;
   const std::uint64_t stack_used = conversion.outermost_frame_ - std::min(frame, conversion.outermost_frame_);
   if (stack_used / stack_per_level > std::max(conversion.limits().depth.floor, Limits{}.depth.floor)) {

@@ -3,6 +3,7 @@
 #include "decode/input.hpp"
 #include "decode/short_text.hpp"
 
+#include <brine/detail/compiler.hpp>
 #include <brine/internal/endian.hpp>
 
 namespace brine::detail {
@@ -22,7 +23,7 @@ class Cursor {
 
   /// Runs something that reads from the input by itself.
   template <class Action>
-  [[gnu::always_inline]] void while_parked(Action action) {
+  BRINE_ALWAYS_INLINE void while_parked(Action action) {
     park();
     action();
     next_ = input_.next_;
@@ -32,7 +33,7 @@ class Cursor {
   [[nodiscard]] std::uint64_t offset() const noexcept { return input_.offset_of(next_); }
   [[nodiscard]] bool is_at_window_end() const noexcept { return next_ == end_; }
 
-  [[gnu::always_inline]] std::string_view take(std::uint64_t size) {
+  BRINE_ALWAYS_INLINE std::string_view take(std::uint64_t size) {
     if (size > available()) [[unlikely]] {
       while_parked([&input = input_, size] { input.refill(size); });
     }
@@ -40,22 +41,22 @@ class Cursor {
   }
 
   template <class T>
-  [[gnu::always_inline]] T number() {
+  BRINE_ALWAYS_INLINE T number() {
     return load_little<T>(take(sizeof(T)).data());
   }
 
   /// Bytes that follow their length.
   template <class Length>
-  [[gnu::always_inline]] std::string_view counted() {
+  BRINE_ALWAYS_INLINE std::string_view counted() {
     return take(number<Length>());
   }
 
-  [[gnu::always_inline]] void open_frame(std::uint64_t size) {
+  BRINE_ALWAYS_INLINE void open_frame(std::uint64_t size) {
     while_parked([&input = input_, size] { input.open_frame(size); });
   }
 
   /// Up to the next line feed, which is consumed but left out.
-  [[gnu::always_inline]] std::string_view line() {
+  BRINE_ALWAYS_INLINE std::string_view line() {
     std::size_t size = short_text::line_size({next_, available()});
     if (size == short_text::not_short) [[unlikely]] {
       while_parked([&input = input_, &size] { size = input.refill_line(); });
@@ -63,7 +64,7 @@ class Cursor {
     return {std::exchange(next_, next_ + size + 1), size};
   }
 
-  [[gnu::always_inline]] std::optional<std::uint32_t> short_decimal_line() noexcept {
+  BRINE_ALWAYS_INLINE std::optional<std::uint32_t> short_decimal_line() noexcept {
     return short_text::take_decimal_line(next_, available());
   }
 

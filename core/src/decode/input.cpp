@@ -2,6 +2,8 @@
 
 #include "base/guard.hpp"
 
+#include <brine/detail/sizes.hpp>
+
 #include <algorithm>
 
 namespace brine::detail {
@@ -58,7 +60,7 @@ void Input::read_stream(std::uint64_t size) {
   while (available() < size) {
     // The size is only a claim, so room is made as the bytes arrive.
     constexpr std::size_t least_room = 4096;
-    if (end_ == input_end_) make_room(std::max(least_room, std::min<std::uint64_t>(size, available()) * 2));
+    if (end_ == input_end_) make_room(std::max(least_room, to_size(available(), 2)));
     const std::span free_room(reinterpret_cast<std::byte*>(room_ + (end_ - room_)),
                               std::min<std::uint64_t>(input_end_ - end_, size - available()));
     const std::size_t count = guarded(ErrorCode::io, "the reader", [&] { return (*stream_)(free_room); });

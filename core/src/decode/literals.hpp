@@ -4,6 +4,7 @@
 
 #include "decode/cursor.hpp"
 
+#include <brine/detail/compiler.hpp>
 #include <brine/load.hpp>
 
 namespace brine::detail {
@@ -14,32 +15,32 @@ class Literals {
   Literals(Graph& graph, Python2Strings python2_strings, Dialect dialect = Dialect::python) noexcept
       : graph_(graph), python2_strings_(python2_strings), dialect_(dialect) {}
 
-  [[gnu::always_inline]] Cell float8(Cursor& input) {
-    return graph_.floating(std::bit_cast<double>(__builtin_bswap64(input.number<std::uint64_t>())));
+  BRINE_ALWAYS_INLINE Cell float8(Cursor& input) {
+    return graph_.floating(std::bit_cast<double>(reverse_bytes(input.number<std::uint64_t>())));
   }
-  [[gnu::always_inline]] Cell long4(Cursor& input) {
+  BRINE_ALWAYS_INLINE Cell long4(Cursor& input) {
     const auto size = input.number<std::int32_t>();
     if (size < 0) fail(ErrorCode::malformed, "an integer cannot have {} bytes", size);
     return graph_.integer(input.take(size));
   }
 
   template <class Length>
-  [[gnu::always_inline]] Cell unicode(Cursor& input) {
+  BRINE_ALWAYS_INLINE Cell unicode(Cursor& input) {
     const std::string_view text = input.counted<Length>();
     return graph_.string(short_text::is_ascii(text, input.readable_from(text)) ? Tag::str : tag_for(text), text);
   }
   Cell bytes(std::string_view content) { return graph_.string(Tag::bytes, content); }
   Cell python2_string(std::string_view bytes);
 
-  [[gnu::always_inline]] Cell int_line(Cursor& input) {
+  BRINE_ALWAYS_INLINE Cell int_line(Cursor& input) {
     const std::optional<std::uint32_t> number = input.short_decimal_line();
     return number ? Cell::small_int(*number) : any_int_line(input.line());
   }
-  [[gnu::always_inline]] std::uint64_t index_line(Cursor& input) {
+  BRINE_ALWAYS_INLINE std::uint64_t index_line(Cursor& input) {
     const std::optional<std::uint32_t> index = input.short_decimal_line();
     return index ? *index : any_index_line(input.line());
   }
-  [[gnu::always_inline]] Cell unicode_line(Cursor& input) {
+  BRINE_ALWAYS_INLINE Cell unicode_line(Cursor& input) {
     const std::string_view text = input.line();  // Python 2 leaves a carriage return as it is
     return short_text::is_verbatim(text, input.readable_from(text)) ? graph_.string(Tag::str, text)
                                                                     : any_unicode_line(text);

@@ -3,6 +3,7 @@
 #include "graph/cell.hpp"
 #include "graph/scratch.hpp"
 
+#include <brine/detail/compiler.hpp>
 #include <brine/internal/fail.hpp>
 
 #include <map>
@@ -38,7 +39,7 @@ class MemoTable {
   }
 
  private:
-  [[gnu::noinline]] void put_out_of_order(std::uint64_t index, Cell value) {
+  BRINE_NEVER_INLINE void put_out_of_order(std::uint64_t index, Cell value) {
     constexpr std::size_t widest_gap = 8;
     constexpr std::size_t map_entry_size = 64;
     if (!sparse_ && index <= dense_.size() + widest_gap) {
@@ -52,7 +53,7 @@ class MemoTable {
     if (sparse_->insert_or_assign(index, value).second) memory_.spend(map_entry_size);
   }
 
-  [[nodiscard, gnu::noinline]] Cell get_sparse(std::uint64_t index) {
+  [[nodiscard]] BRINE_NEVER_INLINE Cell get_sparse(std::uint64_t index) {
     if (sparse_ && sparse_->contains(index)) return sparse_->at(index);
     has_missed_ = true;
     fail(ErrorCode::malformed,

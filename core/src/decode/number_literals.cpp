@@ -2,6 +2,8 @@
 #include "graph/describe.hpp"
 #include "numbers/digits.hpp"
 
+#include <brine/detail/compiler.hpp>
+
 #include <algorithm>
 #include <charconv>
 
@@ -22,7 +24,7 @@ void skip_whitespace(std::string_view& text) {
 std::string_view up_to_nul(std::string_view text) { return text.substr(0, text.find('\0')); }
 
 /// The form that picklers write: at most 18 digits, no leading zero.
-[[gnu::always_inline]] inline std::optional<std::int64_t> plain_decimal(std::string_view text) {
+BRINE_ALWAYS_INLINE inline std::optional<std::int64_t> plain_decimal(std::string_view text) {
   const bool is_negative = text.starts_with('-');
   if (is_negative) text.remove_prefix(1);
   if (text.empty() || text.size() > 18 || (text[0] == '0' && (is_negative || text.size() > 1))) return std::nullopt;

@@ -3,6 +3,7 @@
 // Looks at short text eight bytes at a time, with no branch on its length. Each function gives up on text that is long
 // or too near the end of what may be read, and its caller then takes the general way.
 
+#include <brine/detail/compiler.hpp>
 #include <brine/internal/endian.hpp>
 
 #include <bit>
@@ -35,12 +36,12 @@ inline bool has_high_bit(std::size_t size, std::uint64_t first, std::uint64_t se
 }
 
 /// `readable` counts from the start of `text`, and may reach past its end.
-[[gnu::always_inline]] inline bool is_ascii(std::string_view text, std::size_t readable) noexcept {
+BRINE_ALWAYS_INLINE inline bool is_ascii(std::string_view text, std::size_t readable) noexcept {
   return text.size() <= 16 && readable >= 16 && !has_high_bit(text.size(), word(text), word(text, 8));
 }
 
 /// ASCII with no backslash.
-[[gnu::always_inline]] inline bool is_verbatim(std::string_view text, std::size_t readable) noexcept {
+BRINE_ALWAYS_INLINE inline bool is_verbatim(std::string_view text, std::size_t readable) noexcept {
   const auto marked = [](std::uint64_t bytes) { return bytes | matches(bytes, '\\'); };
   return text.size() <= 16 && readable >= 16 && !has_high_bit(text.size(), marked(word(text)), marked(word(text, 8)));
 }
@@ -57,8 +58,8 @@ inline std::size_t line_size(std::string_view text) noexcept {
 }
 
 /// Takes a line of one to seven digits with no leading zero, if that comes `next`.
-[[gnu::always_inline]] inline std::optional<std::uint32_t> take_decimal_line(const char*& next,
-                                                                             std::size_t readable) noexcept {
+BRINE_ALWAYS_INLINE inline std::optional<std::uint32_t> take_decimal_line(const char*& next,
+                                                                          std::size_t readable) noexcept {
   if (readable < 8) return std::nullopt;
   const std::string_view text(next, 8);
   const std::uint64_t values = word(text) ^ (ones * '0');

@@ -3,6 +3,7 @@
 #include "graph/cell.hpp"
 #include "graph/scratch.hpp"
 
+#include <brine/detail/compiler.hpp>
 #include <brine/internal/fail.hpp>
 
 namespace brine::detail {
@@ -13,7 +14,7 @@ class Stack {
  public:
   explicit Stack(Account& memory) noexcept : cells_(memory), outer_floors_(memory) {}
 
-  [[gnu::always_inline]] void push(Cell cell) { cells_.push(cell); }
+  BRINE_ALWAYS_INLINE void push(Cell cell) { cells_.push(cell); }
 
   [[nodiscard]] Cell& top() {
     require(1);

@@ -2,10 +2,26 @@
 
 #include "decode/python2_names.hpp"
 
+#include <brine/detail/compiler.hpp>
 #include <brine/internal/describe.hpp>
 #include <brine/internal/utf8.hpp>
 
 namespace brine::detail {
+
+Cell Unpickler::run() {
+  stack_.clear();
+  fetched_.truncate(0);
+  start_ = input_.offset();
+  has_python2_names_ = true;
+  const Cell result = located([this] { return location(); }, [this] { return run_opcodes(); });
+  discard(stack_.all(), true);
+  input_.close_frame();
+  return result;
+}
+
+Location Unpickler::location() const { return {.offset = op_offset_, .opcode = std::string(info_of(op_).name)}; }
+
+#if defined(BRINE_HAS_LABEL_ADDRESSES)
 namespace {
 
 /// `labels` are in the order of BRINE_OPCODES, and the last is for every other byte.
@@ -21,38 +37,37 @@ std::array<void*, 256> by_opcode(std::span<void* const> labels) {
 
 }  // namespace
 
-Cell Unpickler::run() {
-  stack_.clear();
-  fetched_.truncate(0);
-  start_ = input_.offset();
-  has_python2_names_ = true;
-  const Cell result = located([this] { return location(); }, [this] { return run_opcodes(); });
-  discard(stack_.all(), true);
-  input_.close_frame();
-  return result;
-}
-
-Location Unpickler::location() const { return {.offset = op_offset_, .opcode = std::string(info_of(op_).name)}; }
-
-// Each opcode jumps to the next by itself, through the label addresses of GCC and Clang. The processor then learns what
-// follows each, which makes records load half again as fast as with the one jump of a switch. The empty `asm` differs
-// in every place, so that the compiler cannot merge the jumps.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wpedantic"
-#define BRINE_LABEL(op, name, code, operand) &&on_##op,
+// Each opcode jumps to the next by itself. The processor then learns what follows each, which makes records load half
+// again as fast as with the one jump of a switch.
+#define BRINE_HANDLER(op, name, code, operand) BRINE_LABEL_ADDRESS(on_##op),
 #define BRINE_NEXT                                           \
   next = handlers[static_cast<uint8_t>(next_opcode(input))]; \
-  asm("" : "+r"(next) : "i"(__LINE__));                      \
-  goto* next
+  BRINE_JUMP_TO(next)
+#else
+#define BRINE_HANDLER(op, name, code, operand) \
+  case Op::op: goto on_##op;
+#define BRINE_NEXT goto next
+#endif
 
+BRINE_BEGIN_LABEL_ADDRESSES
 Cell Unpickler::run_opcodes() {
   using std::int32_t, std::uint16_t, std::uint32_t, std::uint64_t, std::uint8_t;
-  static void* const labels[] = {BRINE_OPCODES(BRINE_LABEL) && on_unknown};
+#if defined(BRINE_HAS_LABEL_ADDRESSES)
+  static void* const labels[] = {BRINE_OPCODES(BRINE_HANDLER) BRINE_LABEL_ADDRESS(on_unknown)};
   static const std::array<void*, 256> handlers = by_opcode(labels);
   void* next = nullptr;
+#endif
   Cursor input(input_);
   Graph& graph = graph_;
   BRINE_NEXT;
+
+#if !defined(BRINE_HAS_LABEL_ADDRESSES)
+next:
+  switch (next_opcode(input)) {
+    BRINE_OPCODES(BRINE_HANDLER)
+    default: goto on_unknown;
+  }
+#endif
 
   // clang-format off
   on_none:             push(Cell::none()); BRINE_NEXT;
@@ -134,10 +149,10 @@ Cell Unpickler::run_opcodes() {
   on_unknown:          fail_unknown(op_);
   // clang-format on
 }
+BRINE_END_LABEL_ADDRESSES
 
 #undef BRINE_NEXT
-#undef BRINE_LABEL
-#pragma GCC diagnostic pop
+#undef BRINE_HANDLER
 
 void Unpickler::note_fetched(Cell dict) {
   while (!fetched_.empty() && fetched_.top().depth >= stack_.size()) fetched_.pop();

@@ -7,6 +7,8 @@
 #include "decode/opcodes.hpp"
 #include "decode/stack.hpp"
 
+#include <brine/detail/compiler.hpp>
+
 namespace brine::detail {
 
 /// The pickle machine. It follows CPython's C unpickler, except that calls are recorded instead of made.
@@ -44,19 +46,19 @@ class Unpickler final : RawInput {
   [[nodiscard]] Location location() const;
 
   // These take the cursor, and so are inlined.
-  [[gnu::always_inline]] Op next_opcode(Cursor& input) {
+  BRINE_ALWAYS_INLINE Op next_opcode(Cursor& input) {
     op_offset_ = input.offset();
     if (input.is_at_window_end()) [[unlikely]] {
       op_ = {};  // the input may end here, and then no opcode is to blame
     }
     return op_ = input.number<Op>();
   }
-  [[gnu::always_inline]] Cell global_from_lines(Cursor& input) {
+  BRINE_ALWAYS_INLINE Cell global_from_lines(Cursor& input) {
     const Cell module = literals_.name_line(input.line());
     return global_from_text(module, literals_.name_line(input.line()));
   }
-  [[gnu::always_inline]] Cell inst(Cells args, Cursor& input) { return instantiate(global_from_lines(input), args); }
-  [[gnu::always_inline]] void build(Cursor& input) {
+  BRINE_ALWAYS_INLINE Cell inst(Cells args, Cursor& input) { return instantiate(global_from_lines(input), args); }
+  BRINE_ALWAYS_INLINE void build(Cursor& input) {
     const Cell state = stack_.pop();
     Cell& target = stack_.top();
     graph_.set_state(target, state);
@@ -68,10 +70,10 @@ class Unpickler final : RawInput {
   void fill(Cells popped) {
     (graph_.*operation)(stack_.top(), popped);
   }
-  [[gnu::always_inline]] void push(Cell cell) { stack_.push(cell); }
+  BRINE_ALWAYS_INLINE void push(Cell cell) { stack_.push(cell); }
   void push_object(Cell made) { stack_.push(hooks_.note(made, op_offset_)); }
   void put(std::uint64_t index) { memo_.put(index, stack_.top()); }
-  [[gnu::always_inline]] void get(std::uint64_t index) {
+  BRINE_ALWAYS_INLINE void get(std::uint64_t index) {
     const Cell fetched = memo_.get(index);
     if (fetched.is(Tag::dict)) [[unlikely]] {
       note_fetched(fetched);

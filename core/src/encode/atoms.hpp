@@ -4,6 +4,8 @@
 #include "encode/output.hpp"
 #include "graph/nodes.hpp"
 
+#include <brine/detail/compiler.hpp>
+
 namespace brine::detail {
 
 /// Writes the values that take one opcode, in the shortest form that the protocol has.
@@ -25,7 +27,7 @@ class Atoms {
 
   void floating(double number) {
     if (protocol_ == 0) return float_line(number);
-    output_.op(Op::binfloat, __builtin_bswap64(std::bit_cast<std::uint64_t>(number)));
+    output_.op(Op::binfloat, reverse_bytes(std::bit_cast<std::uint64_t>(number)));
   }
 
   void str(std::string_view utf8) {

@@ -7,7 +7,7 @@
 namespace brine::detail {
 
 static_assert(static_cast<int>(Tag::persistent) == static_cast<int>(Kind::persistent));
-static_assert(sizeof(Value) == 16 && std::is_trivially_copyable_v<Value>);
+static_assert(sizeof(Value) <= 16 && std::is_trivially_copyable_v<Value>);
 
 Value value_of_any(Cell cell) noexcept {
   switch (cell.tag()) {

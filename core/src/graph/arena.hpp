@@ -4,6 +4,7 @@
 #include "graph/poison.hpp"
 
 #include <brine/detail/budget.hpp>
+#include <brine/detail/sizes.hpp>
 
 #include <new>
 #include <string_view>
@@ -29,8 +30,8 @@ class Arena {
   }
 
   template <class T>
-  [[nodiscard]] T* array(std::size_t count) {
-    return static_cast<T*>(allocate(count * sizeof(T)));
+  [[nodiscard]] T* array(std::uint64_t count) {
+    return static_cast<T*>(allocate(to_size(count, sizeof(T))));
   }
 
   template <class T, class... Args>
@@ -41,8 +42,8 @@ class Arena {
 
   /// A larger array with the same content. A small old one stays readable; a large one is gone.
   template <class T>
-  [[nodiscard]] T* grow(T* old, std::size_t count, std::size_t new_count) {
-    return static_cast<T*>(grow_bytes(old, count * sizeof(T), new_count * sizeof(T)));
+  [[nodiscard]] T* grow(T* old, std::size_t count, std::uint64_t new_count) {
+    return static_cast<T*>(grow_bytes(old, count * sizeof(T), to_size(new_count, sizeof(T))));
   }
 
   /// Gives back an allocation of this size, if it is large enough for that to matter.

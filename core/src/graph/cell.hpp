@@ -49,7 +49,8 @@ class Cell {
 
   static constexpr bool fits(std::int64_t number) noexcept { return small_int(number).number() == number; }
   static bool can_point_to(const void* node) noexcept {
-    return reinterpret_cast<std::uintptr_t>(node) >> 2U <= payload_mask;
+    const std::uint64_t address = reinterpret_cast<std::uintptr_t>(node);
+    return address >> 2U <= payload_mask;
   }
 
   [[nodiscard]] constexpr Tag tag() const noexcept {

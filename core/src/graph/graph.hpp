@@ -3,6 +3,7 @@
 #include "graph/access.hpp"
 #include "graph/tables.hpp"
 
+#include <brine/detail/compiler.hpp>
 #include <brine/internal/fail.hpp>
 
 #include <cmath>
@@ -129,7 +130,7 @@ class Graph {
       return;
     }
     // Most runs are a few cells, for which a call to memcpy costs more than the copy.
-#pragma GCC unroll 8
+    BRINE_UNROLL(8)
     for (std::size_t i = 0; i < cells.size(); ++i) to[i] = cells[i];
   }
 

@@ -32,7 +32,7 @@ enum class Origin : std::uint8_t {
 /// A str, bytes or big integer, and the base of a bytearray.
 struct StringNode {
   StringNode(std::string_view content, Origin from = Origin::python3) noexcept
-      : data(content.data()), size_and_origin(content.size() << 2U | static_cast<std::uint64_t>(from)) {}
+      : data(content.data()), size_and_origin(std::uint64_t{content.size()} << 2U | static_cast<std::uint64_t>(from)) {}
 
   [[nodiscard]] std::size_t size() const noexcept { return size_and_origin >> 2U; }
   [[nodiscard]] Origin origin() const noexcept { return static_cast<Origin>(size_and_origin & 3U); }

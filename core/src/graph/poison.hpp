@@ -2,15 +2,9 @@
 
 // Tells AddressSanitizer which bytes of an arena's blocks are handed out. In other builds this is nothing.
 
-#include <cstddef>
+#include <brine/detail/compiler.hpp>
 
-#if defined(__SANITIZE_ADDRESS__)
-#define BRINE_HAS_ASAN
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define BRINE_HAS_ASAN
-#endif
-#endif
+#include <cstddef>
 
 #ifdef BRINE_HAS_ASAN
 #include <sanitizer/asan_interface.h>

@@ -3,6 +3,8 @@
 #include "graph/block.hpp"
 
 #include <brine/detail/budget.hpp>
+#include <brine/detail/compiler.hpp>
+#include <brine/detail/sizes.hpp>
 
 #include <cstring>
 #include <span>
@@ -22,7 +24,7 @@ class Scratch {
   Scratch& operator=(const Scratch&) = delete;
   ~Scratch() { memory_.refund(charged_); }
 
-  [[gnu::always_inline]] void push(T item) {
+  BRINE_ALWAYS_INLINE void push(T item) {
     if (end_ == limit_) [[unlikely]] {
       grow();
     }
@@ -38,9 +40,9 @@ class Scratch {
   [[nodiscard]] std::span<T> from(std::size_t index) noexcept { return {begin_ + index, end_}; }
 
  private:
-  [[gnu::noinline]] void grow() {
+  BRINE_NEVER_INLINE void grow() {
     const std::size_t count = size();
-    const std::size_t bytes = (count < (1U << 20U) ? count * 4 : count + count / 2) * sizeof(T);
+    const std::size_t bytes = to_size(count < (1U << 20U) ? count * 4 : count + count / 2, sizeof(T));
     memory_.spend(bytes - charged_);
     charged_ = bytes;
     const bool was_inline = block_.data() == nullptr;

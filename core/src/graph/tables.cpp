@@ -2,6 +2,7 @@
 
 #include "graph/access.hpp"
 
+#include <brine/detail/compiler.hpp>
 #include <brine/internal/describe.hpp>
 #include <brine/internal/fail.hpp>
 
@@ -99,7 +100,7 @@ void Tables::insert_indexed(TableNode& table, Cells cells, Mode mode) {
     const std::size_t count = std::min(batch, cells.size() / step);
     for (std::size_t i = 0; i < count; ++i) {
       hashes[i] = keys_.hash(cells[i * step]);
-      __builtin_prefetch(&table.extra->slots[home_of(*table.extra, short_hash(hashes[i]))], 1);
+      prefetch<Prefetch::to_write>(&table.extra->slots[home_of(*table.extra, short_hash(hashes[i]))]);
     }
     for (std::size_t i = 0; i < count; ++i) {
       const Cell key = cells[i * step];

@@ -1,3 +1,4 @@
+#include <brine/detail/sizes.hpp>
 #include <brine/internal/packed_arrays.hpp>
 
 #include <algorithm>
@@ -8,7 +9,8 @@ Buffer PackedArrays::add(Source elements) {
   // Small blocks would come from parts of the heap that are in use already.
   constexpr std::size_t least_block = 48U << 20U;
   constexpr std::size_t alignment = 64;
-  const std::size_t size = (elements.size() / alignment + 1) * alignment;
+  const std::size_t length = to_size(elements.size());
+  const std::size_t size = (length / alignment + 1) * alignment;
   if (size > spare_.size()) {
     block_ = std::make_unique_for_overwrite<std::byte[]>(std::max(size, least_block));
     spare_ = {block_.get(), std::max(size, least_block)};
@@ -18,7 +20,7 @@ Buffer PackedArrays::add(Source elements) {
   Array& array = arrays_[room.get()];
   array.elements = std::move(elements);
   array.room = room;
-  return {{room.get(), array.elements.size()}, room};
+  return {{room.get(), length}, room};
 }
 
 std::optional<Source> PackedArrays::find(ByteSpan room) const {
@@ -32,7 +34,7 @@ std::optional<Source> PackedArrays::find(ByteSpan room) const {
 void PackedArrays::unpack() const {
   for (const auto& [start, array] : arrays_) {
     const std::scoped_lock lock(array.mutex);
-    if (!array.is_filled) array.elements.read_into(0, {array.room.get(), array.elements.size()});
+    if (!array.is_filled) array.elements.read_into(0, {array.room.get(), to_size(array.elements.size())});
     array.is_filled = true;
   }
 }

@@ -1,3 +1,4 @@
+#include <brine/detail/sizes.hpp>
 #include <brine/internal/fail.hpp>
 #include <brine/internal/sources.hpp>
 
@@ -61,7 +62,7 @@ Buffer Source::read(std::uint64_t offset, std::uint64_t length) const {
   if (is_in_memory()) return origin_->memory.slice(start_ + offset, length);
   if (origin_->lazy) return origin_->lazy->read(start_ + offset, length);
   detail::GrowingBuffer bytes;
-  read_into(offset, bytes.spare(length));
+  read_into(offset, bytes.spare(detail::to_size(length)));
   bytes.keep(length);
   return std::move(bytes).finish();
 }

@@ -1,5 +1,6 @@
 #include "io/unpacking.hpp"
 
+#include <brine/detail/sizes.hpp>
 #include <brine/internal/sources.hpp>
 #include <brine/internal/zip.hpp>
 
@@ -40,7 +41,7 @@ class ContentOnDemand final : public LazyBytes {
       const Buffer first = piece_at(offset);
       if (first.size() >= length) return first.slice(0, length);
       GrowingBuffer bytes;
-      copy_to(offset, bytes.spare(length).first(length));
+      copy_to(offset, bytes.spare(to_size(length)).first(length));
       bytes.keep(length);
       return std::move(bytes).finish();
     });

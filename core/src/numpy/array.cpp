@@ -1,5 +1,6 @@
 #include "numpy/access.hpp"
 
+#include <brine/detail/sizes.hpp>
 #include <brine/internal/fail.hpp>
 
 #include <algorithm>
@@ -125,7 +126,7 @@ Array Array::field(std::string_view name) const {
     extend(part.data_, part.dtype_.item_size());
     if (mask_) extend(*part.mask_, detail::NumpyAccess::node(part.dtype_).values);
   }
-  part.size_ = detail::element_count(part.shape_);
+  part.size_ = detail::to_size(detail::element_count(part.shape_));
   return part;
 }
 
@@ -171,7 +172,7 @@ std::optional<Array> Array::mask() const {
     mask.shape_.push_back(static_cast<std::int64_t>(detail::NumpyAccess::node(dtype_).values));
     mask.data_.strides.push_back(1);
   }
-  mask.size_ = detail::element_count(mask.shape_);
+  mask.size_ = detail::to_size(detail::element_count(mask.shape_));
   return mask;
 }
 

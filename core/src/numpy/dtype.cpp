@@ -1,6 +1,7 @@
 #include "numpy/access.hpp"
 #include "numpy/times.hpp"
 
+#include <brine/detail/sizes.hpp>
 #include <brine/internal/fail.hpp>
 
 #include <algorithm>
@@ -190,7 +191,7 @@ Dtype Dtype::record(std::vector<Field> fields, std::size_t item_size) {
 
 Dtype Dtype::subarray(Dtype base, Shape shape) {
   if (shape.empty()) return base;
-  const std::uint64_t size = detail::numpy_byte_size(shape, base.item_size());
+  const std::size_t size = detail::to_size(detail::numpy_byte_size(shape, base.item_size()));
   detail::NumpyDtype node{.kind = Kind::subarray, .item_size = size, .values = 0};
   node.work = detail::price::node * shape.size();
   detail::add_part(node, base, detail::element_count(shape));

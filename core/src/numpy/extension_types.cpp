@@ -17,10 +17,10 @@ constexpr std::array ml_dtypes{
     ExtensionType{"float8_e8m0fnu", 'f', DType::float8_e8m0fnu},
     ExtensionType{"complex32", 'c', DType::complex32},
     ExtensionType{"bcomplex32", 'c', DType::bcomplex32},
-    ExtensionType{"float8_e3m4", 'f', {}, {true, 3, 4, 3, Specials::ieee}},
-    ExtensionType{"float8_e4m3", 'f', {}, {true, 4, 3, 7, Specials::ieee}},
-    ExtensionType{"float8_e4m3b11fnuz", 'f', {}, {true, 4, 3, 11, Specials::nan_for_minus_zero}},
-    ExtensionType{"float8_e5m3fnu", 'f', {}, {false, 5, 3, 15, Specials::nan_for_all_ones}},
+    ExtensionType{"float8_e3m4", 'f', {}, {true, 3, 4, 3, FloatSpecials::ieee}},
+    ExtensionType{"float8_e4m3", 'f', {}, {true, 4, 3, 7, FloatSpecials::ieee}},
+    ExtensionType{"float8_e4m3b11fnuz", 'f', {}, {true, 4, 3, 11, FloatSpecials::nan_for_minus_zero}},
+    ExtensionType{"float8_e5m3fnu", 'f', {}, {false, 5, 3, 15, FloatSpecials::nan_for_all_ones}},
     ExtensionType{"float6_e2m3fn", 'f', {}, {true, 2, 3, 1}},
     ExtensionType{"float6_e3m2fn", 'f', {}, {true, 3, 2, 3}},
     ExtensionType{"float4_e2m1fn", 'f', {}, {true, 2, 1, 1}},
@@ -46,9 +46,9 @@ float narrow_float(const NarrowFormat& format, unsigned code) noexcept {
   const int mantissa = bits_of(code, 0, format.low_bits);
   const int exponent = bits_of(code, format.low_bits, format.exponent_bits);
   const float sign = bits_of(code, format.low_bits + format.exponent_bits, 1) != 0 ? -1 : 1;
-  if (format.specials == Specials::nan_for_minus_zero && code == 0x80) return nan;
-  if (format.specials == Specials::nan_for_all_ones && code == 0xFF) return nan;
-  if (format.specials == Specials::ieee && exponent == (1 << format.exponent_bits) - 1) {
+  if (format.specials == FloatSpecials::nan_for_minus_zero && code == 0x80) return nan;
+  if (format.specials == FloatSpecials::nan_for_all_ones && code == 0xFF) return nan;
+  if (format.specials == FloatSpecials::ieee && exponent == (1 << format.exponent_bits) - 1) {
     return mantissa != 0 ? nan : sign * std::numeric_limits<float>::infinity();
   }
   const int significand = exponent == 0 ? mantissa : mantissa + (1 << format.low_bits);

@@ -11,7 +11,7 @@
 namespace brine::detail {
 
 /// What the codes at the ends of a small float's range mean.
-enum class Specials {
+enum class FloatSpecials {
   none,
   ieee,  ///< The largest exponent is infinity or NaN.
   nan_for_minus_zero,
@@ -24,7 +24,7 @@ struct NarrowFormat {
   int exponent_bits = 0;  ///< None for an integer.
   int low_bits = 0;       ///< Of the mantissa, or of the whole integer.
   int bias = 0;
-  Specials specials = Specials::none;
+  FloatSpecials specials = FloatSpecials::none;
 };
 
 struct ExtensionType {

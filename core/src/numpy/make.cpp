@@ -2,6 +2,7 @@
 
 #include "numpy/access.hpp"
 
+#include <brine/detail/sizes.hpp>
 #include <brine/internal/fail.hpp>
 #include <brine/internal/utf8.hpp>
 
@@ -151,7 +152,7 @@ Value make_string_array(Builder& builder, const Shape& shape, std::span<const st
   for (const std::string& text : elements) width = std::max(width, detail::code_points_of(text).size());
   const Dtype dtype = detail::plain_dtype({'U', width * sizeof(char32_t)}, false);
 
-  std::vector<std::byte> data(detail::numpy_byte_size(shape, dtype.item_size()));
+  std::vector<std::byte> data(detail::to_size(detail::numpy_byte_size(shape, dtype.item_size())));
   for (std::size_t i = 0; i < elements.size(); ++i) {
     const std::u32string codes = detail::code_points_of(elements[i]);
     std::memcpy(&data[i * dtype.item_size()], codes.data(), codes.size() * sizeof(char32_t));

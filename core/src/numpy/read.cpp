@@ -2,6 +2,7 @@
 
 #include "numpy/access.hpp"
 
+#include <brine/detail/sizes.hpp>
 #include <brine/internal/describe.hpp>
 #include <brine/internal/entry_point.hpp>
 #include <brine/internal/fail.hpp>
@@ -19,7 +20,7 @@ numpy::Shape dense_strides(numpy::Shape shape, std::uint64_t item_size, bool for
   return strides;
 }
 
-ByteSpan bytes_for_shape(Value data, Dims shape, std::uint64_t item_size, std::string_view what) {
+ByteSpan bytes_for_shape(Value data, Dims shape, std::size_t item_size, std::string_view what) {
   const ByteSpan bytes = numpy_bytes(data);
   if (const std::uint64_t needed = numpy_byte_size(shape, item_size); needed != bytes.size()) {
     fail(ErrorCode::malformed, "the shape and dtype of a NumPy array need {} bytes of {}, but there are {}", needed,
@@ -59,7 +60,7 @@ numpy::Array NumpyAccess::array(const ArrayForm& form, numpy::Dtype dtype, const
   numpy::Array array(std::move(dtype));
   const NumpyDtype& type = node(array.dtype_);
   array.shape_ = numpy_shape(form.shape, limits);
-  array.size_ = element_count(array.shape_);
+  array.size_ = to_size(element_count(array.shape_));
   array.subclass_ = form.subclass;
 
   const auto plane = [&](Value data, std::uint64_t item_size, std::string_view what) {

@@ -2,6 +2,8 @@
 #include "numpy/number_text.hpp"
 #include "numpy/times.hpp"
 
+#include <brine/detail/compiler.hpp>
+#include <brine/detail/sizes.hpp>
 #include <brine/internal/describe.hpp>
 #include <brine/internal/endian.hpp>
 #include <brine/internal/fail.hpp>
@@ -29,7 +31,7 @@ std::string utf8_of_utf32(ByteSpan bytes, bool big_endian) {
   std::string text;
   for (std::size_t i = 0; i < bytes.size(); i += 4) {
     const auto stored = load_little<std::uint32_t>(&bytes[i]);
-    const std::uint32_t code = big_endian ? __builtin_bswap32(stored) : stored;
+    const std::uint32_t code = big_endian ? detail::reverse_bytes(stored) : stored;
     if (code > 0x10FFFF) fail(ErrorCode::malformed, "a NumPy string holds {:#x}, which is no character", code);
     append_utf8(text, code);
   }
@@ -147,7 +149,7 @@ Array Scalar::subarray() const {
   Array array = object_ ? detail::listed_subarray(*object_, dtype_) : Array(dtype_.base());
   if (!object_) {
     array.shape_.assign(dtype_.shape().begin(), dtype_.shape().end());
-    array.size_ = detail::element_count(array.shape_);
+    array.size_ = detail::to_size(detail::element_count(array.shape_));
     array.data_ = plane(bytes_, array.dtype_.item_size());
   }
   if (!mask_.empty()) array.mask_ = plane(mask_, detail::NumpyAccess::node(array.dtype_).values);

@@ -1,5 +1,6 @@
 #include "numpy/times.hpp"
 
+#include <brine/detail/compiler.hpp>
 #include <brine/internal/fail.hpp>
 
 #include <chrono>
@@ -40,7 +41,7 @@ const UnitFacts& facts_of_unit(std::string_view name) {
 
 std::int64_t scaled_time(std::int64_t count, std::int64_t factor, std::int64_t shift = 0) {
   std::int64_t result = 0;
-  if (__builtin_mul_overflow(count, factor, &result) || __builtin_add_overflow(result, shift, &result)) {
+  if (multiply_overflows(count, factor, result) || add_overflows(result, shift, result)) {
     fail(ErrorCode::out_of_range, "the time {} is too large to write out", count);
   }
   return result;

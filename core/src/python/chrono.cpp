@@ -20,7 +20,6 @@ std::pair<Microseconds, Microseconds> tick_length(Tick tick, std::intmax_t per_s
 }
 
 Microseconds checked_product(Microseconds a, Microseconds b) {
-  // Not __builtin_mul_overflow: on 128 bits, Clang needs a function that GCC's runtime library lacks.
   if (std::abs(static_cast<double>(a) * static_cast<double>(b)) > 1e37) {
     fail(ErrorCode::out_of_range, "the time is too long for the other type");
   }

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "numbers/int128.hpp"
+
 #include <brine/python.hpp>
 
 namespace brine::python {
 
 /// Wide enough for any timedelta.
-__extension__ using Microseconds = __int128;
+using Microseconds = detail::Int128;
 
 inline constexpr std::int64_t microseconds_per_day = 86'400'000'000;
 

@@ -1,5 +1,6 @@
 #include "scipy/entries.hpp"
 
+#include <brine/detail/compiler.hpp>
 #include <brine/internal/describe.hpp>
 #include <brine/internal/fail.hpp>
 #include <brine/internal/number_text.hpp>
@@ -170,8 +171,8 @@ void SparseEntries::diagonals(const Visit& visit) const {
   for (std::size_t diagonal = 0; diagonal < offsets.size(); ++diagonal) {
     for (std::int64_t column = 0; column < std::min(data[1], shape_[1]); ++column) {
       std::int64_t row = 0;
-      if (__builtin_sub_overflow(column, offsets[diagonal], &row) || row < 0 || row >= shape_[0]) continue;
-      visit({std::array{row, column}, diagonal * data[1] + column, {}});
+      if (subtract_overflows(column, offsets[diagonal], row) || row < 0 || row >= shape_[0]) continue;
+      visit({std::array{row, column}, static_cast<std::size_t>(diagonal * data[1] + column), {}});
     }
   }
 }

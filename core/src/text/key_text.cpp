@@ -20,7 +20,7 @@ bool is_plain_name(std::string_view name) {
 
 }  // namespace
 
-KeyText key_text(Value key, Budget& budget, std::size_t most_bytes) {
+KeyText key_text(Value key, Budget& budget, std::uint64_t most_bytes) {
   budget.work().spend(price::printed_object);
   text::Meter meter(budget);
   text::PythonNotation notation(meter, text::Objects::as_saved);

@@ -4,6 +4,7 @@
 #include "python/datetime.hpp"
 #include "types/types.hpp"
 
+#include <brine/detail/compiler.hpp>
 #include <brine/internal/stand_ins.hpp>
 #include <brine/numpy.hpp>
 
@@ -64,7 +65,7 @@ std::optional<Reading> build_numpy_time(const numpy::Scalar& scalar, Builder& bu
   const numpy::TimeUnit saved = scalar.dtype().time_unit();
   const auto* const unit = std::ranges::find(units, saved.name, &Unit::name);
   std::int64_t count = 0;
-  if (unit == units.end() || __builtin_mul_overflow(scalar.as<std::int64_t>(), saved.multiple, &count)) {
+  if (unit == units.end() || detail::multiply_overflows(scalar.as<std::int64_t>(), saved.multiple, count)) {
     return std::nullopt;
   }
   const python::Microseconds nanoseconds = python::Microseconds{count} * unit->nanoseconds;

@@ -71,8 +71,8 @@ FileCheck check_whole(std::string name, const Examine& examine, const CheckOptio
 }
 
 /// `input` is a buffer or a reader, and `stored_size` tells how much of the file it has come from.
-template <class Input>
-void check_pickles(const Input& input, const std::string& name, const std::function<std::uint64_t()>& stored_size,
+template <class FormatInput>
+void check_pickles(const FormatInput& input, const std::string& name, const std::function<std::uint64_t()>& stored_size,
                    const CheckOptions& options, const Report& report) {
   GlobalWatch watch(options);
   Registry classes = options.load.classes != nullptr ? *options.load.classes : Registry();

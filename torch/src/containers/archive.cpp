@@ -76,7 +76,7 @@ std::optional<Container> read_only_set(const Folder& archive, const InnerSet& in
   return container;
 }
 
-Container read_archive(const Input& input, Opening& opening) {
+Container read_archive(const FormatInput& input, Opening& opening) {
   const Folder& archive = *input.file.folder;
   std::vector<std::string> names = archive.names();
   opening.budget().work().spend_nodes(32 * names.size());
@@ -121,7 +121,7 @@ Container read_members(const Folder& folder, std::span<const std::string> names,
     if (file.type.format == Format::shards) return {};
     // Old joblib keeps its arrays in the members beside a pickle.
     const Folder beside = folder.subfolder(name.substr(0, name.rfind('/') + 1));
-    const Input input{
+    const FormatInput input{
         .file = file, .siblings = folder.contains(name) ? &beside : nullptr, .name = {}, .is_member = true};
     return std::move(members.emplace_back(name, opening.read(input)).second.document);
   };

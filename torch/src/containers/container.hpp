@@ -50,7 +50,7 @@ struct Container {
 /// The checkpoints that a larger one consists of, each under the name of its file.
 using Parts = std::deque<std::pair<std::string, Container>>;
 
-struct Input {
+struct FormatInput {
   const Unwrapped& file;
   /// The files beside it, if it may name any. A file that another one names may not.
   const Folder* siblings = nullptr;
@@ -100,7 +100,7 @@ class Opening {
   }
   void count_input(std::uint64_t size);
   /// Reads a file of any format.
-  [[nodiscard]] Container read(const Input& input);
+  [[nodiscard]] Container read(const FormatInput& input);
   /// The same for a part of a larger checkpoint, which lies in the file `name`.
   [[nodiscard]] Container read_part(const Source& content, std::string_view name);
   /// Gives a checkpoint what there is to check and to say about its parts.
@@ -109,7 +109,7 @@ class Opening {
   void pass_over(Container& container, const Error& damage, std::string_view outcome);
 
  private:
-  [[nodiscard]] Container read_up_to_rest(const Input& input);
+  [[nodiscard]] Container read_up_to_rest(const FormatInput& input);
   void examine_rest(Container& container, Source rest);
 
   LoadOptions options_;

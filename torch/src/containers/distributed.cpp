@@ -291,13 +291,13 @@ void add_other_ranks(RankMetadata& ranks, const Folder& folder, Opening& opening
 }
 
 /// The pickle names its class first.
-bool may_be_distributed_metadata(const Input& input) {
+bool may_be_distributed_metadata(const FormatInput& input) {
   if (input.file.type.format != Format::pickle || input.is_member) return false;
   const Buffer head = input.file.content.read(0, std::min<std::uint64_t>(input.file.content.size(), 128));
   return chars_of(head.bytes()).find("checkpoint.metadata") != std::string_view::npos;
 }
 
-Container read_distributed_metadata(const Input& input, Opening& opening) {
+Container read_distributed_metadata(const FormatInput& input, Opening& opening) {
   if (rank_of_file(input.name, ".metadata") && input.siblings != nullptr && input.siblings->can_list()) {
     FileNames names;
     for (std::string& name : input.siblings->names(1)) names.insert(std::move(name));
@@ -323,7 +323,7 @@ Container read_distributed_metadata(const Input& input, Opening& opening) {
 
 const FileFormat distributed_metadata{
     may_be_distributed_metadata, read_distributed_metadata,
-    [](const Input& input, Opening& opening) { return plain_file.main_pickle(input, opening); }};
+    [](const FormatInput& input, Opening& opening) { return plain_file.main_pickle(input, opening); }};
 const FolderFormat distributed_folder{find_distributed, read_distributed_folder};
 
 }  // namespace brine::detail

@@ -204,7 +204,7 @@ class ModelDict {
   Dict models_ = builder.dict();
 };
 
-Container read_exported_program(const Input& input, Opening& opening) {
+Container read_exported_program(const FormatInput& input, Opening& opening) {
   const Folder& archive = *input.file.folder;
   if (const std::string version = read_word(archive, "archive_version").value_or("0"); version != "0") {
     fail(ErrorCode::unsupported, "the .pt2 archive has version '{}', and brine reads 0", version);

@@ -4,11 +4,11 @@
 
 namespace brine::detail {
 
-const FileFormat& format_of(const Input& input) {
+const FileFormat& format_of(const FormatInput& input) {
   return **std::ranges::find_if(file_formats, [&](const FileFormat* format) { return format->probe(input); });
 }
 
-const Folder& siblings_of(const Input& index) {
+const Folder& siblings_of(const FormatInput& index) {
   if (index.siblings == nullptr) {
     fail(ErrorCode::unsupported, "the input is the index of a checkpoint in several files; open it by its path");
   }

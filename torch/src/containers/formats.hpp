@@ -10,14 +10,14 @@ namespace brine::detail {
 
 /// A format that one file starts, whether or not that names others.
 struct FileFormat {
-  bool (*probe)(const Input&);
-  Container (*read)(const Input&, Opening&);
+  bool (*probe)(const FormatInput&);
+  Container (*read)(const FormatInput&, Opening&);
   /// The bytes from the start of the object's pickle, whether or not it is valid. Nothing if there is no such pickle.
-  std::optional<Buffer> (*main_pickle)(const Input&, Opening&) = nullptr;
+  std::optional<Buffer> (*main_pickle)(const FormatInput&, Opening&) = nullptr;
 };
 
 template <Format... Formats>
-bool has_format(const Input& input) {
+bool has_format(const FormatInput& input) {
   return ((input.file.type.format == Formats) || ...);
 }
 
@@ -29,10 +29,10 @@ inline constexpr std::array file_formats{&model_json,           &zip_checkpoint,
                                          &legacy_stream,        &tar_checkpoint,   &safetensors_file, &shard_index,
                                          &distributed_metadata, &archive_of_files, &plain_file};
 
-[[nodiscard]] const FileFormat& format_of(const Input& input);
+[[nodiscard]] const FileFormat& format_of(const FormatInput& input);
 
 /// The folder in which an index finds its files.
-[[nodiscard]] const Folder& siblings_of(const Input& index);
+[[nodiscard]] const Folder& siblings_of(const FormatInput& index);
 
 struct FolderFormat;
 using FileNames = std::set<std::string>;

@@ -113,7 +113,7 @@ class LegacyStorages {
   std::map<std::tuple<const void*, std::int64_t, std::int64_t>, pytorch::Storage> views_;
 };
 
-Container read_legacy_stream(const Input& input, Opening& opening) {
+Container read_legacy_stream(const FormatInput& input, Opening& opening) {
   PickleCursor cursor(input.file.content, opening);
   static_cast<void>(cursor.next_pickle());  // the magic number, by which the format was recognised
   if (const Document version = cursor.next_pickle(); version.root() != legacy_version) {
@@ -129,7 +129,7 @@ Container read_legacy_stream(const Input& input, Opening& opening) {
   return {Format::pytorch_legacy, std::move(object), cursor.rest(), {std::move(storages).verifier()}};
 }
 
-std::optional<Buffer> legacy_main_pickle(const Input& input, Opening& opening) {
+std::optional<Buffer> legacy_main_pickle(const FormatInput& input, Opening& opening) {
   Source rest = input.file.content;
   for (int skipped = 0;; ++skipped) {
     const PickleExtent pickle = measure_pickle(rest, opening.limits());

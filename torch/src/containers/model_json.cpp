@@ -1,6 +1,8 @@
 // TorchScript of PyTorch 1.0 to 1.2: model.json holds the tree of modules and a table of tensors, as protobuf's JSON,
 // which leaves out what is empty or has its default and writes 64-bit numbers as strings.
 
+#include <brine/detail/sizes.hpp>
+
 #include <algorithm>
 #include <array>
 
@@ -37,7 +39,9 @@ Items repeated_field(Value message, const char* name) {
 
 bool flag_field(Value message, const char* name) { return message.find(name).value_or(false).as<bool>(); }
 
-std::size_t index_field(Value message, const char* name) { return field_integer(message.find(name).value_or(0)); }
+std::size_t index_field(Value message, const char* name) {
+  return to_size(field_integer(message.find(name).value_or(0)));
+}
 
 class ModelJsonReader {
  public:
@@ -135,11 +139,11 @@ class ModelJsonReader {
   Builder builder_;
 };
 
-bool has_model_json(const Input& input) {
+bool has_model_json(const FormatInput& input) {
   return input.file.type.format == Format::torchscript && !input.file.folder->contains("data.pkl");
 }
 
-Container read_model_json(const Input& input, Opening& opening) {
+Container read_model_json(const FormatInput& input, Opening& opening) {
   const Folder& archive = *input.file.folder;
   std::optional<Document> attributes;
   if (archive.contains("attributes.pkl")) attributes = opening.load(archive, "attributes.pkl");
@@ -158,7 +162,7 @@ Container read_model_json(const Input& input, Opening& opening) {
                    [&] { return reading("the model's description", read); });
 }
 
-std::optional<Buffer> attributes_pickle(const Input& input, Opening& /*opening*/) {
+std::optional<Buffer> attributes_pickle(const FormatInput& input, Opening& /*opening*/) {
   if (!input.file.folder->contains("attributes.pkl")) return {};
   return input.file.folder->open("attributes.pkl").read_all();
 }

@@ -55,7 +55,7 @@ void Opening::count_input(std::uint64_t size) {
   options_.limits = budget_.limits();
 }
 
-Container Opening::read(const Input& input) {
+Container Opening::read(const FormatInput& input) {
   Container container = read_up_to_rest(input);
   const Source rest = container.rest.size() != 0 ? container.rest : input.file.rest;
   // The loader of an archive tells what unwrapping a member left out.
@@ -73,7 +73,7 @@ Container Opening::read(const Input& input) {
   return container;
 }
 
-Container Opening::read_up_to_rest(const Input& input) {
+Container Opening::read_up_to_rest(const FormatInput& input) {
   // The members of an archive and the shards of an index are not yet nested.
   check_limit(&Limits::nesting, limits(), std::max<std::uint64_t>(depth_, 1) - 1);
   budget_.work().spend(price::opened_file);

@@ -1,5 +1,6 @@
 #include "containers/placements.hpp"
 
+#include <brine/detail/compiler.hpp>
 #include <brine/internal/describe.hpp>
 #include <brine/pytorch/classes.hpp>
 
@@ -36,7 +37,7 @@ std::int64_t leaf_product(Value sizes, Account& work) {
     if (const std::optional<Tuple> inner = next.get_if<Tuple>()) {
       work.spend_nodes(1 + inner->size());
       for (const Value size : *inner) pending.push_back(size);
-    } else if (__builtin_mul_overflow(product, next.as<std::int32_t>(), &product)) {
+    } else if (multiply_overflows(product, next.as<std::int32_t>(), product)) {
       fail(ErrorCode::malformed, "a device mesh is too large");
     }
   }

@@ -5,7 +5,7 @@
 namespace brine::detail {
 namespace {
 
-Container read_plain_file(const Input& input, Opening& opening) {
+Container read_plain_file(const FormatInput& input, Opening& opening) {
   PackedArrays packed;
   const FileContext context{
       .beside = input.siblings, .add_input = [&](std::uint64_t size) { opening.count_input(size); }, .packed = &packed};
@@ -22,7 +22,7 @@ Container read_plain_file(const Input& input, Opening& opening) {
   return container;
 }
 
-std::optional<Buffer> plain_pickle(const Input& input, Opening& opening) {
+std::optional<Buffer> plain_pickle(const FormatInput& input, Opening& opening) {
   if (input.file.type.format != Format::pickle) return {};
   refuse_foreign_file(input.file.content, opening.limits());
   return input.file.content.read_all();
@@ -30,6 +30,6 @@ std::optional<Buffer> plain_pickle(const Input& input, Opening& opening) {
 
 }  // namespace
 
-const FileFormat plain_file{[](const Input&) { return true; }, read_plain_file, plain_pickle};
+const FileFormat plain_file{[](const FormatInput&) { return true; }, read_plain_file, plain_pickle};
 
 }  // namespace brine::detail

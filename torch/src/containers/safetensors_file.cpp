@@ -92,7 +92,7 @@ void add_metadata(Container& container, Value metadata, std::string_view file) {
   }
 }
 
-Container read_safetensors(const Input& input, Opening& opening) {
+Container read_safetensors(const FormatInput& input, Opening& opening) {
   const Source& source = input.file.content;
   constexpr std::uint64_t length_size = 8;
   constexpr std::string_view subject = "the safetensors header";

@@ -1,6 +1,7 @@
 // What HuggingFaceStorageWriter leaves with `save_distributed`: shard-RANK-model-FILE-of-FILES.safetensors, whose
 // metadata gives the offsets of each tensor's part. Neither the whole shapes nor the number of ranks is recorded.
 
+#include <brine/detail/compiler.hpp>
 #include <brine/pytorch/classes.hpp>
 
 #include <algorithm>
@@ -56,8 +57,7 @@ pytorch::Tensor tensor_of_extent(std::vector<Chunk> chunks, Budget& budget) {
     if (tensor.element_count() == 0 && first.element_count() != 0) continue;
     for (std::size_t dim = 0; dim < shape.size(); ++dim) {
       std::int64_t end = 0;
-      if (__builtin_add_overflow(offsets[dim], tensor.shape()[dim], &end))
-        fail(ErrorCode::malformed, "an offset is too large");
+      if (add_overflows(offsets[dim], tensor.shape()[dim], end)) fail(ErrorCode::malformed, "an offset is too large");
       shape[dim] = std::max(shape[dim], end);
     }
   }

@@ -80,7 +80,7 @@ Entries weight_map_of(const Document& index) {
   return reading(index_subject, [&] { return index.root()["weight_map"].as<Entries>(); });
 }
 
-Container read_shards(const Input& index, Opening& opening) {
+Container read_shards(const FormatInput& index, Opening& opening) {
   const Document json = read_json(index.file.content.read_all().bytes(), index_subject, opening.budget());
   const Entries weight_map = weight_map_of(json);
   const ShardPlan plan = reading(index_subject, [&] { return plan_shards(weight_map); });

@@ -3,6 +3,8 @@
 
 #include "containers/fields.hpp"
 
+#include <brine/detail/compiler.hpp>
+
 namespace brine::detail {
 namespace {
 
@@ -58,7 +60,7 @@ std::optional<StorageId> parse_storage_id(Value id, const Limits& limits, Accoun
 std::uint64_t stored_size(DType dtype, std::uint64_t count) {
   // Not `size_bytes`: where elements share a byte, a storage counts the bytes.
   std::uint64_t size = 0;
-  if (__builtin_mul_overflow(count, item_size(dtype), &size) || size > INT64_MAX) {
+  if (multiply_overflows(count, item_size(dtype), size) || size > INT64_MAX) {
     fail(ErrorCode::malformed, "a storage cannot have {} elements of {}", count, name_of(dtype));
   }
   return size;

@@ -110,14 +110,14 @@ class TarTables {
   std::map<std::int64_t, Native> rows_;  // storages and tensors alike: the keys were their addresses
 };
 
-Source tar_member(const Input& input, std::string_view name) {
+Source tar_member(const FormatInput& input, std::string_view name) {
   if (!input.file.folder->contains(name)) {
     fail(ErrorCode::truncated, "the tar checkpoint is truncated: it has no member '{}'", name);
   }
   return input.file.folder->open(name);
 }
 
-Container read_tar_checkpoint(const Input& input, Opening& opening) {
+Container read_tar_checkpoint(const FormatInput& input, Opening& opening) {
   TarTables tables(opening.budget());
   for (const auto& table : {std::pair("storages", &TarTables::read_storages), {"tensors", &TarTables::read_tensors}}) {
     PickleCursor cursor(tar_member(input, table.first), opening);
@@ -135,8 +135,8 @@ Container read_tar_checkpoint(const Input& input, Opening& opening) {
 
 }  // namespace
 
-const FileFormat tar_checkpoint{has_format<Format::pytorch_tar>, read_tar_checkpoint, [](const Input& input, Opening&) {
-                                  return std::optional(tar_member(input, "pickle").read_all());
-                                }};
+const FileFormat tar_checkpoint{
+    has_format<Format::pytorch_tar>, read_tar_checkpoint,
+    [](const FormatInput& input, Opening&) { return std::optional(tar_member(input, "pickle").read_all()); }};
 
 }  // namespace brine::detail

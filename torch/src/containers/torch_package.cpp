@@ -105,7 +105,7 @@ class PackageReader {
   std::set<std::string, std::less<>> loaded_;
 };
 
-Container read_torch_package(const Input& input, Opening& opening) {
+Container read_torch_package(const FormatInput& input, Opening& opening) {
   const Folder& archive = *input.file.folder;
   PackageReader reader(archive, opening);
   std::vector<std::string> pickles;

@@ -25,7 +25,7 @@ void check_zip_version(const Folder& archive) {
   }
 }
 
-Container read_zip_checkpoint(const Input& input, Opening& opening) {
+Container read_zip_checkpoint(const FormatInput& input, Opening& opening) {
   const Folder& archive = *input.file.folder;
   const bool is_script = input.file.type.format != Format::pytorch_zip;
   FolderStorages storages = storages_in(archive, opening);
@@ -66,6 +66,6 @@ FolderStorages storages_in(const Folder& archive, Opening& opening) {
 
 const FileFormat zip_checkpoint{
     has_format<Format::pytorch_zip, Format::torchscript, Format::torchscript_mobile>, read_zip_checkpoint,
-    [](const Input& input, Opening&) { return std::optional(input.file.folder->open("data.pkl").read_all()); }};
+    [](const FormatInput& input, Opening&) { return std::optional(input.file.folder->open("data.pkl").read_all()); }};
 
 }  // namespace brine::detail

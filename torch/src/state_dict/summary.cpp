@@ -1,3 +1,4 @@
+#include <brine/detail/compiler.hpp>
 #include <brine/internal/entry_point.hpp>
 #include <brine/internal/fail.hpp>
 #include <brine/pytorch/summary.hpp>
@@ -28,8 +29,8 @@ std::unordered_set<const void*> inner_parts(const StateDict& tensors) {
 
 void count_tensor(Totals& totals, const Tensor& tensor) {
   ++totals.tensors;
-  if (__builtin_add_overflow(totals.parameters, tensor.element_count(), &totals.parameters) ||
-      __builtin_add_overflow(totals.bytes, tensor.size_bytes(), &totals.bytes)) {
+  if (detail::add_overflows(totals.parameters, tensor.element_count(), totals.parameters) ||
+      detail::add_overflows(totals.bytes, tensor.size_bytes(), totals.bytes)) {
     detail::fail(ErrorCode::out_of_range, "the sizes of the tensors add up to more than 64 bits can hold");
   }
 }

@@ -1,12 +1,12 @@
 #include "survey/moments.hpp"
 
+#include <brine/detail/compiler.hpp>
+
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
 #include <limits>
-
-#include "survey/wide_vectors.hpp"
 
 namespace brine::detail {
 namespace {
@@ -20,7 +20,7 @@ struct Extremes {
 
 /// It compares the bits as integers, which compilers turn into vector code, and by which a NaN is an extreme too.
 template <class Real>
-[[gnu::always_inline]] inline Extremes<Real> find_extremes(std::span<const Real> numbers) noexcept {
+BRINE_ALWAYS_INLINE inline Extremes<Real> find_extremes(std::span<const Real> numbers) noexcept {
   using Bits = std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>;
   constexpr Bits magnitude = std::numeric_limits<Bits>::max();
   Bits least = magnitude;
@@ -44,7 +44,7 @@ struct Spread {
 
 /// `origin` must be near the numbers. Each lane has sums of its own, so that vector code adds in the same order.
 template <class Real>
-[[gnu::always_inline]] inline Spread find_spread(std::span<const Real> numbers, double origin) noexcept {
+BRINE_ALWAYS_INLINE inline Spread find_spread(std::span<const Real> numbers, double origin) noexcept {
   constexpr std::size_t lanes = 16;
   double sums[lanes] = {};
   double squares[lanes] = {};
@@ -84,7 +84,7 @@ std::span<Real> keep_finite(std::span<Real> numbers, Moments& moments) noexcept 
 }
 
 template <class Real>
-[[gnu::always_inline]] inline Moments moments_of_reals(std::span<Real> numbers) noexcept {
+BRINE_ALWAYS_INLINE inline Moments moments_of_reals(std::span<Real> numbers) noexcept {
   Moments moments;
   Extremes<Real> extremes = find_extremes<Real>(numbers);
   if (!std::isfinite(extremes.min) || !std::isfinite(extremes.max)) {
@@ -116,8 +116,9 @@ template <class Real>
   return moments;
 }
 
+/// The results are the same, since the compiler may neither reorder nor fuse arithmetic.
 template <class Real>
-BRINE_WIDE_VECTORS Moments moments_with_wide_vectors(std::span<Real> numbers) noexcept {
+BRINE_AVX2 Moments moments_with_wide_vectors(std::span<Real> numbers) noexcept {
   return moments_of_reals(numbers);
 }
 
@@ -145,10 +146,10 @@ Moments Moments::of_zeros(std::uint64_t count, pytorch::Number zero) noexcept {
 }
 
 Moments Moments::of(std::span<float> numbers) noexcept {
-  return has_wide_vectors() ? moments_with_wide_vectors(numbers) : moments_of_reals(numbers);
+  return has_avx2() ? moments_with_wide_vectors(numbers) : moments_of_reals(numbers);
 }
 Moments Moments::of(std::span<double> numbers) noexcept {
-  return has_wide_vectors() ? moments_with_wide_vectors(numbers) : moments_of_reals(numbers);
+  return has_avx2() ? moments_with_wide_vectors(numbers) : moments_of_reals(numbers);
 }
 Moments Moments::of(std::span<std::int64_t> numbers) noexcept { return moments_of_integers<std::int64_t>(numbers); }
 Moments Moments::of(std::span<std::uint64_t> numbers) noexcept { return moments_of_integers<std::uint64_t>(numbers); }

@@ -1,5 +1,7 @@
 #include "survey/pieces.hpp"
 
+#include <brine/detail/sizes.hpp>
+
 #include <algorithm>
 
 #include "tensor/sparse_plan.hpp"
@@ -94,7 +96,7 @@ Tensor gather_ranges(const Tensor& sparse, std::span<const ElementRange> ranges)
   const TensorData& data = data_of(sparse);
   std::uint64_t count = 0;
   for (const ElementRange range : ranges) count += range.count;
-  std::vector<std::byte> bytes(size_bytes(data.dtype, count));
+  std::vector<std::byte> bytes(to_size(size_bytes(data.dtype, count)));
   const RangeReader read = sparse_reader(data, {data.dtype, 0, data.count});
   std::span<std::byte> rest = bytes;
   for (const ElementRange range : ranges) {

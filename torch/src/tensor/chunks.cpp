@@ -1,5 +1,6 @@
 // A tensor that a distributed checkpoint saved as several boxes.
 
+#include <brine/detail/sizes.hpp>
 #include <brine/internal/fail.hpp>
 
 #include <algorithm>
@@ -131,7 +132,7 @@ class ChunkReader {
 
     for (std::uint64_t start = begin; start < end; start += piece_elements) {
       const std::uint64_t stop = std::min(end, start + piece_elements);
-      scratch_.resize((stop - start) * width);
+      scratch_.resize(to_size(stop - start, width));
       read(start, stop - start, scratch_);
       for (std::uint64_t element = start; element < stop;) {
         const std::uint64_t length = std::min(stop - element, run - element % run);

@@ -1,6 +1,7 @@
 // A tensor's row in the table of known types: it is an array, whose elements are given as NumPy's.
 
 #include <brine/convert.hpp>
+#include <brine/detail/sizes.hpp>
 #include <brine/internal/load.hpp>
 #include <brine/known_type.hpp>
 #include <brine/numpy.hpp>
@@ -34,7 +35,7 @@ Value array_of(const Tensor& tensor, Builder& builder) {
   }
   budget_of(builder).memory().spend(tensor.size_bytes(dtype));
   builder.spend(read_cost(tensor));
-  std::vector<std::byte> elements(tensor.size_bytes(dtype));
+  std::vector<std::byte> elements(to_size(tensor.size_bytes(dtype)));
   tensor.read(elements, dtype);
   return numpy::make_array(builder, dtype, shape, Buffer(std::move(elements)));
 }

@@ -1,5 +1,6 @@
 // Nested tensors. The sizes of their components are tensor data, so they are read on request and not at open.
 
+#include <brine/detail/sizes.hpp>
 #include <brine/internal/fail.hpp>
 
 #include <algorithm>
@@ -129,7 +130,7 @@ std::vector<Tensor> Tensor::components() const {
   }
   const auto* components = data_->parts<detail::Components>();
   if (!components) throw Error(*data_->specials->unreadable);
-  const auto count = static_cast<std::size_t>(shape()[0]);
+  const auto count = detail::to_size(shape()[0]);
   if (count == 0) return {};
   detail::check_limit(&Limits::memory, components->limits, detail::components_cost(*this));
   return std::visit([&](const auto& parts) { return detail::split(parts, count, components->limits); },

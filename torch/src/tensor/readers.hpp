@@ -2,6 +2,8 @@
 
 // One way to the elements for each kind of tensor.
 
+#include <brine/detail/sizes.hpp>
+
 #include <functional>
 
 #include "tensor/tensor_data.hpp"
@@ -56,7 +58,7 @@ void for_each_piece(std::uint64_t first, std::uint64_t count, std::span<std::byt
 template <Element T>
 [[nodiscard]] std::vector<T> plain_elements(const Tensor& tensor) {
   const TensorData& data = data_of(tensor);
-  std::vector<T> elements(data.count);
+  std::vector<T> elements(to_size(data.count));
   view_reader(data, {dtype_of<T>, 0, data.count})(0, data.count, std::as_writable_bytes(std::span(elements)));
   return elements;
 }

@@ -1,5 +1,6 @@
 // The public reads: each checks its request, and chooses a reader for the kind of tensor.
 
+#include <brine/detail/sizes.hpp>
 #include <brine/internal/crc32.hpp>
 #include <brine/internal/fail.hpp>
 
@@ -88,13 +89,13 @@ bool Tensor::has_view(DType dtype) const {
 
 std::size_t Tensor::readable_count(DType dtype) const {
   detail::check_readable(*data_, dtype);
-  return data_->count;
+  return detail::to_size(data_->count);
 }
 
 Buffer Tensor::bytes(const ReadOptions& options) const {
   detail::check_readable(*data_, dtype());
   if (data_->storage) return detail::view_bytes(*data_, options.threads);
-  std::vector<std::byte> elements(size_bytes());
+  std::vector<std::byte> elements(detail::to_size(size_bytes()));
   read(elements, dtype(), options);
   return elements;
 }

@@ -1,3 +1,4 @@
+#include <brine/detail/sizes.hpp>
 #include <brine/internal/crc32.hpp>
 #include <brine/internal/fail.hpp>
 
@@ -110,7 +111,7 @@ Buffer Storage::bytes(std::uint64_t offset, std::optional<std::uint64_t> length)
                  length.value_or(0), offset, size_bytes());
   }
   return detail::located([&] { return Location{.member = member()}; },
-                         [&] { return data_->read(offset, length.value_or(size_bytes() - offset)); });
+                         [&] { return data_->read(offset, detail::to_size(length.value_or(size_bytes() - offset))); });
 }
 
 void Storage::verify() const {

@@ -2,6 +2,7 @@
 
 #include "tensor/tensor_text.hpp"
 
+#include <brine/detail/sizes.hpp>
 #include <brine/internal/number_text.hpp>
 
 #include <fmt/format.h>
@@ -43,7 +44,7 @@ struct Excerpt {
 
   template <Element T>
   [[nodiscard]] std::vector<T> read() const {
-    std::vector<T> numbers(count());
+    std::vector<T> numbers(to_size(count()));
     const RangeReader reader = open_reader(tensor, {dtype_of<T>, 0, tensor.count});
     const std::size_t last = tensor.rank() - 1;
     const std::uint64_t run = !abridged ? numbers.size() : is_cut(last) ? edge : length(last);

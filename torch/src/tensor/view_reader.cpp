@@ -1,5 +1,6 @@
 // Reads a strided view: in place if its storage is in memory, else through a window that is fetched as needed.
 
+#include <brine/detail/sizes.hpp>
 #include <brine/internal/fail.hpp>
 
 #include "tensor/readers.hpp"
@@ -104,7 +105,7 @@ Buffer view_bytes(const TensorData& tensor, unsigned threads) {
   if (tensor.count == 0) return {};
   const std::uint64_t size = brine::size_bytes(tensor.dtype, tensor.count);
   if (is_stored_as_read(tensor)) return tensor.storage->bytes(brine::size_bytes(tensor.dtype, tensor.offset), size);
-  std::vector<std::byte> bytes(size);
+  std::vector<std::byte> bytes(to_size(size));
   view_reader(tensor, {tensor.dtype, 0, tensor.count, threads})(0, tensor.count, bytes);
   return bytes;
 }

@@ -1,6 +1,8 @@
 // Tensor subclasses that are stored as other tensors, and the one kind whose elements brine computes: codes that are
 // scaled block by block.
 
+#include <brine/detail/sizes.hpp>
+
 #include <algorithm>
 
 #include "tensor/readers.hpp"
@@ -48,7 +50,7 @@ class BlockScaler {
  private:
   /// The products are exact in float64, so they are rounded just as those that torchao forms in float32.
   void scale_piece(std::uint64_t first, std::uint64_t count, std::span<std::byte> out) {
-    numbers_.resize(count);
+    numbers_.resize(to_size(count));
     read_codes_(first, count, std::as_writable_bytes(std::span(numbers_)));
     const std::uint64_t run = parts_.block.empty() ? 1 : parts_.block.back();
     for (std::uint64_t done = 0; done < count;) {

@@ -1,5 +1,7 @@
 #include "write/trimming.hpp"
 
+#include <brine/detail/sizes.hpp>
+
 #include <algorithm>
 #include <map>
 
@@ -153,7 +155,7 @@ class StorageTrimmer {
     if (is_alone && first.count() <= (end - begin) / item_size(first.dtype)) return pack(first, first_tensors);
 
     budget_.memory().spend((end - begin) / narrowest / 8);
-    ShownUnits shown{begin, narrowest, std::vector<bool>((end - begin) / narrowest)};
+    ShownUnits shown{begin, narrowest, std::vector<bool>(to_size((end - begin) / narrowest))};
     bool is_shared = false;
     for (const auto& [coverage, tensors] : views) {
       budget_.work().spend(coverage.count(), price::marked_element * item_size(coverage.dtype) / narrowest);

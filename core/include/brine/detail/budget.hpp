@@ -1,5 +1,6 @@
 #pragma once
 
+#include <brine/detail/compiler.hpp>
 #include <brine/detail/prices.hpp>
 #include <brine/limits.hpp>
 
@@ -12,7 +13,7 @@ namespace brine::detail {
 [[nodiscard]] constexpr std::uint64_t add_saturating(std::uint64_t total, std::uint64_t count,
                                                      std::uint64_t each = 1) noexcept {
   std::uint64_t sum = 0;
-  return __builtin_mul_overflow(count, each, &sum) || __builtin_add_overflow(sum, total, &sum) ? UINT64_MAX : sum;
+  return multiply_overflows(count, each, sum) || add_overflows(sum, total, sum) ? UINT64_MAX : sum;
 }
 
 /// Names one of the limits, as `&Limits::work`.

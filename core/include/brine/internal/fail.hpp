@@ -1,5 +1,6 @@
 #pragma once
 
+#include <brine/detail/compiler.hpp>
 #include <brine/error.hpp>
 
 #include <fmt/core.h>
@@ -10,7 +11,7 @@ namespace brine::detail {
 
 /// Throws an `Error` with a formatted message.
 template <class... Args>
-[[noreturn, gnu::cold]] void fail(ErrorCode code, fmt::format_string<const Args&...> format, const Args&... args) {
+[[noreturn]] BRINE_COLD void fail(ErrorCode code, fmt::format_string<const Args&...> format, const Args&... args) {
   fail_with(code, format, fmt::make_format_args(args...));
 }
 

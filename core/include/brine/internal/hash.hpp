@@ -1,5 +1,6 @@
 #pragma once
 
+#include <brine/detail/compiler.hpp>
 #include <brine/internal/endian.hpp>
 
 #include <array>
@@ -43,8 +44,8 @@ class SeededHash {
   static std::uint64_t word(const char* bytes) noexcept { return load_little<std::uint64_t>(bytes); }
   static std::uint64_t half(const char* bytes) noexcept { return load_little<std::uint32_t>(bytes); }
   static std::uint64_t fold(std::uint64_t a, std::uint64_t b) noexcept {
-    const __uint128_t product = static_cast<__uint128_t>(a) * b;
-    return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64U);
+    const WideProduct product = multiply_wide(a, b);
+    return product.low ^ product.high;
   }
 
   Secret secret_;

@@ -16,7 +16,7 @@ struct KeyText {
 };
 
 /// A dict key's `repr`, as JSON and tensor names spell it, up to about `most_bytes`. The rest costs nothing.
-[[nodiscard]] KeyText key_text(Value key, Budget& budget, std::size_t most_bytes);
+[[nodiscard]] KeyText key_text(Value key, Budget& budget, std::uint64_t most_bytes);
 
 /// Appends the step that `at_path` takes to a child: `.name`, `[2]` or `['a key']`. A path starts with no dot.
 void append_step(std::string& path, std::string_view name);

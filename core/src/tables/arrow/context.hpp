@@ -1,6 +1,7 @@
 #pragma once
 
 #include <brine/detail/budget.hpp>
+#include <brine/detail/sizes.hpp>
 #include <brine/internal/fail.hpp>
 
 #include <cstddef>
@@ -34,7 +35,7 @@ class Context {
   /// Zeros, paid for.
   [[nodiscard]] std::vector<std::byte> allocate(std::uint64_t count, std::uint64_t bytes_each = 1) const {
     hold(count, bytes_each);
-    return std::vector<std::byte>(count * bytes_each);
+    return std::vector<std::byte>(brine::detail::to_size(count, bytes_each));
   }
 
   /// Says how the column at hand differs from what the file holds, in words that follow its name.

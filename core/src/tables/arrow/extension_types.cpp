@@ -1,5 +1,6 @@
 #include "tables/arrow/extension_types.hpp"
 
+#include <brine/detail/compiler.hpp>
 #include <brine/internal/periods.hpp>
 #include <brine/internal/words.hpp>
 
@@ -59,7 +60,7 @@ std::optional<std::int64_t> in_unit(std::int64_t count, TimeUnit from, TimeUnit 
   const std::int64_t finer = units_per_second(to) / units_per_second(from);
   const std::int64_t coarser = units_per_second(from) / units_per_second(to);
   if (finer == 0) return count % coarser == 0 ? std::optional(count / coarser) : std::nullopt;
-  return __builtin_mul_overflow(count, finer, &count) ? std::nullopt : std::optional(count);
+  return brine::detail::multiply_overflows(count, finer, count) ? std::nullopt : std::optional(count);
 }
 
 ArrayPtr make_periods(Array ordinals, std::string_view frequency) {

@@ -1,5 +1,6 @@
 #include "tables/read/axis.hpp"
 
+#include <brine/detail/sizes.hpp>
 #include <brine/internal/value_text.hpp>
 #include <brine/python.hpp>
 
@@ -25,11 +26,11 @@ std::optional<python::Range> range_of(const Instance& index, const Context& cont
 
 Series read_range(const python::Range& range, const Context& context) {
   std::vector<std::byte> values = context.allocate(range.size(), sizeof(std::int64_t));
-  for (std::size_t row = 0; row < values.size() / sizeof(std::int64_t); ++row) {
+  const std::size_t length = values.size() / sizeof(std::int64_t);
+  for (std::size_t row = 0; row < length; ++row) {
     store_at(values, row, static_cast<std::uint64_t>(range.start) + row * static_cast<std::uint64_t>(range.step));
   }
-  return {make_array({.type = number_type(DType::int64), .length = range.size(), .values = std::move(values)}),
-          "int64"};
+  return {make_array({.type = number_type(DType::int64), .length = length, .values = std::move(values)}), "int64"};
 }
 
 Axis open_multi_index(const Instance& index, Context& context) {
@@ -101,7 +102,7 @@ std::vector<std::string> level_texts(const Block& values, bool is_part, TypePtr&
 
 Block open_flat_index(const Instance& index, Context& context) {
   if (const auto range = range_of(index, context)) {
-    return {.length = range->size(),
+    return {.length = brine::detail::to_size(range->size()),
             .read = [range = *range, &context](std::size_t) { return read_range(range, context); }};
   }
   if (index.find({"left"})) return open_intervals(index, context);

@@ -1,5 +1,6 @@
 #include "tables/read/block.hpp"
 
+#include <brine/detail/sizes.hpp>
 #include <brine/internal/describe.hpp>
 #include <brine/internal/words.hpp>
 #include <brine/text.hpp>
@@ -29,8 +30,8 @@ Block open_numpy_block(Value values, Context& context) {
   numpy::Array array = open_numpy(values, context);
   const std::size_t rank = array.shape().size();
   if (rank != 1 && rank != 2) fail(ErrorCode::malformed, "its values have {} dimensions", rank);
-  Block block{.width = rank == 2 ? static_cast<std::size_t>(array.shape()[0]) : 1,
-              .length = static_cast<std::size_t>(array.shape().back())};
+  Block block{.width = rank == 2 ? brine::detail::to_size(array.shape()[0]) : 1,
+              .length = brine::detail::to_size(array.shape().back())};
   if (block.width == 1 && array.dtype().kind() == numpy::Kind::object && !array.mask()) block.objects = array.objects();
   block.read = [array = std::move(array), length = block.length, &context](std::size_t column) {
     const bool is_record = array.dtype().kind() == numpy::Kind::record;  // whose name has no bound

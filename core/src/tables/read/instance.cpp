@@ -1,5 +1,6 @@
 #include "tables/read/instance.hpp"
 
+#include <brine/detail/sizes.hpp>
 #include <brine/internal/describe.hpp>
 #include <brine/internal/numpy.hpp>
 #include <brine/internal/utf8.hpp>
@@ -92,7 +93,7 @@ std::int64_t integer_of(Value value, const Context& context) {
 std::size_t count_of(Value value, std::string_view what, const Context& context) {
   const std::int64_t count = integer_of(value, context);
   if (count < 0) fail(ErrorCode::malformed, "its {} is {}", what, count);
-  return static_cast<std::size_t>(count);
+  return brine::detail::to_size(count);
 }
 
 bool truth_of(std::optional<Value> value, const Context& context) {

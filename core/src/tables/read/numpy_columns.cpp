@@ -1,5 +1,7 @@
 #include "tables/read/numpy_columns.hpp"
 
+#include <brine/detail/compiler.hpp>
+#include <brine/detail/sizes.hpp>
 #include <brine/internal/describe.hpp>
 #include <brine/internal/numpy.hpp>
 
@@ -69,7 +71,7 @@ Array read_complex(const numpy::Array& array, std::size_t first, std::size_t cou
 
 std::int64_t checked_product(std::int64_t count, std::int64_t factor) {
   std::int64_t product = 0;
-  if (__builtin_mul_overflow(count, factor, &product))
+  if (brine::detail::multiply_overflows(count, factor, product))
     fail(ErrorCode::out_of_range, "a time is beyond what Arrow can hold");
   return product;
 }
@@ -201,7 +203,7 @@ ArrayPtr read_subarrays(const numpy::Array& array, std::span<const std::int64_t>
   if (shape[0] > INT32_MAX || brine::detail::add_saturating(0, first + count, shape[0]) > INT64_MAX) {
     fail(ErrorCode::unsupported, "a field has more items than Arrow allows");
   }
-  const auto width = static_cast<std::size_t>(shape[0]);
+  const auto width = brine::detail::to_size(shape[0]);
   Array lists{.type = make_type({.id = TypeId::fixed_list, .width = static_cast<std::int32_t>(width)}),
               .length = count};
   adopt(lists, {read_subarrays(array, shape.subspan(1), first * width, count * width, context)});

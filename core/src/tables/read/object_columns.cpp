@@ -1,5 +1,7 @@
 #include "tables/read/object_columns.hpp"
 
+#include <brine/detail/compiler.hpp>
+#include <brine/detail/sizes.hpp>
 #include <brine/internal/strided.hpp>
 #include <brine/internal/utf8.hpp>
 #include <brine/internal/value_text.hpp>
@@ -218,8 +220,8 @@ class ObjectColumn {
     for (Cell& cell : is_fine ? std::span(cells_) : std::span<Cell>()) {
       // Before 1970 a microsecond is carried, since the earliest time of pandas lies within one of the limit.
       const std::int64_t carry = cell.count < 0 ? 1 : 0;
-      if (__builtin_mul_overflow(cell.count + carry, 1000, &cell.count) ||
-          __builtin_add_overflow(cell.count, cell.nanoseconds - 1000 * carry, &cell.count)) {
+      if (brine::detail::multiply_overflows(cell.count + carry, 1000, cell.count) ||
+          brine::detail::add_overflows(cell.count, cell.nanoseconds - 1000 * carry, cell.count)) {
         return nullptr;
       }
     }
@@ -268,9 +270,9 @@ class ObjectColumn {
     const numpy::Shape& shape = array.shape();
     ArrayPtr items = read_numpy(array, 0, array.element_count(), context_);
     for (std::size_t rank = shape.size(); rank > 1; --rank) {
-      const auto count = static_cast<std::size_t>(brine::detail::element_count(std::span(shape).first(rank - 1)));
+      const auto count = brine::detail::to_size(brine::detail::element_count(std::span(shape).first(rank - 1)));
       loan_.take(count, sizeof(std::size_t));
-      items = make_array(group(std::vector(count, static_cast<std::size_t>(shape[rank - 1])), items));
+      items = make_array(group(std::vector(count, brine::detail::to_size(shape[rank - 1])), items));
     }
     return items;
   }

@@ -2,6 +2,7 @@
 
 #include "tables/read/pyarrow_arrays.hpp"
 
+#include <brine/detail/sizes.hpp>
 #include <brine/internal/utf8.hpp>
 
 #include <algorithm>
@@ -280,7 +281,7 @@ std::size_t pyarrow_length(Value array, const Context& context) {
     length = add_saturating(length, length_of(chunk));
   }
   if (length > INT64_MAX) fail(ErrorCode::malformed, "it has more rows than can be counted");
-  return length;
+  return brine::detail::to_size(length);
 }
 
 ArrayPtr read_pyarrow_array(Value array, Context& context) {

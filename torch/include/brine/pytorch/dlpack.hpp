@@ -3,6 +3,7 @@
 // Hands tensors to other libraries through DLPack. It needs <dlpack/dlpack.h>, so <brine/pytorch.hpp> leaves it out.
 // What it offers follows that header: versioned tensors from DLPack 1.0 on, and floats of 8 and 4 bits from 1.1 on.
 
+#include <brine/detail/sizes.hpp>
 #include <brine/pytorch/tensor.hpp>
 
 #include <dlpack/dlpack.h>
@@ -80,7 +81,7 @@ struct DLPackExport {
     managed.dl_tensor.device = {kDLCPU, 0};
     set_dims(tensor.shape());
     if (options.share && dtype == tensor.dtype()) share(tensor.bytes(options.read), item_size(dtype));
-    if (!managed.dl_tensor.data) tensor.read(allocate(tensor.size_bytes(dtype)), dtype, options.read);
+    if (!managed.dl_tensor.data) tensor.read(allocate(to_size(tensor.size_bytes(dtype))), dtype, options.read);
     managed.manager_ctx = this;
     managed.deleter = [](Managed* self) { delete static_cast<DLPackExport*>(self->manager_ctx); };
   }
