@@ -18,13 +18,13 @@ namespace {
 
 constexpr std::string_view metadata_subject = "the .metadata of the distributed checkpoint";
 
-using Dims = std::vector<std::int64_t>;
+using Extents = std::vector<std::int64_t>;
 
 /// The .metadata files by rank. A common one counts as rank 0's.
 using RankMetadata = std::map<std::uint64_t, Document>;
 
 /// A rank, a tensor's name and the offsets of one chunk; or with no offsets, the name of another value.
-using ChunkKey = std::tuple<std::uint64_t, std::string_view, std::optional<Dims>>;
+using ChunkKey = std::tuple<std::uint64_t, std::string_view, std::optional<Extents>>;
 
 std::string_view item_name(Value name, const Limits& limits) {
   const auto text = name.as<std::string_view>();
@@ -142,7 +142,7 @@ class ChunkAssembler {
   Value value_of(Str name, std::span<const RankValue> items) {
     std::vector<RankValue> wholes;
     std::vector<Chunk> chunks;
-    std::optional<std::pair<DType, Dims>> type;
+    std::optional<std::pair<DType, Extents>> type;
     bool do_ranks_agree = true;
     for (const RankValue& item : items) {
       if (!item.value.find_attr("chunks")) {
@@ -150,7 +150,7 @@ class ChunkAssembler {
         continue;
       }
       const std::string_view dtype_name = dtype_name_of(item.value);
-      const Dims shape = field_dims(item.value.attr("size"), budget_.limits());
+      const Extents shape = field_dims(item.value.attr("size"), budget_.limits());
       const std::optional<DType> dtype = find_dtype(dtype_name);
       if (!dtype) {
         const Error reason(ErrorCode::unsupported, fmt::format("brine does not know the dtype '{:.64}'", dtype_name));
@@ -160,7 +160,7 @@ class ChunkAssembler {
       type.emplace(*dtype, shape);
       const std::size_t before = chunks.size();
       const std::optional<RankValue> last = add_chunks(chunks, name, item);
-      const bool is_whole = chunks.size() == before + 1 && chunks.back().offsets == Dims(shape.size()) &&
+      const bool is_whole = chunks.size() == before + 1 && chunks.back().offsets == Extents(shape.size()) &&
                             chunks.back().tensor.dtype() == dtype &&
                             std::ranges::equal(chunks.back().tensor.shape(), shape);
       if (is_whole) wholes.push_back(*last);  // with the inner tensors of a wrapper subclass
@@ -175,10 +175,10 @@ class ChunkAssembler {
   std::optional<RankValue> add_chunks(std::vector<Chunk>& chunks, Str name, const RankValue& item) {
     std::optional<RankValue> last;
     for (const Value record : item.value.attr("chunks").as<Items>()) {
-      const Dims sizes = field_dims(record.attr("sizes"), budget_.limits());
+      const Extents sizes = field_dims(record.attr("sizes"), budget_.limits());
       budget_.work().spend_nodes(1 + sizes.size());
       if (std::ranges::count(sizes, 0) != 0) continue;  // a rank that had no share
-      Dims offsets = field_dims(record.attr("offsets"), budget_.limits());
+      Extents offsets = field_dims(record.attr("offsets"), budget_.limits());
       last = take({item.rank, name.view(), offsets});
       const std::optional<pytorch::Tensor> saved = pytorch::find_tensor(last->value);
       if (!saved || !std::ranges::equal(saved->shape(), sizes)) {

@@ -2,6 +2,7 @@
 
 #include <brine/internal/fail.hpp>
 #include <brine/internal/json_text.hpp>
+#include <brine/internal/sources.hpp>
 #include <brine/internal/utf8.hpp>
 
 #include <algorithm>
@@ -15,11 +16,6 @@ namespace brine::detail {
 namespace {
 
 using pytorch::NamedTensor;
-
-std::string utf8_of(const std::filesystem::path& path) {
-  const std::u8string text = path.u8string();
-  return {text.begin(), text.end()};
-}
 
 std::filesystem::path path_of_utf8(const std::string& text) { return std::u8string(text.begin(), text.end()); }
 
