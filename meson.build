@@ -10,9 +10,16 @@ with_cli = with_io and get_option('cli').disable_auto_if(meson.is_subproject()).
 with_tests = with_io and get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
 is_windows = host_machine.system() == 'windows'
 
-add_project_arguments('-Wshadow', '-Wconversion', '-Wno-sign-conversion', language: ['c', 'cpp'])
-if is_windows
-  add_project_arguments('-Wa,-mbig-obj', language: 'cpp')
+cxx = meson.get_compiler('cpp')
+if cxx.get_argument_syntax() == 'msvc'
+  add_project_arguments('/bigobj', '-D_CRT_SECURE_NO_WARNINGS',
+    cxx.get_supported_arguments('/permissive-', '/utf-8', '/Zc:preprocessor'), language: 'cpp')
+elif cxx.get_argument_syntax() == 'gcc'
+  add_project_arguments('-Wshadow', cxx.sizeof('void*') == 8 ? '-Wconversion' : [], '-Wno-sign-conversion',
+    language: ['c', 'cpp'])
+  if is_windows and cxx.get_id() == 'gcc'
+    add_project_arguments('-Wa,-mbig-obj', language: 'cpp')
+  endif
 endif
 
 # Meson does not watch folders: after adding or removing a file, run `meson setup --reconfigure`.

@@ -19,6 +19,11 @@ foreach(name IN ITEMS c c_static)
   target_link_libraries(brine_${name} PRIVATE brine::torch brine::tables brine::io)
 endforeach()
 
+# With MSVC, brine.lib is the import library of the DLL.
+if(MSVC)
+  set_target_properties(brine_c_static PROPERTIES OUTPUT_NAME brine_static)
+endif()
+
 # The SONAME changes only if abi/ has to lose or change something.
 set_target_properties(brine_c PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 

@@ -7,7 +7,7 @@ brine_sources(brine_commands RECURSE src/*.cpp EXCEPT src/main.cpp)
 target_include_directories(brine_commands PUBLIC include PRIVATE src)
 target_link_libraries(brine_commands PUBLIC brine::torch brine::tables PRIVATE CLI11::CLI11)
 # CLI11 takes long to optimise, and reads a few words once.
-set_source_files_properties(src/arguments/parse.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(src/arguments/parse.cpp PROPERTIES COMPILE_OPTIONS $<IF:$<BOOL:${MSVC}>,/Od,-O0>)
 
 add_executable(brine_cli src/main.cpp)
 brine_configure(brine_cli)

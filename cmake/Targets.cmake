@@ -6,10 +6,19 @@ include(GNUInstallDirs)
 function(brine_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
-  target_compile_options(${target} PRIVATE
-    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
-    $<$<BOOL:${BRINE_WERROR}>:-Werror>
-    $<$<BOOL:${MINGW}>:-Wa,-mbig-obj>)  # unoptimised units have more sections than the plain format holds
+  # Unoptimised units have more sections than the plain object format of Windows holds.
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W3 /permissive- /utf-8 /bigobj /EHsc
+      $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor> $<$<BOOL:${BRINE_WERROR}>:/WX>)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
+  elseif(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    # With 32 bits, -Wconversion names every index into memory that was counted in 64. Sizes go through to_size.
+    target_compile_options(${target} PRIVATE
+      -Wall -Wextra -Wpedantic -Wshadow $<$<EQUAL:${CMAKE_SIZEOF_VOID_P},8>:-Wconversion> -Wno-sign-conversion
+      -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
+      $<$<BOOL:${BRINE_WERROR}>:-Werror>
+      $<$<AND:$<BOOL:${MINGW}>,$<CXX_COMPILER_ID:GNU>>:-Wa,-mbig-obj>)
+  endif()
 endfunction()
 
 # brine_sources(TARGET GLOB... [EXCEPT GLOB...]): adds sources, in one unity group for each folder.

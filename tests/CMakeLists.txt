@@ -10,7 +10,7 @@ add_library(brine_test_support STATIC support/catch.cpp support/main.cpp)
 brine_configure(brine_test_support)
 target_link_libraries(brine_test_support PUBLIC brine_test_files Catch2::Catch2)
 # Optimising assertions takes far longer than running them.
-target_compile_options(brine_test_support PUBLIC -O0)
+target_compile_options(brine_test_support PUBLIC $<IF:$<BOOL:${MSVC}>,/Od,-O0>)
 set_source_files_properties(support/fixtures.cpp PROPERTIES
   COMPILE_DEFINITIONS BRINE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures/data")
 

@@ -4,7 +4,9 @@ function(brine_c_program name)
   add_executable(${name} ${ARGN})
   set_target_properties(${name} PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
   set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX) # a sanitized libbrine needs the C++ half of the runtime
-  target_compile_options(${name} PRIVATE -pedantic -Wall -Wextra -Wshadow -Wconversion -Werror)
+  if(NOT MSVC)
+    target_compile_options(${name} PRIVATE -pedantic -Wall -Wextra -Wshadow -Wconversion -Werror)
+  endif()
 endfunction()
 
 # Windows finds a DLL only beside the program or on the PATH.

@@ -289,7 +289,7 @@ BRINE_ALWAYS_INLINE inline void prefetch([[maybe_unused]] const void* address) n
   return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
 #else
   const char local = 0;
-  const volatile auto position = reinterpret_cast<std::uintptr_t>(&local);
+  volatile auto position = reinterpret_cast<std::uintptr_t>(&local);
   return position;
 #endif
 }
