@@ -1,8 +1,7 @@
+#include <brine/internal/float_text.hpp>
 #include <brine/internal/number_text.hpp>
 
 #include <fmt/core.h>
-
-#include <cmath>
 
 namespace brine::detail {
 
@@ -15,11 +14,8 @@ std::string integer_literal(Value integer, const Limits& limits, Account& work) 
 }
 
 std::string float_text(double number) {
-  if (std::isnan(number)) return "nan";
-  // fmt picks the same shortest digits as Python, and switches to an exponent at the same sizes.
-  std::string text = fmt::format("{}", number);
-  if (text.find_first_not_of("-0123456789") == std::string::npos) text += ".0";
-  return text;
+  char text[float_text_room];
+  return {text, write_float(text, number)};
 }
 
 std::string complex_text(std::string_view real, std::string_view imag) {

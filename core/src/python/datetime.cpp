@@ -6,6 +6,7 @@
 #include "python/zone_rules.hpp"
 
 #include <brine/internal/describe.hpp>
+#include <brine/internal/float_text.hpp>
 
 namespace brine {
 namespace python {
@@ -86,6 +87,12 @@ Value make_with_zone(Builder& builder, std::string_view name, std::string packed
   return make_call(builder, "datetime", name, args);
 }
 
+char* write_field(char* out, std::uint64_t number, unsigned width, char after) {
+  out = detail::digits::write_padded(out, number, width);
+  *out = after;
+  return out + 1;
+}
+
 bool take_fold(unsigned& field) { return (std::exchange(field, field & ~fold_bit) & fold_bit) != 0; }
 
 }  // namespace
@@ -127,15 +134,25 @@ std::chrono::sys_time<std::chrono::microseconds> DateTime::utc() const {
 }
 
 std::string to_string(const Date& date) {
-  return fmt::format("{:04}-{:02}-{:02}", int{date.year()}, unsigned{date.month()}, unsigned{date.day()});
+  if (!is_python_date(date)) {
+    return fmt::format("{:04}-{:02}-{:02}", int{date.year()}, unsigned{date.month()}, unsigned{date.day()});
+  }
+  char text[detail::float_text_room];
+  char* end = write_field(text, int{date.year()}, 4, '-');
+  end = write_field(end, unsigned{date.month()}, 2, '-');
+  return {text, detail::digits::write_padded(end, unsigned{date.day()}, 2)};
 }
 
 std::string clock_text(std::chrono::microseconds length) {
   const std::chrono::hh_mm_ss clock(length);
-  std::string text =
-      fmt::format("{:02}:{:02}:{:02}", clock.hours().count(), clock.minutes().count(), clock.seconds().count());
-  if (clock.subseconds().count() != 0) text += fmt::format(".{:06}", clock.subseconds().count());
-  return text;
+  const std::int64_t hours = clock.hours().count();
+  char text[detail::float_text_room] = "0";
+  char* end = detail::write_integer(hours < 10 ? text + 1 : text, hours);
+  *end++ = ':';
+  end = write_field(end, clock.minutes().count(), 2, ':');
+  end = write_field(end, clock.seconds().count(), 2, '.');
+  const std::int64_t micros = clock.subseconds().count();
+  return {text, micros != 0 ? detail::digits::write_padded(end, micros, 6) : end - 1};
 }
 
 std::string to_string(const Time& time) {

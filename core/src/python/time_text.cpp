@@ -14,7 +14,11 @@ std::optional<std::string> time_of_day_text(const python::Time& time, const Read
   if (reading.nanoseconds != 0) {
     text += fmt::format("{}{:03}", text.find('.') == text.npos ? ".000000" : "", reading.nanoseconds);
   }
-  text += reading.zone ? fmt::format("Z[{}]", reading.zone->view()) : python::to_string(time).substr(zone_start);
+  if (reading.zone) {
+    text += fmt::format("Z[{}]", reading.zone->view());
+  } else if (time.zone) {
+    text += python::to_string(time).substr(zone_start);
+  }
   if (time.fold && (fold == Fold::always || !time.zone || !time.zone->offset)) text += "[fold=1]";
   return text;
 }
