@@ -10,6 +10,7 @@
 #include <brine/internal/numpy.hpp>
 #include <brine/internal/time_text.hpp>
 #include <brine/internal/value_text.hpp>
+#include <brine/known_type.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -20,13 +21,7 @@ namespace {
 
 using detail::Place;
 
-/// Whether a key's text could be that of another key: it is not a str, or it holds a surrogate, which is spelled out.
-bool may_collide(Value key) {
-  const std::optional<Str> text = key.get_if<Str>();
-  return !text || text->view().find('\xED') != std::string_view::npos;
-}
-
-bool is_member_name(Value key) { return !may_collide(key) && !key.as<Str>().view().starts_with('$'); }
+bool is_member_name(Value key) { return key.kind() == Kind::str && is_attribute_label(key.as<Str>().view()); }
 
 /// Any other zone may hold more than a key and an offset say, so plain JSON writes it out.
 bool has_standard_zone(Value time) {
@@ -34,13 +29,13 @@ bool has_standard_zone(Value time) {
   return args.size() != 2 || args[1].kind() != Kind::object || python::type_of(args[1]) == python::Type::timezone;
 }
 
-class JsonNotation final : public Notation, private ArrayNotation {
+class JsonNotation final : public Notation, private ArrayNotation, private PlainJson::Glancer {
  public:
   JsonNotation(Meter& meter, const JsonOptions& options)
       : ArrayNotation(meter),
         options_(options),
         colon_(options.indent == 0 ? ":" : ": "),
-        plain_(meter, options.indent, options.data),
+        plain_(meter, *this, options.indent, options.data),
         reprs_(meter, options.data ? Objects::as_read : Objects::as_saved) {}
 
   Node expand(Value value, std::size_t /*depth*/) override {
@@ -112,12 +107,7 @@ class JsonNotation final : public Notation, private ArrayNotation {
   }
 
   Group mapping(Entries entries, bool keys_differ) {
-    const auto is_plain = [this](Value key) {
-      meter_.work().spend(detail::price::plain_json_node +
-                          (key.kind() == Kind::str ? key.as<Str>().view().size() / 8 : 0));
-      return !may_collide(key);
-    };
-    if (keys_differ && std::ranges::all_of(entries.keys(), is_plain)) {
+    if (plain_.are_labels(entries, keys_differ)) {
       const auto member = [this, entries](std::size_t index) {
         const auto [key, value] = entries.begin()[static_cast<std::ptrdiff_t>(index)];
         return Fragment{value, label(key.as<std::string_view>())};
@@ -215,11 +205,37 @@ class JsonNotation final : public Notation, private ArrayNotation {
 
   std::optional<Value> replacement(Value value) {
     if (!options_.replace) return std::nullopt;
-    const auto known = replacements_.find(value.identity());
-    if (known != replacements_.end()) return known->second;
+    if (!asked_.insert(value.identity())) {
+      const auto known = replacements_.find(value.identity());
+      return known != replacements_.end() ? std::optional(known->second) : std::nullopt;
+    }
     const std::optional<Value> other = options_.replace(value, scratch_);
-    if (other) replacements_.emplace(other->identity(), std::nullopt);
-    return replacements_.emplace(value.identity(), other).first->second;
+    if (!other) return std::nullopt;
+    if (other->identity() != nullptr) asked_.insert(other->identity());
+    return replacements_.emplace(value.identity(), *other).first->second;
+  }
+
+  /// Of all that `object` can make, the two that fill large files: one word or number, and an instance that holds only
+  /// attributes.
+  PlainJson::Glance glance(Object instance) override {
+    const Value value = instance;
+    meter_.work().spend(detail::price::printed_part);
+    if (!value.resolved().is(value) || replacement(value)) return {};
+    if (const KnownType* row = known_type_of(value)) {
+      if (row->role != Role::time && row->role != Role::text && !numpy::is_scalar(value)) return {};
+      Node node = object(value);
+      std::string* text = std::get_if<std::string>(&node);
+      return text != nullptr ? PlainJson::Glance{glanced_text_ = std::move(*text)} : PlainJson::Glance{};
+    }
+    const detail::Runs runs(value, meter_.work());
+    const bool has_one_dict = runs.size() == 1 && runs[0].place() == Place::attributes && !runs[0].whole().is_none();
+    if (!has_one_dict) return {};
+    if (options_.data) return {{}, runs[0].whole().as<Dict>()};
+    if (const Global type = *instance.type(); !Value(type).is(glanced_type_)) {
+      glanced_class_ = label("$class") + global_name(type);
+      glanced_type_ = type;
+    }
+    return {glanced_class_, runs[0].whole().as<Dict>()};
   }
 
   Node persistent(Value value) {
@@ -275,13 +291,9 @@ class JsonNotation final : public Notation, private ArrayNotation {
         const auto [start, stop, step] = meter_.view<Slice>(value);
         return bounds(start, stop, step);
       }
-      case Type::deque: return array(meter_.view<Deque>(value).items);
-      case Type::defaultdict: return mapping(meter_.view<DefaultDict>(value).entries, false);
-      case Type::counter: return mapping(meter_.view<Counter>(value).entries, true);
-      case Type::frozendict: return mapping(meter_.view<FrozenDict>(value).entries, true);
       case Type::array: return array(parts_of(meter_.view<Array>(value), meter_));
+      default: return data(value);
     }
-    return std::nullopt;
   }
 
   Group row(Fragments elements, const numpy::Array& /*array*/) override { return array(std::move(elements)); }
@@ -325,7 +337,11 @@ class JsonNotation final : public Notation, private ArrayNotation {
   PlainJson plain_;
   Reprs reprs_;
   Builder scratch_;
-  std::unordered_map<const void*, std::optional<Value>> replacements_;
+  detail::NodeSet asked_;  // for a replacement
+  std::unordered_map<const void*, Value> replacements_;
+  std::string glanced_text_;
+  Value glanced_type_;
+  std::string glanced_class_;
 };
 
 std::string print_json(Value value, JsonNotation& notation, Meter& meter, std::size_t indent, const Writer* writer,

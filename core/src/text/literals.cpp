@@ -1,10 +1,12 @@
 #include "text/literals.hpp"
 
+#include <brine/internal/endian.hpp>
 #include <brine/internal/json_text.hpp>
 #include <brine/internal/number_text.hpp>
 #include <brine/internal/utf8.hpp>
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 
 namespace brine {
@@ -19,9 +21,29 @@ bool is_printable_code(char32_t code) {
   return (std::ranges::upper_bound(unprintable_edges, code) - std::begin(unprintable_edges)) % 2 == 0;
 }
 
+/// For each byte of UTF-8, a bit for each byte that may follow it (by its low six bits) in text that JSON leaves as it
+/// is. A longer character counts only if all 64 that start with its first two bytes do.
+constexpr std::array<std::uint64_t, 256> plain_json_pairs = [] {
+  std::array<std::uint64_t, 256> pairs{};
+  for (std::size_t byte = ' '; byte < 0xF0; ++byte) pairs[byte] = UINT64_MAX;
+  pairs['"'] = pairs['\\'] = pairs[0x7F] = 0;
+  for (std::size_t run = 0; unprintable_edges[run] < 0x10000; run += 2) {
+    for (char32_t code = std::max<char32_t>(unprintable_edges[run], 0x80); code < unprintable_edges[run + 1];) {
+      if (code >= 0x10000) break;
+      const char32_t pair = code < 0x800 ? 0xC0U << 6U | code : 0xE0U << 6U | code >> 6U;
+      pairs[pair >> 6U] &= ~(std::uint64_t{1} << (pair & 63U));
+      code = code < 0x800 ? code + 1 : (code | 63U) + 1;
+    }
+  }
+  return pairs;
+}();
+
 /// Moves the ASCII characters that need no escape from the front of `text` to `out`.
 void take_plain_run(std::string& out, std::string_view& text, char quote) {
   std::size_t length = 0;
+  while (length + 8 <= text.size() &&
+         text::unusual_bytes(detail::load_little<std::uint64_t>(&text[length]), quote) == 0)
+    length += 8;
   for (; length < text.size(); ++length) {
     const auto byte = static_cast<unsigned char>(text[length]);
     if (byte < ' ' || byte >= 0x7F || byte == '\\' || text[length] == quote) break;
@@ -53,14 +75,28 @@ void append_json_character(std::string& json, char32_t code) {
     case '\t': json += "\\t"; return;
     default: break;
   }
-  if (code > 0xFFFF || is_printable_code(code)) {
+  if (is_printable_code(code)) {
     detail::append_utf8(json, code);
-  } else {
+  } else if (code <= 0xFFFF) {
     detail::append_hex_escape(json, 'u', 4, code);
+  } else {
+    detail::append_hex_escape(json, 'u', 4, 0xD800 + ((code - 0x10000) >> 10U));
+    detail::append_hex_escape(json, 'u', 4, 0xDC00 + (code & 0x3FFU));
   }
 }
 
 }  // namespace
+
+bool text::is_plain_json(std::string_view utf8) noexcept {
+  std::uint64_t is_plain = 1;
+  std::uint64_t followers = UINT64_MAX;
+  for (const char letter : utf8) {
+    const auto byte = static_cast<unsigned char>(letter);
+    is_plain &= followers >> (byte & 63U);
+    followers = plain_json_pairs[byte];
+  }
+  return (is_plain & followers) != 0;
+}
 
 char text::quote_for(std::string_view text) noexcept {
   return text.find('\'') != text.npos && text.find('"') == text.npos ? '"' : '\'';

@@ -20,6 +20,16 @@ namespace brine::text {
 void append_str_characters(std::string& literal, std::string_view utf8, char quote);
 void append_bytes_characters(std::string& literal, std::string_view bytes, char quote);
 
+/// Zero if all eight bytes are printable ASCII, and none is a backslash or the quote.
+[[nodiscard]] constexpr std::uint64_t unusual_bytes(std::uint64_t bytes, char quote) noexcept {
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  const std::uint64_t outside = (bytes - ones * ' ') | (bytes + ones) | bytes;
+  return (outside | ((bytes ^ (ones * '\\')) - ones) | ((bytes ^ (ones * quote)) - ones)) & (ones << 7U);
+}
+
+/// Whether JSON holds this valid UTF-8 as it is. It also says no for some rare characters that need no escape.
+[[nodiscard]] bool is_plain_json(std::string_view utf8) noexcept;
+
 using detail::base64;
 using detail::integer_literal;
 

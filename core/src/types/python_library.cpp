@@ -1,6 +1,6 @@
 // The built-in types and those of the standard library that have a view in <brine/python.hpp>.
 
-#include "reading/guess.hpp"
+#include "graph/access.hpp"
 #include "types/types.hpp"
 
 #include <brine/internal/number_text.hpp>
@@ -46,23 +46,17 @@ Reading build_array(Object object, Builder& builder) {
   return {Role::sequence, elements};
 }
 
-/// Python 2 passes a deque's items as an argument; later ones append them.
-std::optional<Reading> read_deque(Object deque) {
-  const Value given = deque.args().empty() ? Value(deque.args()) : deque.args()[0];
-  if (detail::role_of(given.kind()) != Role::sequence) return std::nullopt;
-  if (deque.items().empty()) return Reading{Role::sequence, given};
-  return Reading{.role = Role::sequence, .content = detail::items_as_list(deque), .is_partial = given.size() != 0};
+Reading read_deque(Object deque) {
+  const Items items = Value(deque).as<python::Deque>().items;
+  return {Role::sequence, detail::Access::handle<List>(detail::Access::node(items))};
 }
 
-/// A mapping whose entries are its argument at `position`, or are assigned afterwards.
-KnownType mapping_row(Type type, Spelling spelling, std::size_t position) {
-  const auto read = [position](Object object) -> std::optional<Reading> {
-    const Dict assigned = detail::entries_as_dict(object);
-    if (object.args().size() <= position) return Reading{Role::mapping, assigned};
-    const std::optional<Dict> given = object.args()[position].get_if<Dict>();
-    if (!given) return std::nullopt;
-    if (assigned.empty()) return Reading{Role::mapping, *given};
-    return Reading{.role = Role::mapping, .content = assigned, .is_partial = !given->empty()};
+/// A row whose objects read as the entries of their view.
+template <class View>
+KnownType mapping_row(Type type, Spelling spelling) {
+  const auto read = [](Object object) {
+    const Entries entries = Value(object).as<View>().entries;
+    return Reading{Role::mapping, detail::Access::handle<Dict>(detail::Access::node(entries))};
   };
   return {.spellings = {std::move(spelling)}, .role = Role::mapping, .read = read, .tag = type};
 }
@@ -113,9 +107,9 @@ void add_python_library(Registry& types) {
                   .tag = Type::array});
   types.add_type(
       {.spellings = {{"collections", "deque"}}, .role = Role::sequence, .read = read_deque, .tag = Type::deque});
-  types.add_type(mapping_row(Type::defaultdict, {"collections", "defaultdict"}, 1));
-  types.add_type(mapping_row(Type::counter, {"collections", "Counter"}, 0));
-  types.add_type(mapping_row(Type::frozendict, {"builtins", "frozendict"}, 0));
+  types.add_type(mapping_row<python::DefaultDict>(Type::defaultdict, {"collections", "defaultdict"}));
+  types.add_type(mapping_row<python::Counter>(Type::counter, {"collections", "Counter"}));
+  types.add_type(mapping_row<python::FrozenDict>(Type::frozendict, {"builtins", "frozendict"}));
 }
 
 }  // namespace brine::types
