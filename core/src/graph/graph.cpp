@@ -119,6 +119,7 @@ Cell Graph::global(Cell module, Cell name) {
   const Builtin builtin = find_builtin(text_of(module), text_of(name));
   const Cell made = Cell::of(Tag::global, arena_.make<GlobalNode>(module, name, home, builtin));
   tables_.log_items(globals_, std::array{key, made});
+  memory_->all_globals = globals_.value_cells();
   return made;
 }
 

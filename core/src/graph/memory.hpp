@@ -24,6 +24,7 @@ struct Memory {
   std::vector<Buffer> kept;  ///< Other bytes that nodes point into.
   std::vector<Block> blocks;
   std::vector<Global> globals;
+  Cells all_globals;                    ///< Also those that a `Builder` made.
   SequenceNode calls;                   ///< `Document::calls`.
   std::uint32_t calls_before_root = 0;  ///< How many of them the pickle made first.
   Home home;

@@ -1,6 +1,6 @@
 #include "check/tensor_census.hpp"
 
-#include <brine/internal/node_set.hpp>
+#include <brine/internal/holdings.hpp>
 #include <brine/pytorch/classes.hpp>
 
 #include <fmt/core.h>
@@ -18,16 +18,12 @@ class Census {
       : document_(document), budget_(budget), file_(file) {}
 
   void run() {
-    meet(document_.root());
-    while (!todo_.empty()) {
-      const Value value = todo_.back();
-      todo_.pop_back();
-      if (const std::optional<pytorch::Tensor> tensor = tensor_at(value)) {
-        count(*tensor);
-      } else {
-        meet_parts(value);
-      }
-    }
+    if (!may_hold_arrays(document_)) return;
+    for_each_object(document_.root(), budget_.work(), [this](Value object) {
+      const std::optional<pytorch::Tensor> tensor = tensor_at(object);
+      if (tensor) count(*tensor);
+      return !tensor;
+    });
     if (file_.unreadable_tensors > 0) {
       file_.notes.push_back(
           fmt::format("tensors that brine cannot read were not examined ({})", file_.unreadable_tensors));
@@ -36,42 +32,7 @@ class Census {
   }
 
  private:
-  void meet(Value value) {
-    budget_.work().spend(price::node);
-    if (value.kind() >= Kind::tuple && value.kind() != Kind::global && seen_.insert(value.identity())) {
-      todo_.push_back(value);
-    }
-  }
-  void meet(Items items) {
-    for (const Value item : items) meet(item);
-  }
-  void meet(Entries entries) {
-    for (const auto [key, value] : entries) {
-      meet(key);
-      meet(value);
-    }
-  }
-
-  /// As the pickle spells them, since a tensor counts wherever it lies.
-  void meet_parts(Value value) {
-    value.visit([this]<class Handle>(Handle handle) {
-      if constexpr (std::derived_from<Handle, Items>) {
-        meet(Items(handle));
-      } else if constexpr (std::derived_from<Handle, Entries>) {
-        meet(Entries(handle));
-      } else if constexpr (std::same_as<Handle, Object>) {
-        meet(Items(handle.args()));
-        meet(handle.kwargs());
-        meet(handle.items());
-        meet(handle.entries());
-      }
-    });
-    if (const std::optional<Value> state = value.state()) meet(*state);
-    if (value.kind() == Kind::object) meet(value.resolved());
-  }
-
   std::optional<pytorch::Tensor> tensor_at(Value value) {
-    if (value.kind() != Kind::object && value.kind() != Kind::persistent) return std::nullopt;
     if (std::optional<pytorch::Tensor> tensor = pytorch::find_tensor(value)) return tensor;
     if (value.kind() == Kind::persistent) return std::nullopt;
     const auto share = [this](ByteSpan bytes, DType dtype, bool is_big_endian) {
@@ -92,8 +53,6 @@ class Census {
   const Document& document_;
   Budget& budget_;
   pytorch::FileCheck& file_;
-  NodeSet seen_;
-  std::vector<Value> todo_;
   std::optional<Error> fault_;
 };
 

@@ -1,5 +1,7 @@
 #include "naming/listing.hpp"
 
+#include <brine/internal/holdings.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -142,6 +144,8 @@ NamedNodes list_tensors(TensorGraph& graph, bool all) {
 }
 
 pytorch::StateDict name_tensors(const Document& document, Value root, const NamingOptions& options, Budget& budget) {
+  const bool is_alone = root.is(document.root()) && options.side_pickles.empty();
+  if (is_alone && !may_hold_arrays(document)) return {};
   TensorGraph graph(document, root, options, budget);
   return list_tensors(graph, options.all).tensors;
 }
