@@ -110,6 +110,19 @@ std::vector<std::string> write(const Table& table, FileFormat format, const Writ
 std::vector<std::string> write_file(const Table& table, FileFormat format, const std::filesystem::path& path,
                                     const WriteOptions& options = {});
 
+struct ConvertOptions {
+  /// As in `ReadOptions`.
+  std::optional<std::vector<std::string>> columns{};
+  /// Its limits hold for the reading too.
+  WriteOptions writing{};
+};
+
+/// Writes what `write` would for `Table(table)`, but reads the cells a batch at a time. It returns the notes of both.
+std::vector<std::string> convert(Value table, FileFormat format, const Writer& output,
+                                 const ConvertOptions& options = {});
+std::vector<std::string> convert_to_file(Value table, FileFormat format, const std::filesystem::path& path,
+                                         const ConvertOptions& options = {});
+
 struct ShowOptions {
   std::size_t width = 100;  ///< Columns in the middle are left out until the lines fit.
   bool full = false;        ///< Shows every row and column, and cuts no cell short.
@@ -120,7 +133,8 @@ struct ShowOptions {
 void show(Value table, const Writer& output, const ShowOptions& options = {});
 
 /// Adds the data classes of pandas and pyarrow. Strict mode then allows them, and in a document that was loaded with
-/// `registry` a table reads as a list of dicts, one for each row: `value.as<std::vector<Row>>()`.
+/// `registry` a table reads as a list of dicts, one for each row: `value.as<std::vector<Row>>()`. Its
+/// reading is partial if it holds more than those, such as a frame's `attrs`.
 Registry& add_classes(Registry& registry);
 
 }  // namespace tables
