@@ -24,7 +24,7 @@ void run_on(const fuzz::Target& target, std::string_view input) {
 }  // namespace
 
 int main(int count, char** arguments) try {
-  const auto* target = std::ranges::find(fuzz::targets, count > 3 ? arguments[1] : "", &fuzz::Target::name);
+  const auto target = std::ranges::find(fuzz::targets, count > 3 ? arguments[1] : "", &fuzz::Target::name);
   if (target == fuzz::targets.end()) throw std::invalid_argument("usage: TARGET MUTATIONS FILE_OR_FOLDER...");
   const std::size_t mutations = std::stoul(arguments[2]);
 

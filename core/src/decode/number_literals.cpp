@@ -1,6 +1,7 @@
 #include "decode/literals.hpp"
 #include "graph/describe.hpp"
 #include "numbers/digits.hpp"
+#include "numbers/parse_double.hpp"
 
 #include <brine/detail/compiler.hpp>
 
@@ -128,7 +129,7 @@ Cell Literals::float_line(std::string_view text) {
   std::string_view rest = text;
   const bool is_negative = take_sign(rest);
   double magnitude = 0;
-  const auto [stop, error] = std::from_chars(rest.data(), rest.data() + rest.size(), magnitude);
+  const auto [stop, error] = parse_double(rest, magnitude);
   const std::string_view number = rest.substr(0, stop - rest.data());
   // from_chars also takes a second sign and "nan(...)".
   if (number.empty() || number.starts_with('-') || number.ends_with(')') ||

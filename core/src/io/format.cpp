@@ -45,7 +45,7 @@ constexpr std::array named_formats{
 };
 
 const NamedFormat& entry_for(Format format) noexcept {
-  const auto* const found = std::ranges::find(named_formats, format, &NamedFormat::format);
+  const auto found = std::ranges::find(named_formats, format, &NamedFormat::format);
   return found == named_formats.end() ? named_formats.front() : *found;
 }
 

@@ -60,7 +60,7 @@ float narrow_float(const NarrowFormat& format, unsigned code) noexcept {
 std::span<const ExtensionType> extension_types() noexcept { return ml_dtypes; }
 
 const ExtensionType* find_extension_type(std::string_view name) noexcept {
-  const auto* const found = std::ranges::find(ml_dtypes, name, &ExtensionType::name);
+  const auto found = std::ranges::find(ml_dtypes, name, &ExtensionType::name);
   return found == ml_dtypes.end() ? nullptr : &*found;
 }
 

@@ -56,7 +56,7 @@ void SparseEntries::read_format() {
   const std::optional<Value> saved = matrix_.kind() == Kind::dict ? find("format") : std::nullopt;
   if (!saved || !numpy::is_array(*saved)) fail_wrong_type("a sparse matrix of SciPy", matrix_);
   const auto name = array("format").at({}).as<std::string>();
-  const auto* const found = std::ranges::find(sparse_format_names, name);
+  const auto found = std::ranges::find(sparse_format_names, name);
   require_sound(found != sparse_format_names.end(), "its format is unknown");
   format_ = static_cast<SparseFormat>(found - sparse_format_names.begin());
 }

@@ -63,7 +63,7 @@ std::optional<Reading> build_numpy_time(const numpy::Scalar& scalar, Builder& bu
       Unit{"W", 604'800 * second}, Unit{"D", 86'400 * second}, Unit{"h", 3600 * second}, Unit{"m", 60 * second},
       Unit{"s", second},           Unit{"ms", 1'000'000},      Unit{"us", 1000},         Unit{"ns", 1}};
   const numpy::TimeUnit saved = scalar.dtype().time_unit();
-  const auto* const unit = std::ranges::find(units, saved.name, &Unit::name);
+  const auto unit = std::ranges::find(units, saved.name, &Unit::name);
   std::int64_t count = 0;
   if (unit == units.end() || detail::multiply_overflows(scalar.as<std::int64_t>(), saved.multiple, count)) {
     return std::nullopt;

@@ -28,7 +28,7 @@ std::optional<DType> find_caffe2_dtype(std::string_view name) {
                                                                        {"INT16", DType::int16},
                                                                        {"INT32", DType::int32},
                                                                        {"INT64", DType::int64}}};
-  const auto* const found = std::ranges::find(dtypes, name, &std::pair<std::string_view, DType>::first);
+  const auto found = std::ranges::find(dtypes, name, &std::pair<std::string_view, DType>::first);
   return found == dtypes.end() ? std::nullopt : std::optional(found->second);
 }
 
