@@ -4,6 +4,7 @@
 #include "graph/poison.hpp"
 
 #include <brine/detail/budget.hpp>
+#include <brine/detail/compiler.hpp>
 #include <brine/detail/sizes.hpp>
 
 #include <new>
@@ -21,7 +22,7 @@ class Arena {
   }
 
   /// Uninitialised, and aligned to 8 bytes.
-  [[nodiscard]] void* allocate(std::size_t size) {
+  [[nodiscard]] BRINE_ALWAYS_INLINE void* allocate(std::size_t size) {
     if (size >= large || size + red_zone > static_cast<std::size_t>(end_ - next_)) [[unlikely]] {
       return allocate_elsewhere(size);
     }
@@ -30,12 +31,12 @@ class Arena {
   }
 
   template <class T>
-  [[nodiscard]] T* array(std::uint64_t count) {
+  [[nodiscard]] BRINE_ALWAYS_INLINE T* array(std::uint64_t count) {
     return static_cast<T*>(allocate(to_size(count, sizeof(T))));
   }
 
   template <class T, class... Args>
-  [[nodiscard]] T* make(Args... args) {
+  [[nodiscard]] BRINE_ALWAYS_INLINE T* make(Args... args) {
     static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= 8);
     return new (allocate(sizeof(T))) T{args...};
   }

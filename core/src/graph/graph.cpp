@@ -236,7 +236,7 @@ bool Graph::erase_from_object(ObjectExtra& object, Cell key) {
   return object.entries.size != size;
 }
 
-void Graph::set_state(Cell target, Cell state) {
+void Graph::add_state(Cell target, Cell state) {
   const auto keep = [&](SequenceNode& earlier, const Cell& replaced) {
     // Each lookup of an attribute goes through all the states, so a steep price keeps them to a few hundred.
     work().spend_nodes(std::uint64_t{earlier.size} * earlier.size);

@@ -34,15 +34,15 @@ class Graph {
     return std::isnan(number) ? Cell::of(Tag::nan, arena_.make<double>(number)) : Cell::floating(number);
   }
   Cell complex(double real, double imag) { return Cell::of(Tag::complex, arena_.make<ComplexNode>(real, imag)); }
-  Cell string(Tag tag, std::string_view content, Origin origin = Origin::python3) {
+  BRINE_ALWAYS_INLINE Cell string(Tag tag, std::string_view content, Origin origin = Origin::python3) {
     return Cell::of(tag, arena_.make<StringNode>(content, origin));
   }
   Cell bytearray(std::string_view content) {
     return Cell::of(Tag::bytearray, arena_.make<ByteArrayNode>(StringNode(content)));
   }
 
-  Cell tuple(Cells items) { return items.empty() ? empty_tuple_ : sequence(Tag::tuple, items); }
-  Cell list(Cells items = {}) { return sequence(Tag::list, items); }
+  BRINE_ALWAYS_INLINE Cell tuple(Cells items) { return items.empty() ? empty_tuple_ : sequence(Tag::tuple, items); }
+  BRINE_ALWAYS_INLINE Cell list(Cells items = {}) { return sequence(Tag::list, items); }
   Cell dict() { return Cell::of(Tag::dict, arena_.make<TableNode>()); }
   Cell ordered_dict();
   /// A set or frozenset.
@@ -67,7 +67,10 @@ class Graph {
   }
   void add(Cell target, Cells members);
   bool erase(Cell target, Cell key);
-  void set_state(Cell target, Cell state);
+  void set_state(Cell target, Cell state) {
+    if (!target.is(Tag::object) || !target.node<ObjectNode>().state.is(Tag::absent)) return add_state(target, state);
+    target.node<ObjectNode>().state = state;
+  }
   void add_call(Cell object, Cell call);
   void add_late_entries(Cell object, Cell dict, std::uint32_t begin, std::uint32_t end);
   void attach(Cell target, Native native);
@@ -134,7 +137,7 @@ class Graph {
     for (std::size_t i = 0; i < cells.size(); ++i) to[i] = cells[i];
   }
 
-  Cell sequence(Tag tag, Cells items) {
+  BRINE_ALWAYS_INLINE Cell sequence(Tag tag, Cells items) {
     const auto size = static_cast<std::uint32_t>(items.size() <= 8 ? items.size() : grown_capacity({}, items.size()));
     auto* node = arena_.make<SequenceNode>(arena_.array<Cell>(size), size, size);
     copy_cells(items, node->items);
@@ -147,6 +150,7 @@ class Graph {
     sequence.capacity = static_cast<std::uint32_t>(capacity);
   }
 
+  void add_state(Cell target, Cell state);
   void append_to_other(Cell target, Cells items);
   void set_items_of_other(Cell target, Cells pairs);
   char* writable(ByteArrayNode& array, std::size_t size);
