@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cstddef>
 
 using namespace brine;
 using namespace brine::c;
@@ -14,7 +15,8 @@ namespace {
 constexpr std::array limit_members{
     &Limits::memory,      &Limits::decompressed,   &Limits::work, &Limits::dense_size, &Limits::output, &Limits::names,
     &Limits::name_length, &Limits::integer_digits, &Limits::rank, &Limits::nesting,    &Limits::depth};
-static_assert(sizeof(Limits) == limit_members.size() * sizeof(Allowance), "every limit needs a number in brine.h");
+static_assert(offsetof(Limits, total) == limit_members.size() * sizeof(Allowance),
+              "every limit needs a number in brine.h");
 
 Allowance Limits::* limit_member(std::int32_t which) {
   if (which < 1 || which > std::ssize(limit_members)) refuse(std::to_string(which) + " is no limit");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <string_view>
 
@@ -15,6 +16,12 @@ struct Allowance {
 
   std::uint64_t floor;
   std::uint64_t per_input_byte = 0;
+};
+
+/// What the operations that name it as their `Limits::total` have spent. Each adds its part when it ends.
+struct Spending {
+  std::atomic<std::uint64_t> work = 0;
+  std::atomic<std::uint64_t> decompressed = 0;
 };
 
 /// What one operation may spend on an input. Passing a limit throws `ErrorCode::over_limit`.
@@ -35,6 +42,10 @@ struct Limits {
   Allowance rank{64};                         ///< Dimensions of a tensor or array.
   Allowance nesting{4};                       ///< Pickles or checkpoints inside pickles.
   Allowance depth{128};                       ///< Levels that a conversion to C++ types may descend.
+
+  /// If it is set, an operation gets only the `work` and `decompressed` that earlier ones have left. It must outlive
+  /// all that keeps these limits, as a document, a checkpoint or a tensor does.
+  Spending* total = nullptr;
 
   /// For services that take uploads: 2 s and 512 MiB for each MiB of input. Very compressible files are refused.
   [[nodiscard]] static constexpr Limits strict() noexcept {

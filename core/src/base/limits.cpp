@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 
 namespace brine {
 namespace {
@@ -26,7 +27,7 @@ constexpr std::array<NamedLimit, 11> named_limits{{
     {&Limits::nesting, "nesting", "further levels of pickles inside pickles"},
     {&Limits::depth, "depth", "levels of nested values"},
 }};
-static_assert(sizeof(Limits) == named_limits.size() * sizeof(Allowance), "every limit needs a name");
+static_assert(offsetof(Limits, total) == named_limits.size() * sizeof(Allowance), "every limit needs a name");
 
 }  // namespace
 
@@ -55,7 +56,7 @@ void Limits::set(std::string_view name, std::uint64_t value) {
 }
 
 Limits Limits::for_input(std::uint64_t size) const noexcept {
-  Limits fixed;
+  Limits fixed = *this;
   for (const NamedLimit& named : named_limits) fixed.*named.limit = (this->*named.limit).for_input(size);
   return fixed;
 }
@@ -79,8 +80,23 @@ void Account::extend_by(std::uint64_t amount) {
   if (amount > allowed_ - spent_) fail_over_limit(limit_, allowed_);
 }
 
+std::uint64_t Account::start_at(std::uint64_t spent) noexcept {
+  allowed_ = std::max(allowed_, spent);
+  return spent_ = spent;
+}
+
 Budget::Budget(const Limits& limits, std::function<std::uint64_t()> input_size) noexcept
-    : limits_(limits), input_size_(std::move(input_size)) {}
+    : limits_(limits), input_size_(std::move(input_size)) {
+  if (limits_.total == nullptr) return;
+  earlier_work_ = work_.start_at(limits_.total->work);
+  earlier_decompressed_ = decompressed_.start_at(limits_.total->decompressed);
+}
+
+Budget::~Budget() {
+  if (limits_.total == nullptr) return;
+  limits_.total->work += work_.spent() - earlier_work_;
+  limits_.total->decompressed += decompressed_.spent() - earlier_decompressed_;
+}
 
 }  // namespace detail
 }  // namespace brine

@@ -69,7 +69,7 @@ void Atoms::big_integer(Cell integer) {
 void Atoms::latin1_str(std::string_view bytes) {
   const auto wide =
       static_cast<std::size_t>(std::ranges::count_if(bytes, [](unsigned char byte) { return byte >= 0x80; }));
-  work_.spend(bytes.size(), wide == 0 ? 1 : 2 * price::skipped_node);
+  work_.spend(bytes.size(), wide == 0 ? 1 : price::widened_byte);
   if (wide == 0) return str(bytes);
   std::string text(bytes.size() + wide, '\0');
   char* next = text.data();

@@ -37,6 +37,8 @@ class Decoder {
   /// How much content has been read.
   [[nodiscard]] std::uint64_t position() const noexcept { return position_; }
   [[nodiscard]] bool has_ended() const noexcept { return has_ended_; }
+  /// What that has cost, in a codec that is so slow that the limit on `decompressed` does not bound its time.
+  [[nodiscard]] virtual std::uint64_t work() const noexcept { return 0; }
   /// Once the content has ended: the bytes after the last stream, in a format that lets any follow.
   [[nodiscard]] Source rest() const { return packed_.bytes.slice(consumed_, packed_.bytes.size() - consumed_); }
   /// A decoder that goes on from here, or null if the codec's library cannot copy its state.

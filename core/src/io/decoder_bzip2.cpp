@@ -1,7 +1,10 @@
 #if BRINE_WITH_LIBARCHIVE
 
+#include <brine/detail/prices.hpp>
+
 #include <bzlib.h>
 
+#include <algorithm>
 #include <new>
 
 #include "io/decoder.hpp"
@@ -15,6 +18,8 @@ class Bzip2Decoder final : public Decoder {
   Bzip2Decoder(const Bzip2Decoder&) = delete;
   Bzip2Decoder& operator=(const Bzip2Decoder&) = delete;
   ~Bzip2Decoder() override { BZ2_bzDecompressEnd(&stream_); }
+
+  [[nodiscard]] std::uint64_t work() const noexcept override { return block_bytes_ * price::bzip2_byte; }
 
  private:
   void start() {
@@ -30,7 +35,19 @@ class Bzip2Decoder final : public Decoder {
     const int status = BZ2_bzDecompress(&stream_);
     if (status == BZ_MEM_ERROR) throw std::bad_alloc();
     if (status != BZ_OK && status != BZ_STREAM_END) fail_damaged("a block cannot be decoded, or fails its CRC");
-    return {input.size() - stream_.avail_in, output.size() - stream_.avail_out, status == BZ_STREAM_END};
+    const Step step{input.size() - stream_.avail_in, output.size() - stream_.avail_out, status == BZ_STREAM_END};
+    count_block_bytes(step);
+    return step;
+  }
+
+  /// A block is slow for each of its own bytes, but the runs that those stand for are fast. The library does not tell
+  /// them apart. It takes input only for a new block, though, and what passes a block's size after that must be runs.
+  void count_block_bytes(const Step& step) noexcept {
+    constexpr std::size_t largest_block = 900'000;
+    if (step.consumed > 0) left_in_block_ = step.produced + largest_block;
+    const std::size_t count = std::min(step.produced, left_in_block_);
+    left_in_block_ -= count;
+    block_bytes_ += count;
   }
 
   bool start_next_stream() override {
@@ -41,6 +58,8 @@ class Bzip2Decoder final : public Decoder {
   }
 
   bz_stream stream_{};
+  std::uint64_t block_bytes_ = 0;
+  std::size_t left_in_block_ = 0;
 };
 
 }  // namespace

@@ -62,6 +62,9 @@ void examine_tar(Unwrapped& file) {
     throw Error(tar.faults.front());
   }
   if (!tar.links.empty()) file.notes.push_back("links in the archive were left out: " + first_names(tar.links));
+  if (tar.lacks_end_mark) {
+    file.notes.emplace_back("the tar archive has no end mark, so it may have been cut short after a member");
+  }
   add_rest(file, without_padding(tar.rest));
   file.damaged = std::move(tar.faults);
   file.folder = Folders::of_tar(std::move(tar.members));
@@ -74,6 +77,7 @@ Limits limits_left(Budget& budget) {
   left.decompressed = budget.decompressed().left();
   left.memory = budget.memory().left();
   left.work = budget.work().left();
+  left.total = nullptr;  // it has been taken off already
   return left;
 }
 

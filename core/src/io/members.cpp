@@ -100,7 +100,7 @@ class MemberLoader {
     // Two bytes are all the signature that these have.
     member.must_load |= signature && signature != Format::zlib && signature != Format::lzma;
     try {
-      budget_.work().spend(2 * price::exception);
+      budget_.work().spend(price::rethrown_exception);
       const Unwrapped file = unwrap(content, budget_, unpacking);
       member.must_load = is_named || file.type.format != Format::pickle;
       std::optional<Value> value = load_member(member, file);
@@ -168,7 +168,7 @@ class MemberLoader {
   }
 
   Value damage(const std::string& path, const Error& error) {
-    budget_.work().spend(4 * price::exception);
+    budget_.work().spend(price::noted_exception);
     budget_.memory().spend(price::member_document);
     damaged_.push_back(error.within({.member = path}));
     note(path, "the content could not be read: " + error.message());

@@ -22,9 +22,8 @@ OpenContent::OpenContent(Packed packed, const Observe& observe) : packed_(std::m
   // The pieces double, so that small content takes small blocks, and then end on multiples of the block size.
   for (bool keeps = true; keeps && !decoder->has_ended();) {
     const std::size_t wanted = std::clamp<std::uint64_t>(decoder->position(), block_size / 64, block_size);
-    const std::size_t count = decoder->read(kept.spare(wanted).first(wanted));
-    kept.keep(count);
-    keeps = observe(count, kept.content());
+    kept.keep(decoder->read(kept.spare(wanted).first(wanted)));
+    keeps = observe(*decoder, kept.content());
     mark(*decoder);
   }
   if (decoder->has_ended()) {
@@ -36,7 +35,7 @@ OpenContent::OpenContent(Packed packed, const Observe& observe) : packed_(std::m
   }
   while (!decoder->has_ended()) {
     decode_block(*decoder);
-    observe(blocks_.front().bytes.size(), {});
+    observe(*decoder, {});
     mark(*decoder);
   }
   size_ = decoder->position();

@@ -13,8 +13,8 @@ namespace brine::detail {
 class OpenContent {
  public:
   static constexpr std::size_t block_size = 1U << 20U;
-  /// Sees each piece of the first pass, with all content up to it while that is kept, and says whether to keep it.
-  using Observe = std::function<bool(std::size_t piece_size, ByteSpan kept)>;
+  /// Sees the first pass after each piece, with all content so far while that is kept, and says whether to keep it.
+  using Observe = std::function<bool(const Decoder& decoder, ByteSpan kept)>;
 
   OpenContent(Packed packed, const Observe& observe);
 

@@ -117,6 +117,7 @@ TarArchive read_tar(const Source& source) {
   try {
     while (archive_entry* const entry = reader.next_entry()) add_tar_entry(tar, entry, source, consumed());
     tar.rest = source.slice(consumed(), source.size() - consumed());
+    tar.lacks_end_mark = std::cmp_equal(archive_read_header_position(reader.handle()), source.size());
   } catch (const Error& error) {
     if (error.code() != ErrorCode::truncated && error.code() != ErrorCode::malformed) throw;
     tar.faults.push_back(error);

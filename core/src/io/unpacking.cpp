@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <thread>
+#include <utility>
 
 #include "io/growing_buffer.hpp"
 #include "io/open_content.hpp"
@@ -96,7 +97,7 @@ class ContentOnDemand final : public LazyBytes {
     if (content) {
       recent_->keep(content);
     } else {
-      content = std::make_shared<OpenContent>(packed_, [&](std::size_t /*piece_size*/, ByteSpan kept) {
+      content = std::make_shared<OpenContent>(packed_, [&](const Decoder& /*decoder*/, ByteSpan kept) {
         return size_ <= largest_kept_content || kept.size() < OpenContent::block_size;
       });
       adopt(content);
@@ -147,17 +148,23 @@ Buffer unpack_whole(const Packed& packed) {
   return std::move(content).finish();
 }
 
-Unpacked unpack_stream(Packed packed, Account& decompressed,
-                       const std::function<bool(std::string_view start)>& may_drop) {
-  const auto content = std::make_shared<OpenContent>(packed, [&](std::size_t piece_size, ByteSpan kept) {
-    decompressed.spend(piece_size);
+std::uint64_t most_work_to_unpack(Codec codec, std::uint64_t size) noexcept {
+  return codec == Codec::bzip2 ? add_saturating(0, size, most_passes(codec) * price::bzip2_byte) : 0;
+}
+
+Unpacked unpack_stream(Packed packed, Budget& budget, const std::function<bool(std::string_view start)>& may_drop) {
+  std::uint64_t size = 0;
+  std::uint64_t work = 0;
+  const auto content = std::make_shared<OpenContent>(packed, [&](const Decoder& decoder, ByteSpan kept) {
+    budget.decompressed().spend(decoder.position() - std::exchange(size, decoder.position()));
+    budget.work().spend(decoder.work() - std::exchange(work, decoder.work()));
     return kept.size() != largest_kept_content || !may_drop(chars_of(kept));
   });
-  const std::uint64_t size = content->size();
   if (content->is_whole()) {
     std::uint64_t decoded = 0;
     return {Sources::unpacked(size == 0 ? Buffer() : content->piece_at(0, decoded)), content->rest()};
   }
+  budget.work().spend(work, most_passes(packed.codec) - 1);
   auto bytes = std::make_shared<ContentOnDemand>(std::move(packed), size, "", std::make_shared<RecentContents>());
   bytes->adopt(content);
   return {Sources::lazy(size, std::move(bytes)), content->rest()};

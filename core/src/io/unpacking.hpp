@@ -18,6 +18,9 @@ void check_packed(const Packed& packed);
 /// All of content whose size is known and paid for.
 [[nodiscard]] Buffer unpack_whole(const Packed& packed);
 
+/// What content of this size can cost if it is unpacked on demand. See `Decoder::work`.
+[[nodiscard]] std::uint64_t most_work_to_unpack(Codec codec, std::uint64_t size) noexcept;
+
 struct Unpacked {
   Source content;
   Source rest;  ///< What follows the last stream.
@@ -25,7 +28,7 @@ struct Unpacked {
 
 /// Runs through a stream once, to check it and charge for it. Large content is not kept if `may_drop` agrees on seeing
 /// its start; the source then unpacks it again as it is read.
-[[nodiscard]] Unpacked unpack_stream(Packed packed, Account& decompressed,
+[[nodiscard]] Unpacked unpack_stream(Packed packed, Budget& budget,
                                      const std::function<bool(std::string_view start)>& may_drop);
 
 class OpenContent;

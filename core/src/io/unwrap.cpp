@@ -65,7 +65,7 @@ Source decompressed_content(Unwrapped& file, Budget& budget, Unpacking unpacking
   charge_for_inner_input(file.content, file.content.size(), budget);
   Packed packed{codec_of(file.type.format), file.content, budget.memory().left()};
   if (packed.codec == Codec::zlib) skip_old_joblib_header(packed);
-  Unpacked unpacked = unpack_stream(std::move(packed), budget.decompressed(), [&](std::string_view start) {
+  Unpacked unpacked = unpack_stream(std::move(packed), budget, [&](std::string_view start) {
     return unpacking == Unpacking::on_demand && is_read_in_parts(start.substr(0, head_size));
   });
   add_rest(file, std::move(unpacked.rest));

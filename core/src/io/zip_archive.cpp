@@ -176,7 +176,10 @@ void ZipArchive::charge_for(const ZipMember& member) const {
   const std::scoped_lock lock(budget_mutex_);
   if (is_charged_[position]) return;
   check_limit(&Limits::decompressed, limits_, add_saturating(unpacked_, member.size));
+  const std::uint64_t work = add_saturating(work_, most_work_to_unpack(codec_of_method(member.method), member.size));
+  check_limit(&Limits::work, limits_, work);
   unpacked_ += member.size;
+  work_ = work;
   is_charged_[position] = true;
 }
 

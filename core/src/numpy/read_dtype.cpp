@@ -72,7 +72,7 @@ class DtypeReader {
 
   std::string copy_text(Value value) {
     const std::string_view text = numpy_text(value);
-    work_.spend(8 * text.size());  // it is copied, and compared with the other names
+    work_.spend(text.size(), price::field_name_byte);
     return std::string(text);
   }
 

@@ -1,3 +1,5 @@
+#include <tuple>
+
 #include "support/catch.hpp"
 #include "support/pickles.hpp"
 
@@ -43,6 +45,22 @@ TEST_CASE("limits grow with the input, from a stream too") {
   CHECK_NOTHROW(load(stream, {.limits = {.memory = {10'000, 200}}}));
   CHECK_NOTHROW(load(reader_over(stream, position, 100), {.limits = {.memory = {10'000, 200}}}));
   CHECK_ERROR(over_limit, "memory", load(stream, {.limits = {.memory = {10'000, 2}}}));
+}
+
+TEST_CASE("operations with one total are held to one limit") {
+  const std::string list = "(" + repeated("K\x01", 1000) + "l\x85q\x01";
+  const std::string stream = "c__builtin__\nbytes\nq\0"s + list + "h\0h\x01R."s;
+  Spending total;
+  std::ignore = load(stream, {.limits = {.total = &total}});
+  const std::uint64_t once = total.work;
+  REQUIRE(once >= 1000);
+
+  const LoadOptions thrice{.limits = {.work = 3 * once, .total = &total}};
+  CHECK_NOTHROW(load(stream, thrice));
+  CHECK_NOTHROW(load(stream, thrice));
+  CHECK(total.work == 3 * once);
+  CHECK_ERROR(over_limit, "'work'", load(stream, thrice));
+  CHECK_ERROR(over_limit, "'work'", load(stream, {.limits = {.work = once, .total = &total}}));
 }
 
 TEST_CASE("limits are set by name") {

@@ -109,6 +109,13 @@ TEST_CASE("a huge dictionary is refused before it is allocated") {
   CHECK_ERROR(over_limit, "'memory'", load_file(Buffer(lzma)));
 }
 
+TEST_CASE("bzip2 is charged as work") {
+  CHECK_ERROR(over_limit, "'work'", load_file(fixture("files/zeros.bzip2"), {.limits = {.work = 1'000'000}}));
+  CHECK_NOTHROW(load_file(fixture("files/zeros.gzip"), {.limits = {.work = 1'000'000}}));
+  // Long runs are fast, and so the second half of these 2 MB is free.
+  CHECK_NOTHROW(load_file(fixture("files/zeros.bzip2"), {.limits = {.work = 8'000'000}}));
+}
+
 TEST_CASE("compression and archives may lie in layers") {
   for (const std::string file : {"value.tar.gz", "bzip2-member.zip"}) {
     const Document document = load_file(fixture("files/" + file));

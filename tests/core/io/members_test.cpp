@@ -100,6 +100,10 @@ TEST_CASE("a tar tells of its links, of a cut, and of what follows it") {
   CHECK(is_damage(cut.document.root()["b.pkl"]));
   REQUIRE(cut.damaged.size() == 1);
   check_error(cut.damaged[0], ErrorCode::truncated, "member 'b.pkl'");
+
+  const FileContents between = read_file_contents(Buffer(tar.substr(0, tar.find("b.pkl"))));
+  REQUIRE_FALSE(between.notes.empty());
+  CHECK(between.notes.back().starts_with("the tar archive has no end mark"));
 }
 #endif
 

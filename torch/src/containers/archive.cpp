@@ -79,7 +79,7 @@ std::optional<Container> read_only_set(const Folder& archive, const InnerSet& in
 Container read_archive(const FormatInput& input, Opening& opening) {
   const Folder& archive = *input.file.folder;
   std::vector<std::string> names = archive.names();
-  opening.budget().work().spend_nodes(32 * names.size());
+  opening.budget().work().spend(names.size(), price::archive_name);
   const std::vector<InnerSet> sets = find_inner_sets(archive, names, opening);
   if (sets.empty()) return read_members(archive, names, opening);
   FileNames loose(names.begin(), names.end());

@@ -71,7 +71,7 @@ class ConstantInfo {
 /// Those that have bytes: the folded ones are computed when the model runs.
 std::vector<ConstantInfo> constants_in(std::string_view code, Budget& budget) {
   constexpr std::string_view start = "constants_info_[";
-  budget.work().spend(code.size(), 2);
+  budget.work().spend(code.size(), price::searched_byte);
   std::vector<ConstantInfo> constants;
   for (std::size_t at = 0; (at = code.find(start)) != std::string_view::npos;) {
     const std::string_view line = code.substr(at, code.find('\n', at) - at);
@@ -82,7 +82,7 @@ std::vector<ConstantInfo> constants_in(std::string_view code, Budget& budget) {
     if (equals == std::string_view::npos) continue;
     if (index->number > constants.size()) fail(ErrorCode::malformed, "the compiled constants are out of order");
     if (index->number == constants.size()) constants.emplace_back();
-    budget.memory().spend_nodes(4);
+    budget.memory().spend(price::small_record);
     const std::string_view value = index->after.substr(equals + 3);
     constants[index->number].fields[index->after.substr(2, equals - 2)] = value.substr(0, value.rfind(';'));
   }

@@ -257,7 +257,7 @@ std::optional<std::uint64_t> lone_rank_of(Value metadata, Opening& opening) {
   const auto count_of = [&](Value sizes) {
     std::uint64_t count = 1;
     for (const std::int64_t size : field_dims(sizes, opening.limits())) count = add_saturating(0, count, size);
-    opening.budget().work().spend_nodes(8);
+    opening.budget().work().spend(price::placed_part);
     return count;
   };
   if (ranks.size() != 1) return {};

@@ -71,7 +71,7 @@ std::optional<Source> bytes_between_symbols(const Source& library, std::string_v
     if (table == sections.end()) continue;
     const Source symbols = content(table - sections.begin());
     const Source names = content(table->link);
-    work.spend(symbols.size() + names.size(), 2);
+    work.spend(symbols.size() + names.size(), price::searched_byte);
     const Buffer symbol_bytes = symbols.read_all();
     const Buffer name_bytes = names.read_all();
     const auto start = find_elf_symbol(symbol_bytes.bytes(), chars_of(name_bytes.bytes()), first);

@@ -210,7 +210,7 @@ Container read_exported_program(const FormatInput& input, Opening& opening) {
     fail(ErrorCode::unsupported, "the .pt2 archive has version '{}', and brine reads 0", version);
   }
   const std::vector<std::string> names = archive.names();
-  opening.budget().work().spend_nodes(4 * names.size());
+  opening.budget().work().spend(names.size(), price::tested_name);
   ExportReader reader(archive, opening);
   ModelDict weights;
   ModelDict constants;

@@ -125,7 +125,7 @@ std::map<std::string, FileNames> list_two_levels(const Folder& folder, Opening& 
   }
   std::map<std::string, FileNames> folders{{"", {}}};
   for (const std::string& name : names) {
-    opening.budget().work().spend_nodes(8);
+    opening.budget().work().spend(price::filed_name);
     const std::size_t slash = name.find('/');
     if (slash == std::string::npos || !name.starts_with('.')) {
       folders[name.substr(0, slash + 1)].insert(name.substr(slash + 1));

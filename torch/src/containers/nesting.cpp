@@ -13,7 +13,7 @@ bool Nesting::try_place(Tuple path, Value value) {
   Value parent = *root_;
   for (std::size_t depth = 0; depth < path.size(); ++depth) {
     Value key = path[depth];
-    budget_.memory().spend_nodes(4);
+    budget_.memory().spend(price::small_record);
     if (const std::optional<Str> text = key.get_if<Str>(); text && parent.kind() == Kind::dict) {
       budget_.memory().spend(text->view().size());
       key = builder_.str(text->view());

@@ -159,7 +159,7 @@ std::optional<Error> damage_in(const std::function<void()>& action, Opening& ope
     return {};
   } catch (const Error& error) {
     if (ends_the_load(error)) throw;
-    opening.budget().work().spend(price::exception, 4);
+    opening.budget().work().spend(price::noted_exception);
     return error;
   }
 }

@@ -76,7 +76,7 @@ std::int64_t index_count(const IndexRuns& runs) {
 
 /// Piece `index` of `torch.chunk(runs, pieces)`, where the last pieces may be short or empty.
 IndexRuns chunk_of(const IndexRuns& runs, std::int64_t pieces, std::int64_t index, Account& work) {
-  work.spend_nodes(4 + runs.size());
+  work.spend(price::cut_runs + runs.size() * price::node);
   const std::int64_t count = index_count(runs);
   std::int64_t wanted = count / pieces + (count % pieces != 0 ? 1 : 0);
   if (wanted == 0 || index > (count - 1) / wanted) return {};
@@ -143,7 +143,7 @@ std::vector<IndexRuns> held_indices(Value spec, std::span<const std::int64_t> sh
     IndexRuns runs;
     for (std::int64_t piece = 0; piece < factor; ++piece) {
       const IndexRuns part = chunk_of(chunk_of(held[dim], factor, piece, work), mesh[axis], coordinate[axis], work);
-      work.spend_nodes(8 * part.size());
+      work.spend(part.size(), price::placed_part);
       runs.insert(runs.end(), part.begin(), part.end());
     }
     held[dim] = std::move(runs);
@@ -168,7 +168,7 @@ void add_boxes(std::vector<Chunk>& chunks, const pytorch::Tensor& local, const s
   std::vector<std::size_t> at(held.size());
   std::int64_t offset = local.storage_offset();
   for (bool is_done = false; !is_done;) {
-    budget.memory().spend_nodes(16 + held.size());
+    budget.memory().spend(price::tensor_part + held.size() * price::part_dimension);
     Extents offsets;
     Extents sizes;
     for (std::size_t dim = 0; dim < held.size(); ++dim) {
@@ -238,7 +238,7 @@ std::vector<Chunk> sharded_tensor_chunks(std::span<const RankValue> shares, Budg
     for (const Value shard : state[0].as<Items>()) {
       chunks.push_back({field_dims(shard.attr("metadata").attr("shard_offsets"), budget.limits()),
                         local_tensor(shard.attr("tensor"))});
-      budget.memory().spend_nodes(4 + chunks.back().offsets.size());
+      budget.memory().spend(price::small_record + chunks.back().offsets.size() * price::part_dimension);
     }
   }
   return chunks;

@@ -26,7 +26,7 @@ bool names_split_tensors(const Folder& folder, const std::string& name, Opening&
     const Unwrapped file = unwrap(source, opening.budget());
     if (file.type.format != Format::pytorch_zip) return;
     const Buffer pickle = file.folder->read("data.pkl");
-    opening.budget().work().spend(pickle.size(), 2);
+    opening.budget().work().spend(pickle.size(), price::searched_byte);
     const std::string_view text = chars_of(pickle.bytes());
     is_found = text.find("DTensorSpec") != std::string_view::npos ||
                text.find("ShardedTensorMetadata") != std::string_view::npos;
@@ -118,7 +118,8 @@ class RankJoiner {
     for (const auto& [rank, document, value] : place.values) {
       for (const Entry entry : value.as<Dict>()) {
         const Value key = builder_.import(*document, entry.key);
-        if (const std::optional<Str> text = key.get_if<Str>()) budget_.work().spend(text->view().size(), 4);
+        if (const std::optional<Str> text = key.get_if<Str>())
+          budget_.work().spend(text->view().size(), price::imported_key_byte);
         if (!dict.contains(key)) builder_.set_item(dict, key, static_cast<std::int64_t>(queue(place, dict, key)));
         add(pending_[dict[key].as<std::size_t>()], {rank, document, entry.value});
       }
@@ -152,7 +153,7 @@ class RankJoiner {
 
   void add(Place& place, const RankValue& value) {
     budget_.memory().spend(2 * sizeof(RankValue));
-    budget_.work().spend_nodes(8);
+    budget_.work().spend(price::placed_part);
     place.values.push_back(value);
   }
 

@@ -17,7 +17,7 @@ class SavedComparison {
       pending_.pop_back();
       if (a.is(b)) continue;
       if (a.kind() != b.kind() || a.identity() == nullptr) return Likeness::different;
-      work_.spend_nodes(8);
+      work_.spend(price::placed_part);
       if (seen_.emplace(a.identity(), b.identity()).second && !expand(a, b)) return Likeness::different;
     }
     return is_sure_ ? Likeness::same : Likeness::unknown;
@@ -53,7 +53,7 @@ class SavedComparison {
 
   bool queue(Items a, Items b) {
     if (a.size() != b.size()) return false;
-    work_.spend_nodes(4 * a.size());  // enough to bound the queue's memory too
+    work_.spend(a.size(), price::queued_pair);
     for (std::size_t i = 0; i < a.size(); ++i) pending_.emplace_back(a[i], b[i]);
     return true;
   }
@@ -105,7 +105,7 @@ Value WholeValues::common(std::span<const RankValue> values, std::string_view na
     return compare_saved(first.value, other.value, budget_.work()) == Likeness::same;
   });
   if (is_common) return builder_.import(*first.document, first.value);
-  budget_.memory().spend_nodes(8 + 4 * values.size());
+  budget_.memory().spend(2 + values.size(), price::small_record);
   kept_apart_.emplace_back(name.substr(0, 200));
   const Dict each = builder_.dict();
   for (const auto& [rank, document, value] : values) {
@@ -127,7 +127,7 @@ pytorch::Tensor tensor_of_replicas(DType dtype, std::span<const std::int64_t> sh
   std::erase_if(chunks, [&](const Chunk& chunk) {
     std::vector<std::int64_t> box = chunk.offsets;
     box.insert(box.end(), chunk.tensor.shape().begin(), chunk.tensor.shape().end());
-    budget.work().spend_nodes(8 + box.size());
+    budget.work().spend(price::placed_part + box.size() * price::node);
     return !boxes.insert(std::move(box)).second;
   });
   return chunked_tensor(dtype, shape, std::move(chunks), budget);

@@ -73,7 +73,7 @@ void merge_script_classes(ScriptClasses& classes, ScriptClasses more, Account& w
   classes.merge(more);
   for (const auto& [name, other] : more) {
     ScriptClass& known = classes[name];
-    work.spend(known.parameters.size() + known.buffers.size(), 2 * price::hashed_node);
+    work.spend(known.parameters.size() + known.buffers.size(), price::built_entry);
     std::set<std::string> listed(known.parameters.begin(), known.parameters.end());
     listed.insert(known.buffers.begin(), known.buffers.end());
     const auto is_new = [&](const std::string& member) { return !listed.contains(member); };

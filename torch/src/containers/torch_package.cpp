@@ -32,7 +32,7 @@ class PackageReader {
     const Source content = opening_.open(archive_, name);
     if (content.size() == 0 || content.read(0, 1).bytes()[0] != std::byte{0x80}) return false;
     const PickleExtent pickle = measure_pickle(content, opening_.limits());
-    opening_.budget().work().spend(pickle.bytes.size(), 4);
+    opening_.budget().work().spend(pickle.bytes.size(), price::measured_byte);
     return pickle.is_whole ? pickle.bytes.size() == content.size() : is_pickle_name(name);
   }
 

@@ -115,7 +115,7 @@ Form form_of(Value value, Budget& budget) {
   }
   if (value.kind() != Kind::object) return plain_form(value, plain_label(value));
   Account& work = budget.work();
-  work.spend_nodes(4);
+  work.spend(price::compared_object);
   if (pytorch::find_tensor(value)) return {Sort::tensor, value};
   const Reading reading = reading_of(value);
   if (reading.role == Role::array) {
@@ -168,7 +168,7 @@ bool are_equal_arrays(Value a, Value b, Budget& budget) {
   if (is_laid_out_alike && chars_of(left.stored_bytes()) == chars_of(right.stored_bytes())) return true;
   // The order, the byte order, the padding of records or the bits of a NaN may be all that differs.
   for (std::size_t i = 0; i < left.element_count(); ++i) {
-    budget.work().spend(left.dtype().item_size() + 1, price::node * 2);
+    budget.work().spend(left.dtype().item_size() + 1, price::compared_element_byte);
     budget.work().spend(price::viewed_array);
     try {
       if (left[i].text() != right[i].text()) return false;

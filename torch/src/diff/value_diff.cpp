@@ -217,7 +217,7 @@ class ValueComparison {
   }
 
   std::optional<std::string> selected_name() {
-    budget_.work().spend(price::report_row + name_.size() * 8);
+    budget_.work().spend(price::report_row + name_.size() * price::report_name_byte);
     std::optional<std::string> name = names_are_final_ ? name_ : selector_.new_name(name_);
     if (name) budget_.memory().spend(sizeof(Loner) + name->size());
     return name;
@@ -226,7 +226,7 @@ class ValueComparison {
   /// For a value that is the same on both sides.
   void pass() {
     if (!selector_.has_steps() || atom_ || names_are_final_) return;
-    budget_.work().spend(price::report_row + name_.size() * 8);
+    budget_.work().spend(price::report_row + name_.size() * price::report_name_byte);
     static_cast<void>(selector_.new_name(name_));
   }
 

@@ -78,7 +78,7 @@ class JsonToGraph {
 
  private:
   bool push(Value value) {
-    memory_.spend_nodes(2);  // one place here, and one in the graph
+    memory_.spend(price::json_value);
     values_.push_back(value);
     return true;
   }

@@ -60,7 +60,7 @@ std::optional<numpy::Shape> shape_if_sound(Value array, TensorGraph& graph) {
     return read_numpy_array(array, graph.budget().limits(), graph.budget().work()).shape();
   } catch (const Error& error) {
     if (error.code() == ErrorCode::over_limit) throw;
-    graph.budget().work().spend(2, price::exception);
+    graph.budget().work().spend(price::rethrown_exception);
     return std::nullopt;
   }
 }

@@ -61,7 +61,7 @@ Reconstructor reconstructor_of(Make make) {
     } catch (const Error& error) {
       if (error.code() == ErrorCode::malformed) throw in_call(ErrorCode::malformed, error, call);
       if (!is_misunderstanding(error)) throw;
-      builder.spend(2 * price::exception);
+      builder.spend(price::rethrown_exception);
       if constexpr (makes_tensors) made = odd_tensor(call, error, builder);
     }
     if constexpr (makes_tensors) {

@@ -41,7 +41,7 @@ void for_each_number(Value numbers, const DimVector& shape, Builder& builder, Ta
     if (!is_sequence(value) || std::cmp_not_equal(value.size(), shape[levels.size()])) {
       fail_wrong_type(fmt::format("a list of {} items", shape[levels.size()]), value);
     }
-    builder.spend((value.size() + 1) * 4 * price::node);  // each is visited, checked, converted and stored
+    builder.spend((value.size() + 1) * price::rebuilt_item);
     levels.push_back({value.as<Items>()});
   };
   enter(numbers);

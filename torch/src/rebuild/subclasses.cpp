@@ -92,7 +92,7 @@ std::vector<Tensor> attribute_tensors(Value state, Builder& builder) {
   for (const Value part : {is_pair ? (*pair)[0] : state, is_pair ? (*pair)[1] : Value()}) {
     const auto attributes = part.get_if<Dict>();
     if (!attributes) continue;
-    builder.spend(attributes->size() * 4 * price::node);
+    builder.spend(attributes->size() * price::rebuilt_item);
     for (const Entry attribute : *attributes) {
       if (auto tensor = find_tensor(attribute.value)) tensors.push_back(std::move(*tensor));
     }

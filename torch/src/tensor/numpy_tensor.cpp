@@ -33,7 +33,7 @@ std::optional<Tensor> numpy_tensor(Value value, const ShareBytes& share, const L
         array.dtype().name(), {shape, {}}, limits);
   } catch (const Error& error) {
     if (error.code() == ErrorCode::over_limit) throw;
-    work.spend(2, price::exception);
+    work.spend(price::rethrown_exception);
     if (shape.empty()) shape = find_array_shape(value, limits).value_or(shape);
     return unreadable_tensor(error, dtype ? name_of(*dtype) : "unknown", {shape, {}}, limits);
   }

@@ -91,7 +91,7 @@ Tensor wrapper_subclass(const Tensor& description, std::span<const Tensor> inner
     all->push_back(TensorAccess::weak(part));
     if (!is_wrapper_subclass(part)) continue;
     const InnerTensors& deeper = *data_of(part).specials->inner;
-    builder.spend(deeper.size() * 4 * price::node);
+    builder.spend(deeper.size() * price::rebuilt_item);
     all->insert(all->end(), deeper.begin(), deeper.end());
   }
   tensor.edit_specials().inner = std::move(all);

@@ -65,6 +65,8 @@ class Account {
   Account(Limit limit, const Limits& limits, const std::function<std::uint64_t()>& input_size) noexcept
       : limit_(limit), allowance_(limits.*limit), allowed_(allowance_.floor), input_size_(input_size) {}
   void extend_by(std::uint64_t amount);
+  /// Takes on what others have spent, and returns it.
+  std::uint64_t start_at(std::uint64_t spent) noexcept;
 
   Limit limit_;
   Allowance allowance_;
@@ -78,6 +80,7 @@ class Budget {
  public:
   Budget(const Budget&) = delete;
   Budget& operator=(const Budget&) = delete;
+  ~Budget();
 
   [[nodiscard]] const Limits& limits() const noexcept { return limits_; }
   [[nodiscard]] Account& work() noexcept { return work_; }
@@ -95,6 +98,9 @@ class Budget {
   Account memory_{&Limits::memory, limits_, input_size_};
   Account output_{&Limits::output, limits_, input_size_};
   Account decompressed_{&Limits::decompressed, limits_, input_size_};
+  // What `Limits::total` held at the start.
+  std::uint64_t earlier_work_ = 0;
+  std::uint64_t earlier_decompressed_ = 0;
 };
 
 }  // namespace brine::detail

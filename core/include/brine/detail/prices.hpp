@@ -58,6 +58,55 @@ inline constexpr std::uint64_t dtype_part = 8 * node;
 inline constexpr std::uint64_t opened_file = 128 * node;
 /// Storing and sorting where one value of a sparse tensor goes.
 inline constexpr std::uint64_t sparse_placement = 2 * node;
+/// Sorting one member of a set by its hash; remembering a pair of containers inside keys that are compared.
+inline constexpr std::uint64_t ordered_member = 2 * node;
+inline constexpr std::uint64_t compared_key_pair = 8 * node;
+/// Looking at one attribute, which a later state may have replaced.
+inline constexpr std::uint64_t merged_attribute = 2 * node;
+/// Copying a byte of a field's name, and comparing it with the other names.
+inline constexpr std::uint64_t field_name_byte = 8;
+/// Parsing one byte of a decimal number.
+inline constexpr std::uint64_t parsed_digit = 8;
+/// Writing a byte that is not ASCII as UTF-8.
+inline constexpr std::uint64_t widened_byte = 4;
+/// Checking, converting and storing one item that a tensor is rebuilt from.
+inline constexpr std::uint64_t rebuilt_item = 4 * node;
+/// Finding what kind of object one side of a comparison is.
+inline constexpr std::uint64_t compared_object = 4 * node;
+/// Comparing one byte of a NumPy element by itself.
+inline constexpr std::uint64_t compared_element_byte = 2 * node;
+/// One byte of a name in a report.
+inline constexpr std::uint64_t report_name_byte = 8;
+/// An error that passes through a second handler.
+inline constexpr std::uint64_t rethrown_exception = 2 * exception;
+/// An error that is given a location and kept as a note.
+inline constexpr std::uint64_t noted_exception = 4 * exception;
+
+// Work: streams and containers.
+
+/// Setting up the load of one pickle among several; what a command does for it before it looks at any value.
+inline constexpr std::uint64_t streamed_pickle = 8 * node;
+inline constexpr std::uint64_t visited_part = 24 * node;
+/// Opening one checkpoint among several, however small it is.
+inline constexpr std::uint64_t appended_checkpoint = 2048 * node;
+/// Dropping a value that a pickle has made, which real ones do seldom.
+inline constexpr std::uint64_t discarded_value = 16;
+/// One byte of a bzip2 block, which lies at a random place in it.
+inline constexpr std::uint64_t bzip2_byte = 8;
+/// Searching one byte of code, of a symbol table or of a pickle for a word.
+inline constexpr std::uint64_t searched_byte = 2;
+/// Finding the end of a pickle, for each of its bytes; copying and hashing a byte of a key.
+inline constexpr std::uint64_t measured_byte = 4;
+inline constexpr std::uint64_t imported_key_byte = 4;
+/// One of an archive's names: testing how it starts, entering it in its folder, and all that choosing among them takes.
+inline constexpr std::uint64_t tested_name = 4 * node;
+inline constexpr std::uint64_t filed_name = 8 * node;
+inline constexpr std::uint64_t archive_name = 32 * node;
+/// Finding a place for one part of a tensor or one rank's value, or comparing that value.
+inline constexpr std::uint64_t placed_part = 8 * node;
+/// Queueing one pair of two ranks' values, which bounds the queue's memory too; starting to cut runs of indices.
+inline constexpr std::uint64_t queued_pair = 4 * node;
+inline constexpr std::uint64_t cut_runs = 4 * node;
 
 // Work: text.
 
@@ -76,6 +125,19 @@ inline constexpr std::uint64_t float_text = 5 * node;
 inline constexpr std::uint64_t narrow_float_text = 16 * node;
 /// A byte of a string that is not plain ASCII.
 inline constexpr std::uint64_t escaped_byte = 12;
+/// One line of a list of tensors, besides its name's bytes and its dimensions.
+inline constexpr std::uint64_t listed_row = 32 * node;
+inline constexpr std::uint64_t listed_dimension = 4 * node;
+/// One line of a list of opcodes, and a byte of its argument.
+inline constexpr std::uint64_t listed_opcode = 8 * node;
+inline constexpr std::uint64_t listed_argument_byte = 8;
+/// Reaching one item of a NumPy array, and reading it as a scalar.
+inline constexpr std::uint64_t array_item = 2 * node;
+inline constexpr std::uint64_t array_scalar = 4 * node;
+/// One entry of a dict that prints as pairs.
+inline constexpr std::uint64_t printed_pair = 8 * node;
+/// One byte of a hook's summary, which is mostly numbers that were formatted one by one.
+inline constexpr std::uint64_t summary_byte = 8;
 
 // Work: tables.
 
@@ -114,5 +176,12 @@ inline constexpr std::uint64_t archive_member = 256;
 inline constexpr std::uint64_t member_document = 4096;
 /// One byte of a graph that is imported into another: its copy, and its part of the table of copies.
 inline constexpr std::uint64_t imported_byte = 2;
+/// A small record with room to grow: a compiled constant, a level of nested dicts, a shard, one rank's value.
+inline constexpr std::uint64_t small_record = 128;
+/// One part of a tensor that is put together from several, besides its dimensions, and each of those.
+inline constexpr std::uint64_t tensor_part = 512;
+inline constexpr std::uint64_t part_dimension = 32;
+/// A value of a JSON file: one place in the parser, and one in the graph.
+inline constexpr std::uint64_t json_value = 64;
 
 }  // namespace brine::detail::price

@@ -87,6 +87,7 @@ class ZipArchive {
   std::shared_ptr<RecentContents> recent_;
   mutable std::mutex budget_mutex_;
   mutable std::uint64_t unpacked_ = 0;
+  mutable std::uint64_t work_ = 0;
   mutable std::vector<bool> is_charged_;  // unpacking a member again costs no more
 };
 
