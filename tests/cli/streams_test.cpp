@@ -44,6 +44,21 @@ TEST_CASE_METHOD(Shell, "many tiny pickles that share a memo are not each grante
   check_failure(1, "'work'", {"json", "--data", "--shared-memo", "--limits", "strict", "-"});
 }
 
+TEST_CASE_METHOD(Shell, "all parts of a stream together are held to one limit on work") {
+  std::string pickle = "\x80\x02]";
+  for (int i = 0; i < 10; ++i) pickle += "2\x86";  // it prints as 1,024 lists
+  pickle += '.';
+  for (const std::string& part : {pickle, read_file(fixture("chores/before.pt"))}) {
+    for (const std::string command : {"json", "show", "ls", "dis"}) {
+      INFO(command);
+      in = part;
+      output({command, "--each", "--limit", "work=1M", "-"});
+      for (int i = 0; i < 2000; ++i) in += part;
+      check_failure(1, "'work'", {command, "--each", "--limit", "work=1M", "-"});
+    }
+  }
+}
+
 TEST_CASE_METHOD(Shell, "--each reads appended checkpoints and arrays") {
   for (const std::string name : {"chores/legacy.pt", "chores/before.pt", "chores/array.npy"}) {
     INFO(name);

@@ -155,11 +155,13 @@ void print_json_list(const Part& part, const Listed& listed, const Request& requ
 
 /// A file can give one tensor a name for each of its bytes, and a row costs far more than that.
 void check_cost(const StateDict& tensors, std::size_t depth, const Limits& limits) {
-  Tally work("work", limits.work);
+  std::uint64_t work = 0;
   for (const auto& [name, tensor] : tensors) {
     const std::size_t rows = depth == 0 ? 1 : std::min<std::size_t>(depth, std::ranges::count(name, '.') + 1);
-    work.spend(1024 * rows + 8 * name.size() + 128 * tensor.shape().size());
+    work += rows * price::listed_row + name.size() * price::report_name_byte +
+            tensor.shape().size() * price::listed_dimension;
   }
+  spend_work(limits, work);
 }
 
 StateDict tensors_of(const Part& part, const Request& request, Screen& screen) {

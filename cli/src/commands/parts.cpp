@@ -10,40 +10,23 @@ namespace {
 
 using Visit = std::function<void(const Part&)>;
 
-/// A part has the work that its own bytes earn. What any input is granted, and what the earlier bytes that it can reach
-/// through a shared memo earn, shrinks from part to part. Otherwise many tiny parts would each be granted all of it.
-Limits limits_for_part(const Limits& limits, std::uint64_t number, std::uint64_t own_size, std::uint64_t reach) {
-  constexpr std::uint64_t parts_in_full = 2;
-  Limits granted = limits.for_input(reach);
-  if (limits.work.per_input_byte > 0 && number > parts_in_full) {
-    const std::uint64_t common = limits.work.for_input(reach - own_size) / (number - 1);
-    granted.work = Allowance(common, limits.work.per_input_byte).for_input(own_size);
-  }
-  return granted;
-}
-
-/// `stored_share` is how many bytes of the file one byte of the input stands for.
 template <class Input>
-void for_each_pickle(const Input& input, double stored_share, const Request& request, LoadOptions options,
-                     Screen& screen, const Visit& visit) {
+void for_each_pickle(const Input& input, const Request& request, LoadOptions options, Screen& screen,
+                     const Visit& visit) {
   Registry classes = *options.classes;
   pytorch::add_classes(classes);
   options.classes = &classes;
-  const auto stored = [&](std::uint64_t size) {
-    return static_cast<std::uint64_t>(stored_share * static_cast<double>(size));
-  };
   std::uint64_t number = 0;
   const auto visit_pickle = [&](const Pickle& pickle) {
-    const std::uint64_t end = pickle.offset + pickle.bytes.size();
-    if constexpr (std::same_as<Input, Reader>) screen.limit_output(request.limits.for_input(end));
+    const Limits limits = options.limits.for_input(pickle.offset + pickle.bytes.size());
+    screen.limit_output(limits);
+    spend_work(limits, price::visited_part);
     ++number;
-    const std::uint64_t reach = pickle.memo == Memo::shared ? end : pickle.bytes.size();
     if (pickle.is_memo_in_doubt) {
       screen.note_later(fmt::format(
           "pickle {} would read differently if one Pickler wrote them all; if so, pass --shared-memo", number));
     }
     note_dropped_calls(pickle.document, screen);
-    const Limits limits = limits_for_part(request.limits, number, stored(pickle.bytes.size()), stored(reach));
     visit({nullptr, &pickle.document, Format::pickle, limits, number});
   };
   load_each(input, visit_pickle, memo_of(request), options);
@@ -54,23 +37,19 @@ Part part_of(const pytorch::Checkpoint& checkpoint, std::uint64_t number) {
   return {&checkpoint, nullptr, checkpoint.format(), checkpoint.limits(), number};
 }
 
-void for_each_in_file(const Source& source, const Request& request, Screen& screen, const Visit& visit) {
-  LoadOptions options = load_options(request);
-  const Limits whole = request.limits.for_input(source.size());
+void for_each_in_file(const Source& source, const Request& request, LoadOptions options, Screen& screen,
+                      const Visit& visit) {
+  const Limits whole = options.limits.for_input(source.size());
   screen.limit_output(whole);
   Source rest = unpack_noting(source, request, screen);
-  const bool is_packed = rest.size() != source.size();
-  if (is_packed) options.limits = whole;
-  if (detect_format(rest, whole).format == Format::pickle) {
-    const double share =
-        static_cast<double>(source.size()) / static_cast<double>(std::max<std::uint64_t>(rest.size(), 1));
-    return for_each_pickle(rest.read_all(), share, request, options, screen, visit);
-  }
-  Tally work("work", whole.work);
+  const bool is_pickle = detect_format(rest, whole).format == Format::pickle;
+  if (is_pickle || rest.size() != source.size()) options.limits = whole;
+  if (is_pickle) return for_each_pickle(rest.read_all(), request, options, screen, visit);
   for (std::uint64_t number = 1; number == 1 || rest.size() > 0; ++number) {
-    constexpr std::uint64_t work_to_open = 1U << 16U;
-    work.spend(work_to_open);
-    if (number > 1) options.limits.work = whole.work.floor / number;
+    if (number > 1) {
+      options.limits = whole;
+      spend_work(whole, price::appended_checkpoint);
+    }
     const pytorch::Checkpoint checkpoint = pytorch::open(rest, options);
     if (number == 1) screen.limit_output(checkpoint.limits());  // an index has the size of its shards
     rest = checkpoint.rest();
@@ -90,9 +69,13 @@ void for_each_part(const Request& request, Screen& screen, const Visit& visit) {
     note_unread(checkpoint, request, screen);
     return visit(part_of(checkpoint, 1));
   }
+  Spending total;
+  LoadOptions options = load_options(request);
+  options.limits.total = &total;
   const std::variant<Source, Reader> input = open_stream(request.file(), request, screen);
-  if (const Source* source = std::get_if<Source>(&input)) return for_each_in_file(*source, request, screen, visit);
-  for_each_pickle(std::get<Reader>(input), 1, request, load_options(request), screen, visit);
+  if (const Source* source = std::get_if<Source>(&input))
+    return for_each_in_file(*source, request, options, screen, visit);
+  for_each_pickle(std::get<Reader>(input), request, options, screen, visit);
 }
 
 }  // namespace brine::cli

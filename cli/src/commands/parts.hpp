@@ -14,7 +14,7 @@ struct Part {
   const pytorch::Checkpoint* checkpoint;
   const Document* pickle;  ///< Instead, for one of several plain pickles.
   Format format;
-  Limits limits;         ///< Fixed for it.
+  Limits limits;         ///< Fixed for the input, and with one total for all its parts.
   std::uint64_t number;  ///< From 1.
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <brine/detail/prices.hpp>
 #include <brine/error.hpp>
 #include <brine/limits.hpp>
 
@@ -9,6 +10,8 @@
 #include <string_view>
 
 namespace brine::cli {
+
+namespace price = detail::price;
 
 /// A running total of what the command itself spends, held against a limit that is fixed for the input.
 class Tally {
@@ -32,5 +35,10 @@ class Tally {
   std::uint64_t spent_ = 0;
   std::uint64_t allowed_;
 };
+
+/// Pays for one step of the command's own, as a function of the library would. `limits` are fixed for the input.
+inline void spend_work(const Limits& limits, std::uint64_t amount) {
+  Tally("work", limits.work).spend(limits.total != nullptr ? limits.total->work += amount : amount);
+}
 
 }  // namespace brine::cli

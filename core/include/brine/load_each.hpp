@@ -20,6 +20,9 @@ struct Pickle {
 
 /// Calls `visit` for each pickle up to the end of `input`. A separate pickle's memory is freed after its visit.
 ///
+/// The limits hold for all the loads together. For the same of what `visit` does, give its calls and `options` one
+/// `Limits::total`.
+///
 /// With no `memo` given, it is shared if some pickle refers to an entry that it did not make itself. From protocol 4
 /// on, such a reference can look like one to the pickle's own entry, so pass `Memo::shared` if you know.
 void load_each(Buffer input, const std::function<void(const Pickle&)>& visit, std::optional<Memo> memo = {},

@@ -103,6 +103,7 @@ std::vector<Kept> find_lost(std::span<const Discards::Discard> discards, Cell ro
 }  // namespace
 
 void Discards::note(const Discard& discard) {
+  graph_.work().spend(price::discarded_value);
   const Cell value = discard.value;
   if (!value.is_compound() || (value.is_any<Tag::tuple, Tag::list>() && items_of(value).empty())) return;
   graph_.memory_account().spend(2 * sizeof(Discard));

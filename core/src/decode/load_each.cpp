@@ -57,23 +57,30 @@ class PickleSequence {
   }
 
  private:
-  /// Gives back to the budget what a graph has cost, once that is gone.
+  /// Gives back to the budget the memory of a graph, once that is gone, and tells how much it was.
   class Refund {
    public:
-    explicit Refund(Account& memory) noexcept : memory_(memory), before_(memory.spent()) {}
+    Refund(Account& memory, std::uint64_t& freed) noexcept : memory_(memory), freed_(freed), before_(memory.spent()) {}
     Refund(const Refund&) = delete;
     Refund& operator=(const Refund&) = delete;
-    ~Refund() { memory_.refund(memory_.spent() - before_); }
+    ~Refund() {
+      freed_ = memory_.spent() - before_;
+      memory_.refund(freed_);
+    }
 
    private:
     Account& memory_;
+    std::uint64_t& freed_;
     std::uint64_t before_;
   };
 
   /// Returns the pickle's size.
   std::optional<std::uint64_t> visit_one(std::uint64_t offset, const VisitPickle& visit, bool may_stop) {
-    const Refund refund(budget_.memory());
+    // It is `memory` that bounds the time of one load, so what was given back counts as work.
+    budget_.work().spend(price::streamed_pickle + freed_);
+    const Refund refund(budget_.memory(), freed_);
     Loading loading(bytes_.from(offset), options_, budget_);
+    loading.graph.input_size += offset;  // what the earlier pickles have spent counts too
     keep_input(loading);
     std::optional<Document> document;
     try {
@@ -93,6 +100,7 @@ class PickleSequence {
     Loading loading(bytes_.from(0), options_, budget_);
     keep_input(loading);
     for (std::uint64_t offset = 0; !bytes_.ends_at(offset); offset = loading.input.offset()) {
+      budget_.work().spend(price::streamed_pickle);
       bytes_.forget_before(offset);
       loading.graph.memory()->calls = {};
       const Cell root = loading.unpickler.run();
@@ -117,6 +125,7 @@ class PickleSequence {
   Bytes& bytes_;
   const LoadOptions& options_;
   Budget& budget_;
+  std::uint64_t freed_ = 0;
 };
 
 /// Finds out by a load that runs none of the caller's hooks. If that fails, the real one has the last word.

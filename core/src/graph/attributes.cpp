@@ -108,7 +108,7 @@ Value Value::attr(std::string_view name) const {
 std::uint64_t detail::cost_of_attributes(Value value) {
   std::uint64_t count = value.earlier_states().size();
   for (const Dict dict : attribute_dicts(value, Keep::first)) count += dict.size();
-  return 2 * count * price::node;
+  return count * price::merged_attribute;
 }
 
 std::vector<Entry> Value::attrs() const {

@@ -154,7 +154,7 @@ bool Keys::equal_nested(Cell a, Cell b) {
   // Equal sets hold the same hashes, and 63 secret bits tell the members of one set apart.
   const auto by_hash = [&](Cell set) {
     std::vector<std::pair<std::uint64_t, Cell>> members;
-    spend(items_of(set).size() * price::node * 2);
+    spend(items_of(set).size() * price::ordered_member);
     for (const Cell member : items_of(set)) members.emplace_back(hash(member), member);
     std::ranges::sort(members, {}, &std::pair<std::uint64_t, Cell>::first);
     return members;
@@ -172,7 +172,7 @@ bool Keys::equal_nested(Cell a, Cell b) {
     const auto [left, right] = todo.back();
     todo.pop_back();
     if (pairs > few_pairs) {
-      spend(8 * price::node);
+      spend(price::compared_key_pair);
       if (!compared.emplace(left.bits(), right.bits()).second) continue;
     }
     if (!members_may_be_equal(left, right)) return false;

@@ -18,24 +18,24 @@ constexpr std::uint16_t padding_id = 0x4246;  // "FB", as PyTorch names it
 constexpr std::size_t extra_header_size = 4;
 
 /// Builds a record of little-endian fields. A number too large for its field saturates, as zip64 requires.
-class Fields {
+class RecordFields {
  public:
-  explicit Fields(std::string_view start = {}) : text_(start) {}
+  explicit RecordFields(std::string_view start = {}) : text_(start) {}
 
-  Fields& u16(std::uint64_t number) { return add<std::uint16_t>(number); }
-  Fields& u32(std::uint64_t number) { return add<std::uint32_t>(number); }
-  Fields& u64(std::uint64_t number) { return add<std::uint64_t>(number); }
-  Fields& text(std::string_view more) {
+  RecordFields& u16(std::uint64_t number) { return add<std::uint16_t>(number); }
+  RecordFields& u32(std::uint64_t number) { return add<std::uint32_t>(number); }
+  RecordFields& u64(std::uint64_t number) { return add<std::uint64_t>(number); }
+  RecordFields& text(std::string_view more) {
     text_ += more;
     return *this;
   }
-  Fields& extra(std::uint16_t id, std::string_view content) { return u16(id).u16(content.size()).text(content); }
+  RecordFields& extra(std::uint16_t id, std::string_view content) { return u16(id).u16(content.size()).text(content); }
 
   [[nodiscard]] const std::string& str() const noexcept { return text_; }
 
  private:
   template <class T>
-  Fields& add(std::uint64_t number) {
+  RecordFields& add(std::uint64_t number) {
     text_.resize(text_.size() + sizeof(T));
     const auto field = static_cast<T>(std::min<std::uint64_t>(number, std::numeric_limits<T>::max()));
     store_little(&text_[text_.size() - sizeof(T)], field);
@@ -61,39 +61,39 @@ struct WrittenMember {
 };
 
 /// The fields from "version needed" to the date, which both kinds of header have.
-Fields& add_common_fields(Fields& header, const WrittenMember& member) {
+RecordFields& add_common_fields(RecordFields& header, const WrittenMember& member) {
   const std::uint16_t flags = zip::flag_utf8 | (member.has_descriptor() ? zip::flag_descriptor : 0);
   return header.u16(member.version()).u16(flags).u16(zip::stored).u16(0).u16(first_date);
 }
 
 std::string local_header_of(const WrittenMember& member) {
-  Fields extras;
-  if (member.is_large()) extras.extra(zip::zip64_extra_id, Fields().u64(0).u64(0).str());
+  RecordFields extras;
+  if (member.is_large()) extras.extra(zip::zip64_extra_id, RecordFields().u64(0).u64(0).str());
   const std::uint64_t unpadded =
       member.offset + zip::local_header.size + member.name.size() + extras.str().size() + extra_header_size;
   extras.extra(padding_id, std::string(-unpadded % ZipWriter::alignment, 'Z'));
 
   const std::uint32_t size = member.is_large() ? zip::see_zip64 : 0;
-  Fields header(zip::local_header.signature);
+  RecordFields header(zip::local_header.signature);
   add_common_fields(header, member).u32(0).u32(size).u32(size).u16(member.name.size()).u16(extras.str().size());
   return header.text(member.name).text(extras.str()).str();
 }
 
 std::string descriptor_of(const WrittenMember& member) {
-  Fields record(zip::descriptor.signature);
+  RecordFields record(zip::descriptor.signature);
   record.u32(member.crc);
   return (member.is_large() ? record.u64(member.size).u64(member.size) : record.u32(member.size).u32(member.size))
       .str();
 }
 
 std::string central_header_of(const WrittenMember& member) {
-  Fields wide;
+  RecordFields wide;
   if (member.is_large()) wide.u64(member.size).u64(member.size);
   if (member.is_far()) wide.u64(member.offset);
-  Fields extras;
+  RecordFields extras;
   if (!wide.str().empty()) extras.extra(zip::zip64_extra_id, wide.str());
 
-  Fields header(zip::central_header.signature);
+  RecordFields header(zip::central_header.signature);
   add_common_fields(header.u16(member.version()), member).u32(member.crc).u32(member.size).u32(member.size);
   header.u16(member.name.size()).u16(extras.str().size());
   header.u16(0).u16(0).u16(0).u32(0);  // no comment, the first disk, no attributes
@@ -141,7 +141,7 @@ void ZipWriter::finish() {
   const std::uint64_t size = directory_.size();
   emit(bytes_of(directory_));
 
-  Fields records;
+  RecordFields records;
   if (count_ >= UINT16_MAX || position_ >= zip::see_zip64) {
     records.text(zip::end64.signature).u64(zip::end64.size - 12).u16(version_zip64).u16(version_zip64);
     records.u32(0).u32(0).u64(count_).u64(count_).u64(size).u64(start);

@@ -77,7 +77,7 @@ Value parse_integer(std::string_view text, const Payload& payload, Builder& buil
   const bool is_negative = detail::take_sign(text);
   if (text.empty() || !is_all_digits(text)) payload.fail("its text is not two integers");
   detail::check_limit(&Limits::integer_digits, conversion.limits(), text.size());
-  conversion.work().spend(text.size() * (8 + text.size() / 256));
+  conversion.work().spend(text.size() * (detail::price::parsed_digit + text.size() / 256));
   std::vector<unsigned char> digits(text.begin(), text.end());
   for (unsigned char& digit : digits) digit = static_cast<unsigned char>(digit - '0');
   return builder.integer(bytes_of(detail::twos_complement_of(digits, 10, is_negative)));
@@ -138,7 +138,7 @@ python::Decimal Converter<python::Decimal>::from(Value value, Conversion& conver
   const python::Payload payload(value, python::Type::decimal, 1, 1);
   const auto text = payload.argument<std::string_view>(0);
   conversion.spend(text.size());
-  conversion.work().spend(8 * text.size());
+  conversion.work().spend(text.size(), detail::price::parsed_digit);
   std::optional<python::Decimal> decimal = python::parse_decimal(std::string(text));
   if (!decimal) payload.fail(detail::describe(payload[0]) + " is no number");
   return std::move(*decimal);

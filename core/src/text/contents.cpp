@@ -18,7 +18,7 @@ Fragments state_of(Value value, const detail::Runs& runs, Meter& meter, bool (*i
 Fragments parts_of(const python::Array& array, Meter& meter) {
   meter.work().spend(detail::price::printed_object);
   return {array.size(), [array, &meter, scratch = std::make_shared<Builder>()](std::size_t index) {
-            meter.work().spend_nodes(2);
+            meter.work().spend(detail::price::array_item);
             return Fragment{array.at(index, *scratch)};
           }};
 }
@@ -49,7 +49,7 @@ Group ArrayNotation::rows(const Block& block) {
 
 Node ArrayNotation::element(const numpy::Scalar& scalar) {
   const numpy::Dtype& dtype = scalar.dtype();
-  meter_.work().spend_nodes(4);
+  meter_.work().spend(detail::price::array_scalar);
   switch (dtype.kind()) {
     case numpy::Kind::record: {
       const auto field = [this, scalar](std::size_t index) { return Fragment{element(scalar.field(index))}; };

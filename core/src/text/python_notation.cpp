@@ -117,7 +117,7 @@ Node PythonNotation::object(Value value) {
   meter_.work().spend(detail::price::printed_object);
   if (options_ != nullptr && options_->describe) {
     if (const std::optional<std::string> summary = options_->describe(value)) {
-      meter_.work().spend(8 * summary->size());  // such text is mostly numbers, formatted one by one
+      meter_.work().spend(summary->size(), detail::price::summary_byte);
       return printable(*summary);
     }
   }

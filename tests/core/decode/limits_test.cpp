@@ -1,3 +1,5 @@
+#include <brine/load_each.hpp>
+
 #include <tuple>
 
 #include "support/catch.hpp"
@@ -61,6 +63,20 @@ TEST_CASE("operations with one total are held to one limit") {
   CHECK(total.work == 3 * once);
   CHECK_ERROR(over_limit, "'work'", load(stream, thrice));
   CHECK_ERROR(over_limit, "'work'", load(stream, {.limits = {.work = once, .total = &total}}));
+}
+
+TEST_CASE("a stream's graphs are paid for although each is freed") {
+  const auto load_copies = [](const std::string& pickle, std::size_t count) {
+    load_each(Buffer(repeated(pickle, count)), [](const Pickle&) {}, Memo::separate, {.limits = {.work = 1'000'000}});
+  };
+  const std::string lists = "(" + repeated("]", 1000) + "l.";
+  CHECK_NOTHROW(load_copies(lists, 2));
+  CHECK_ERROR(over_limit, "'work'", load_copies(lists, 100));
+  CHECK_ERROR(over_limit, "'work'", load_copies("N.", 10'000));
+}
+
+TEST_CASE("values that are dropped are paid for") {
+  CHECK_ERROR(over_limit, "'work'", load(repeated("N0", 10'000) + "N.", {.limits = {.work = 100'000}}));
 }
 
 TEST_CASE("limits are set by name") {

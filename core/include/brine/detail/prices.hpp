@@ -134,8 +134,6 @@ inline constexpr std::uint64_t listed_argument_byte = 8;
 /// Reaching one item of a NumPy array, and reading it as a scalar.
 inline constexpr std::uint64_t array_item = 2 * node;
 inline constexpr std::uint64_t array_scalar = 4 * node;
-/// One entry of a dict that prints as pairs.
-inline constexpr std::uint64_t printed_pair = 8 * node;
 /// One byte of a hook's summary, which is mostly numbers that were formatted one by one.
 inline constexpr std::uint64_t summary_byte = 8;
 
