@@ -7,7 +7,7 @@
 #include <brine/internal/describe.hpp>
 #include <brine/internal/fail.hpp>
 #include <brine/internal/numpy.hpp>
-#include <brine/internal/stand_ins.hpp>
+#include <brine/internal/reading_shorthands.hpp>
 #include <brine/internal/value_text.hpp>
 #include <brine/python.hpp>
 

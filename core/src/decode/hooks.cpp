@@ -6,7 +6,7 @@
 #include "reading/known_types.hpp"
 
 #include <brine/internal/node_set.hpp>
-#include <brine/internal/stand_ins.hpp>
+#include <brine/internal/reading_shorthands.hpp>
 #include <brine/value.hpp>
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 
 #include "graph/access.hpp"
 
-#include <brine/internal/stand_ins.hpp>
+#include <brine/internal/reading_shorthands.hpp>
 #include <brine/internal/words.hpp>
 
 namespace brine {

@@ -6,7 +6,7 @@
 #include "reading/guess.hpp"
 
 #include <brine/internal/describe.hpp>
-#include <brine/internal/stand_ins.hpp>
+#include <brine/internal/reading_shorthands.hpp>
 #include <brine/internal/time_text.hpp>
 #include <brine/known_type.hpp>
 

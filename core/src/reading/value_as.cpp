@@ -6,7 +6,7 @@
 #include "reading/reading.hpp"
 
 #include <brine/internal/describe.hpp>
-#include <brine/internal/stand_ins.hpp>
+#include <brine/internal/reading_shorthands.hpp>
 
 namespace brine {
 

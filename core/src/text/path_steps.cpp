@@ -5,7 +5,7 @@
 #include "reading/reading.hpp"
 
 #include <brine/internal/nearest.hpp>
-#include <brine/internal/stand_ins.hpp>
+#include <brine/internal/reading_shorthands.hpp>
 #include <brine/internal/value_text.hpp>
 #include <brine/internal/walk.hpp>
 #include <brine/numpy.hpp>

@@ -5,7 +5,7 @@
 #include "types/types.hpp"
 
 #include <brine/detail/compiler.hpp>
-#include <brine/internal/stand_ins.hpp>
+#include <brine/internal/reading_shorthands.hpp>
 #include <brine/numpy.hpp>
 
 #include <algorithm>

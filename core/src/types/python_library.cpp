@@ -4,7 +4,7 @@
 #include "types/types.hpp"
 
 #include <brine/internal/number_text.hpp>
-#include <brine/internal/stand_ins.hpp>
+#include <brine/internal/reading_shorthands.hpp>
 #include <brine/python.hpp>
 
 namespace brine::types {

@@ -1,6 +1,6 @@
 #include "check/global_watch.hpp"
 
-#include <brine/internal/stand_ins.hpp>
+#include <brine/internal/reading_shorthands.hpp>
 
 #include <fmt/core.h>
 

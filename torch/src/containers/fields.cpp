@@ -2,7 +2,7 @@
 
 #include <brine/detail/budget.hpp>
 #include <brine/internal/describe.hpp>
-#include <brine/internal/stand_ins.hpp>
+#include <brine/internal/reading_shorthands.hpp>
 
 #include <charconv>
 

@@ -1,7 +1,7 @@
 // The links of containers, objects and tensors: the table of names in docs/tensors.md.
 
 #include <brine/internal/numpy.hpp>
-#include <brine/internal/stand_ins.hpp>
+#include <brine/internal/reading_shorthands.hpp>
 #include <brine/internal/walk.hpp>
 #include <brine/python.hpp>
 

@@ -3,7 +3,7 @@
 #include "naming/modules.hpp"
 
 #include <brine/internal/hash.hpp>
-#include <brine/internal/stand_ins.hpp>
+#include <brine/internal/reading_shorthands.hpp>
 #include <brine/internal/walk.hpp>
 
 #include <boost/unordered/unordered_flat_set.hpp>
