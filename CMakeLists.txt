@@ -6,6 +6,7 @@ project(brine VERSION ${brine_version} DESCRIPTION "Read and write Python pickle
 
 option(BRINE_WITH_IO "Build brine::io and all that rests on it; brine::core alone needs only Boost and fmt" ON)
 option(BRINE_WITH_LIBARCHIVE "Read tar, bzip2, xz, lzma, zstd and lz4" ON)
+option(BRINE_FMT_HEADER_ONLY "Compile fmt into the libraries, so that static programs can link them" OFF)
 option(BRINE_BUILD_CLI "Build the brine command" ${PROJECT_IS_TOP_LEVEL})
 option(BRINE_BUILD_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
 option(BRINE_INSTALL "Add the rules that install brine" ${PROJECT_IS_TOP_LEVEL})

@@ -2,9 +2,14 @@ find_package(Boost 1.81 REQUIRED CONFIG)
 find_package(fmt 9 REQUIRED CONFIG)
 find_package(Threads REQUIRED)
 
+set(fmt_target fmt::fmt)
+if(BRINE_FMT_HEADER_ONLY)
+  set(fmt_target fmt::fmt-header-only)
+endif()
+
 set(io_sources src/io/*.cpp src/os/files_*.cpp)
 brine_library(core src/*.cpp EXCEPT ${io_sources} src/tables/*.cpp)
-target_link_libraries(brine_core PUBLIC Boost::headers fmt::fmt PRIVATE Threads::Threads)
+target_link_libraries(brine_core PUBLIC Boost::headers ${fmt_target} PRIVATE Threads::Threads)
 target_compile_definitions(brine_core PRIVATE BRINE_VERSION="${PROJECT_VERSION}")
 
 include(CMakeDependentOption)
@@ -31,9 +36,12 @@ if(BRINE_WITH_IO)
   endif()
   target_link_libraries(brine_io PRIVATE $<TARGET_NAME_IF_EXISTS:PkgConfig::libdeflate>)
 
+  set(libarchive_macro BRINE_WITH_LIBARCHIVE=$<BOOL:${BRINE_WITH_LIBARCHIVE}>)
   target_compile_definitions(brine_io
-    PUBLIC $<BUILD_INTERFACE:BRINE_WITH_LIBARCHIVE=$<BOOL:${BRINE_WITH_LIBARCHIVE}>>
-    PRIVATE BRINE_WITH_LIBDEFLATE=$<TARGET_EXISTS:PkgConfig::libdeflate>)
+    PRIVATE ${libarchive_macro} BRINE_WITH_LIBDEFLATE=$<TARGET_EXISTS:PkgConfig::libdeflate>)
+  if(BRINE_BUILD_TESTS)  # which alone need to know
+    target_compile_definitions(brine_io INTERFACE $<BUILD_INTERFACE:${libarchive_macro}>)
+  endif()
 
   include(src/tables/tables.cmake)
 endif()
