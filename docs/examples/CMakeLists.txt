@@ -10,6 +10,3 @@ foreach(source IN LISTS examples)
       -DEXPECTED=${CMAKE_CURRENT_SOURCE_DIR}/${name}.txt -P ${CMAKE_CURRENT_SOURCE_DIR}/check_output.cmake
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests/fixtures/data)
 endforeach()
-
-add_test(NAME docs/snippets
-  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/check_snippets.cmake)

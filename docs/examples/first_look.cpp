@@ -1,4 +1,4 @@
-// The README's example.
+// Reads a setting and two tensors from a checkpoint.
 
 #include <brine/brine.hpp>
 #include <brine/pytorch.hpp>

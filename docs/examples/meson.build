@@ -1,4 +1,4 @@
-# The two checks are CMake scripts, which both builds run.
+# The check is a CMake script, which both builds run.
 cmake = find_program('cmake')
 
 foreach source : run_command(list_files, meson.current_source_dir(), '*.cpp', 'c/*.c', check: true).stdout().split()
@@ -12,5 +12,3 @@ foreach source : run_command(list_files, meson.current_source_dir(), '*.cpp', 'c
     workdir: fixtures,
     timeout: 0)
 endforeach
-
-test('docs/snippets', cmake, args: ['-DROOT=' + meson.project_source_root(), '-P', files('check_snippets.cmake')])

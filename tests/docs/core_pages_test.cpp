@@ -1,11 +1,11 @@
-// The snippets of docs/object-model.md and docs/custom-classes.md.
+// The snippets of docs/cpp.md and docs/custom-classes.md.
 
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
 
 #include <brine/brine.hpp>
 
-TEST_CASE("the object model's example") {
+TEST_CASE("the manual's loop over a dict") {
   const auto path = brine::test::fixture("pickles/objects-p4.pkl");
   std::string text;
 

@@ -1,4 +1,4 @@
-// The example of docs/inspecting.md.
+// The statistics, differences and checks of docs/tensors.md.
 
 #include <brine/pytorch.hpp>
 

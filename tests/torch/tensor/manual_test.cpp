@@ -1,4 +1,4 @@
-// The examples of docs/tensors.md.
+// The calls that docs/tensors.md describes.
 
 #include <brine/pytorch.hpp>
 #include <brine/pytorch/dlpack.hpp>
