@@ -1,5 +1,6 @@
 // Frames of every era, against what the pandas that wrote them says is in them.
 
+#include <brine/load.hpp>
 #include <brine/reading.hpp>
 #include <brine/text.hpp>
 
@@ -59,8 +60,7 @@ void check_table(const tables::Table& table, Items expected) {
 TEST_CASE("The frames of each pandas hold what it says, and pass strict mode") {
   const std::string version = GENERATE("0.17", "0.20", "0.23", "0.25", "1.0", "1.3", "1.5", "2.0", "3.0");
   INFO("pandas " << version);
-  // pandas 1.3.0 and 1.3.1 make their blocks through functools.partial, which strict mode cannot follow.
-  const Document document = load_tables("pandas-" + version, {.strict = version != "1.3"});
+  const Document document = load_tables("pandas-" + version, {.strict = true});
   for (const auto [name, pair] : document.root().as<Dict>()) {
     INFO(name.as<std::string>());
     const tables::Table table(pair[0]);
@@ -81,6 +81,24 @@ TEST_CASE("The frames of each pandas hold what it says, and pass strict mode") {
   CHECK(type_of("objects", "price") == "decimal(4, 2)");
   CHECK(type_of("objects", "vector") == "list<float32>");
   CHECK(tables::Table(document.root()["by quarters"][0])["q"].type().extension_metadata == R"({"freq": "Q-DEC"})");
+}
+
+TEST_CASE("Strict mode lets a partial be called only as pandas 1.3.0 does") {
+  const auto call = [](const std::string& function, const std::string& state) {
+    Registry classes;
+    const std::string pickle = "cfunctools\npartial\n(" + function + "tR" + state + "(NNtR.";
+    return load(Buffer(pickle), {.classes = &tables::add_classes(classes), .strict = true});
+  };
+  const std::string block = "cpandas.core.internals.blocks\nnew_block\n";
+  const std::string other = "cbuiltins\ngetattr\n";
+  const std::string ndim = "(Vndim\nI2\nd";
+  CHECK_NOTHROW(call(block, "(" + block + ")" + ndim + "Ntb"));
+  for (const std::string& state :
+       {"(" + other + ")" + ndim + "Ntb", "(" + block + "(Nt" + ndim + "Ntb",
+        "(" + block + ")(Vklass\n" + other + "dNtb", "(" + block + ")" + ndim + "}tb", std::string()}) {
+    CHECK_ERROR(refused, "computes instead of naming", call(block, state));
+  }
+  CHECK_ERROR(refused, "computes instead of naming", call(other, "(" + other + ")" + ndim + "Ntb"));
 }
 
 }  // namespace brine::test

@@ -99,6 +99,31 @@ bool is_subclass_of_frame(Object object) noexcept {
   }
 }
 
+/// `partial(new_block, ndim=N)`, through which pandas 1.3.0 and 1.3.1 make blocks.
+bool is_block_maker(Object partial) {
+  const auto is_new_block = [](Value function) {
+    const auto global = function.get_if<Global>();
+    return global && global->module() == "pandas.core.internals.blocks" && global->name() == "new_block";
+  };
+  const auto state = partial.state().value_or(Value()).get_if<Tuple>();  // function, args, keywords, attributes
+  if (!state || state->size() != 4 || partial.args().size() != 1 || !Value(partial).earlier_states().empty())
+    return false;
+  const auto args = (*state)[1].get_if<Tuple>();
+  const auto keywords = (*state)[2].get_if<Dict>();
+  return is_new_block(partial.args()[0]) && is_new_block((*state)[0]) && args && args->empty() && keywords &&
+         keywords->size() == 1 && keywords->find("ndim").value_or(Value()).get_if<std::int64_t>() &&
+         (*state)[3].is_none() && partial.calls().empty();
+}
+
+/// The row for what a `partial` returns. Strict mode also asks as soon as one is made, before it has its state, and
+/// wants some row then; this one does not let it be called.
+const KnownType* result_of_partial(Object partial) {
+  static const KnownType block;
+  static const KnownType unknown{.is_data = false};
+  if (!partial.state()) return &unknown;
+  return is_block_maker(partial) ? &block : nullptr;
+}
+
 std::string print_table(Value table, Conversion& conversion, bool abridged) {
   return detail::table_text(table, ShowOptions().width, !abridged, conversion.budget());
 }
@@ -107,6 +132,7 @@ std::string print_table(Value table, Conversion& conversion, bool abridged) {
 
 Registry& add_classes(Registry& registry) {
   registry.add_type({.spellings = part_spellings()});
+  registry.add_type({.spellings = {{"functools", "partial"}}, .instances = result_of_partial});
   registry.add_type(
       {.spellings = array_spellings(), .role = Role::sequence, .build = [](Object array, Builder& builder) {
          return Reading{Role::sequence, detail::build_cells(array, builder)};
