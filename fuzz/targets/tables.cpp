@@ -80,9 +80,13 @@ void consume_table(const tables::Table& table) {
   schema.release(&schema);
 }
 
-void write_table(const tables::Table& table, tables::FileFormat format) {
+void write_table(const tables::Table& table, Value value, tables::FileFormat format) {
   std::string text;
+  std::string batched;
   tables::write(table, format, [&](ByteSpan bytes) { text += chars_of(bytes); }, {.limits = small_limits});
+  tables::write(value, format, [&](ByteSpan bytes) { batched += chars_of(bytes); }, {.limits = small_limits});
+  // An Arrow file shows where its batches end.
+  require(format == tables::FileFormat::arrow || batched == text, "batches hold what the whole table does", batched);
   if (format != tables::FileFormat::jsonl) return;
   require(static_cast<std::size_t>(std::ranges::count(text, '\n')) == table.row_count(), "each row is a line", text);
   std::ranges::replace(text, '\n', ',');
@@ -92,10 +96,10 @@ void write_table(const tables::Table& table, tables::FileFormat format) {
 void try_table(const tables::Found& found) {
   attempt([&] {
     const tables::Table table(found.value, {.limits = small_limits});
-    require(!found.error && table.row_count() == found.rows, "a table is as it was found", found.path);
+    require(!found.error && table.row_count() == found.row_count, "a table is as it was found", found.path);
     consume_table(table);
     for (const auto format : {tables::FileFormat::arrow, tables::FileFormat::csv, tables::FileFormat::jsonl}) {
-      attempt([&] { write_table(table, format); });
+      attempt([&] { write_table(table, found.value, format); });
     }
   });
   attempt([&] {

@@ -2,11 +2,13 @@
 
 import datetime as dt
 import decimal
+import itertools
 import json
 import os
 import pickle
 import subprocess
 import uuid
+import zoneinfo
 from pathlib import Path
 
 import cffi
@@ -58,6 +60,34 @@ def large():
 def test_a_large_frame_is_what_pyarrow_makes_of_it(convert, tmp_path, large, protocol):
     table = read_arrow(convert(saved(large, tmp_path, protocol), ".arrow"))
     assert table.equals(pa.Table.from_pandas(large))
+
+
+def test_columns_that_are_made_in_batches(convert, tmp_path, large):
+    random = np.random.default_rng(2)
+    levels = pd.MultiIndex.from_arrays([large["word"], random.integers(0, 9, ROWS)], names=["word", "n"])
+    strided = pd.DataFrame(random.normal(size=(ROWS, 70)), levels, list(map(str, range(70))), copy=False)
+    assert read_arrow(convert(saved(strided, tmp_path), ".arrow")).equals(pa.Table.from_pandas(strided))
+
+    dense = pd.DataFrame({kind: np.repeat(random.integers(0, 3, ROWS), 9)[:ROWS] for kind in ("block", "integer")})
+    sparse = pd.DataFrame({kind: pd.arrays.SparseArray(dense[kind], kind=kind) for kind in dense})
+    assert read_arrow(convert(saved(sparse, tmp_path), ".arrow")).equals(pa.Table.from_pandas(dense))
+
+    cuts = [0, 3, 3, 65_537, 65_600, ROWS]
+    whole = pa.Table.from_pandas(large).append_column("lists", pa.array([[row] * (row % 3) for row in range(ROWS)]))
+    chunked = pa.concat_tables(whole[start:end] for start, end in itertools.pairwise(cuts))
+    assert read_arrow(convert(saved(chunked, tmp_path), ".arrow")).equals(whole)
+
+
+def test_times_have_the_offsets_of_every_zone(convert, tmp_path):
+    random = np.random.default_rng(3)
+    seconds = [*random.integers(10**8, 2 * 10**9, 40).tolist(), *random.integers(2 * 10**9, 10**11, 40).tolist()]
+    names = sorted(name for name in zoneinfo.available_timezones() if Path("/usr/share/zoneinfo", name).is_file())
+    zones = [zoneinfo.ZoneInfo(name) for name in names if name[0].isupper()]
+    times = {zone.key: [dt.datetime.fromtimestamp(second, zone) for second in seconds] for zone in zones}
+    lines = convert(saved(pd.DataFrame(times, dtype=object), tmp_path), ".jsonl").read_text().splitlines()
+    assert len(times) > 300
+    expected = [{name: each[row].isoformat() for name, each in times.items()} for row in range(len(seconds))]
+    assert list(map(json.loads, lines)) == expected
 
 
 def test_csv_reads_back_exactly(convert, tmp_path, large):

@@ -123,21 +123,18 @@ void convert_table(const Request& request, tables::FileFormat format, Screen& sc
   }
   const pytorch::Checkpoint checkpoint = open_checkpoint(request.file(), request, screen);
   note_unread(checkpoint, request, screen);
-  tables::ReadOptions reading{.limits = checkpoint.limits()};
   const Value value = choose_table(checkpoint, request, screen);
-  if (!request.columns.empty())
-    reading.columns = chosen_columns(request.columns, tables::column_names(value, reading.limits));
-  const tables::Table table(value, reading);
-  screen.note_later(table.notes());
-
   ProgressLine line(screen.console());
   const auto progress = [&](std::uint64_t done, std::uint64_t total) {
     if (!is_piped && screen.console().should_stop()) throw Interrupted();
     line.show_count(done, total, "row");
   };
-  const tables::WriteOptions writing{.exact = request.exact, .progress = progress, .limits = checkpoint.limits()};
-  screen.note_later(is_piped ? tables::write(table, format, screen.console().out, writing)
-                             : tables::write_file(table, format, path_of(request.output), writing));
+  tables::WriteOptions options{
+      .exact = request.exact, .threads = request.threads, .progress = progress, .limits = checkpoint.limits()};
+  if (!request.columns.empty())
+    options.columns = chosen_columns(request.columns, tables::column_names(value, checkpoint.limits()));
+  screen.note_later(is_piped ? tables::write(value, format, screen.console().out, options)
+                             : tables::write_file(value, format, path_of(request.output), options));
 }
 
 bool show_table(Value value, const Request& request, const Part& part, Screen& screen) {
@@ -155,8 +152,8 @@ void print_tables(const Part& part, Screen& screen) {
   const std::vector<tables::Found> found = listed_tables(part, screen);
   if (!found.empty()) screen.print("\n{}\n", screen.styled(Style::bold, count_text(found.size(), "table")));
   for (const tables::Found& table : found) {
-    const std::string shape =
-        fmt::format("{}, {} x {}", table.kind, count_text(table.rows, "row"), count_text(table.columns, "column"));
+    const std::string shape = fmt::format("{}, {} x {}", table.kind, count_text(table.row_count, "row"),
+                                          count_text(table.column_count, "column"));
     screen.print("  {}{}{}\n", screen.styled(Style::cyan, printable(table.path)), table.path.empty() ? "" : ": ",
                  printable(table.error ? table.error->message() : shape));
   }
@@ -165,8 +162,9 @@ void print_tables(const Part& part, Screen& screen) {
 std::vector<std::string> tables_as_json(const Part& part, Screen& screen) {
   std::vector<std::string> objects;
   for (const tables::Found& table : listed_tables(part, screen)) {
-    const std::string facts = table.error ? R"("error": )" + json_string(table.error->message())
-                                          : fmt::format(R"("rows": {}, "columns": {})", table.rows, table.columns);
+    const std::string facts = table.error
+                                  ? R"("error": )" + json_string(table.error->message())
+                                  : fmt::format(R"("rows": {}, "columns": {})", table.row_count, table.column_count);
     objects.push_back(
         fmt::format(R"({{"path": {}, "kind": {}, {}}})", json_string(table.path), json_string(table.kind), facts));
   }

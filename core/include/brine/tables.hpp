@@ -7,6 +7,7 @@
 #include <brine/tables/column.hpp>
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -74,8 +75,8 @@ struct Found {
   std::string path;  ///< For `at_path`.
   Value value;
   std::string kind;  ///< Its class, such as "DataFrame".
-  std::size_t rows = 0;
-  std::size_t columns = 0;  ///< Without the levels of the index.
+  std::size_t row_count = 0;
+  std::size_t column_count = 0;  ///< Without the levels of the index.
   /// An index or an array that stands alone: readable as a table, but rarely what a user means by one.
   bool is_minor = false;
   /// What it holds beside its cells and labels, such as a frame's `attrs`. Rows leave that out too.
@@ -96,8 +97,12 @@ enum class FileFormat {
 [[nodiscard]] std::optional<FileFormat> find_format(std::string_view name) noexcept;
 
 struct WriteOptions {
+  /// Writes only the columns and index levels with these names, in this order. Each must be there and be readable.
+  std::optional<std::vector<std::string>> columns{};
   /// In CSV, writes text as it is. Otherwise what a spreadsheet would run as a formula gets a leading `'`.
   bool exact = false;
+  /// How many threads may make the text of a large CSV file, or `all_cores`. The output does not depend on it.
+  unsigned threads = 1;
   /// Called between batches with the rows written so far, and their total. It may throw to stop the writing.
   std::function<void(std::uint64_t done, std::uint64_t total)> progress{};
   Limits limits{};
@@ -110,18 +115,11 @@ std::vector<std::string> write(const Table& table, FileFormat format, const Writ
 std::vector<std::string> write_file(const Table& table, FileFormat format, const std::filesystem::path& path,
                                     const WriteOptions& options = {});
 
-struct ConvertOptions {
-  /// As in `ReadOptions`.
-  std::optional<std::vector<std::string>> columns{};
-  /// Its limits hold for the reading too.
-  WriteOptions writing{};
-};
-
-/// Writes what `write` would for `Table(table)`, but reads the cells a batch at a time. It returns the notes of both.
-std::vector<std::string> convert(Value table, FileFormat format, const Writer& output,
-                                 const ConvertOptions& options = {});
-std::vector<std::string> convert_to_file(Value table, FileFormat format, const std::filesystem::path& path,
-                                         const ConvertOptions& options = {});
+/// The same for a table that has not been read. Its cells are read a batch at a time, which takes less memory than a
+/// `Table`, and the notes include those that a `Table` would have.
+std::vector<std::string> write(Value table, FileFormat format, const Writer& output, const WriteOptions& options = {});
+std::vector<std::string> write_file(Value table, FileFormat format, const std::filesystem::path& path,
+                                    const WriteOptions& options = {});
 
 struct ShowOptions {
   std::size_t width = 100;  ///< Columns in the middle are left out until the lines fit.

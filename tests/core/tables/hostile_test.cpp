@@ -30,6 +30,7 @@ TEST_CASE("A small pickle of a huge table passes a limit") {
     INFO(each.key.as<std::string>());
     for (const auto format : {tables::FileFormat::csv, tables::FileFormat::jsonl}) {
       CHECK_ERROR(over_limit, "", written(tables::Table(each.value, {.limits = small}), format, {.limits = small}));
+      CHECK_ERROR(over_limit, "", written(each.value, format, {.limits = small}));
     }
     const Document own = load_tables("false", {.limits = small});
     CHECK_ERROR(over_limit, "", reading_as(own.root()["bombs"][each.key], Role::sequence));

@@ -31,8 +31,8 @@ struct Written {
   std::vector<std::string> notes;
 };
 
-inline Written written(const tables::Table& table, tables::FileFormat format,
-                       const tables::WriteOptions& options = {}) {
+/// Of a `Table`, or of a `Value`.
+Written written(const auto& table, tables::FileFormat format, const tables::WriteOptions& options = {}) {
   Written result;
   result.notes = tables::write(table, format, [&](ByteSpan bytes) { result.bytes += chars_of(bytes); }, options);
   return result;

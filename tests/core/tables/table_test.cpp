@@ -1,4 +1,5 @@
 #include <brine/convert.hpp>
+#include <brine/reading.hpp>
 #include <brine/text.hpp>
 #include <map>
 
@@ -67,6 +68,9 @@ TEST_CASE("Columns can be chosen") {
   const tables::Table table = sample_table("shop", {.columns = {{"sold", "item"}}});
   CHECK(written(table, tables::FileFormat::csv).bytes.starts_with("sold,item\r\n3,tea\r\n"));
   CHECK_ERROR(not_found, "the table has 'item', 'price'", sample_table("shop", {.columns = {{"colour"}}}));
+  CHECK(
+      written(table, tables::FileFormat::csv, {.columns = {{"item", "sold"}}}).bytes.starts_with("item,sold\r\ntea,3"));
+  CHECK_ERROR(not_found, "no column 'price'", written(table, tables::FileFormat::csv, {.columns = {{"price"}}}));
 }
 
 TEST_CASE("Objects take their common type, or else are JSON") {
@@ -117,6 +121,34 @@ TEST_CASE("A subclass is a table, and what else it holds is noted") {
   CHECK(samples.root()["subclass"].as<std::vector<std::map<std::string, int>>>().at(0).at("a") == 1);
 }
 
+TEST_CASE("Unions are records, and long doubles their bytes") {
+  const Document rare = load_tables("rare");
+  const Written unions = written(rare.root()["unions"], tables::FileFormat::jsonl);
+  CHECK(unions.bytes == R"({"sparse":{"n":null,"s":"a"},"dense":{"n":null,"s":"c"}}
+{"sparse":{"n":2,"s":null},"dense":{"n":1,"s":null}}
+{"sparse":null,"dense":null}
+)");
+  CHECK(mentions(unions.notes, "'sparse' and 'dense' holds a union"));
+  const Written wide = written(rare.root()["long doubles"], tables::FileFormat::csv);
+  CHECK(wide.bytes.starts_with("0\r\n00000000000000c0ff3f"));
+  CHECK(mentions(wide.notes, "bytes of long doubles"));
+}
+
+TEST_CASE("Times in named zones have the offsets that Python gives them") {
+  const Document rare = load_tables("rare");
+  const tables::Table table(rare.root()["zoned"][0]);
+  for (const auto [zone, texts] : rare.root()["zoned"][1].as<Dict>()) {
+    const tables::Column column = table[zone.as<std::string>()];
+    CHECK(column.type().zone == zone.as<std::string>());
+    CHECK(column.to_vector<std::string>() == texts.as<Cells<std::string>>());
+  }
+  const tables::Column paris = tables::Table(rare.root()["dateutil"])["at"];
+  CHECK((paris.type().zone == "Europe/Paris" && paris.get<std::string>(1) == "2021-03-29 00:00:00+02:00"));
+  const Written unknown = written(rare.root()["unknown zones"], tables::FileFormat::csv);
+  CHECK(unknown.bytes.ends_with("\n1970-01-01 00:00:00+00:00,1970-01-01 00:00:00+00:00\r\n"));
+  CHECK(mentions(unknown.notes, "'Mars/Gale' and 'Europe' are written in UTC"));
+}
+
 TEST_CASE("Old pandas and polars are refused by name") {
   CHECK_ERROR(unsupported, "older than 0.17", sample_table("old"));
   CHECK_ERROR(unsupported, "state are an Arrow IPC stream", sample_table("polars"));
@@ -127,7 +159,8 @@ TEST_CASE("Tables are found with their paths and shapes") {
   const std::vector<tables::Found> found = tables::find_tables(samples.root());
   REQUIRE(found.size() == samples.root().size());
   for (const tables::Found& table : found) CHECK(at_path(samples.root(), table.path).is(table.value));
-  CHECK((found[0].path == "shop" && found[0].kind == "DataFrame" && found[0].rows == 3 && found[0].columns == 5));
+  CHECK((found[0].path == "shop" && found[0].kind == "DataFrame" && found[0].row_count == 3 &&
+         found[0].column_count == 5));
   CHECK(std::ranges::count(found, "nested.runs[0].log", &tables::Found::path) == 1);
   CHECK(found.back().error.has_value());
 }
@@ -139,7 +172,7 @@ TEST_CASE("Rows as JSON") {
           .starts_with(R"([{"item":"tea","price":2.5,"sold":3,"size":"s","at":"2024-02-29T12:00:00.500000+00:00"},)"));
   CHECK(to_json(samples.root()["repeated"], {.data = true}) == R"([{"a":1,"a.2":2,"a.1":3}])");
   CHECK(to_json(samples.root()["zones"], {.data = true}) ==
-        R"([{"named":"1970-01-01T00:00:00.000000001Z[Europe/Berlin]","fixed":"2020-01-01T00:00:00+05:30"}])");
+        R"([{"named":"1970-01-01T01:00:00.000000001+01:00[Europe/Berlin]","fixed":"2020-01-01T00:00:00+05:30"}])");
 }
 
 }  // namespace brine::test

@@ -33,8 +33,8 @@ TEST_CASE("CSV defuses formulas, unless it is to be exact") {
 
 TEST_CASE("Text says what it has no room for") {
   const Written zones = written(sample_table("zones"), FileFormat::jsonl);
-  CHECK(zones.bytes == "{\"named\":\"1970-01-01T00:00:00.000000001+00:00\",\"fixed\":\"2020-01-01T00:00:00+05:30\"}\n");
-  CHECK(mentions(zones.notes, "the times in 'named' are written in UTC"));
+  CHECK(zones.bytes == "{\"named\":\"1970-01-01T01:00:00.000000001+01:00\",\"fixed\":\"2020-01-01T00:00:00+05:30\"}\n");
+  CHECK(mentions(zones.notes, "the times in 'named' are written with their offsets"));
   const Written repeated = written(sample_table("repeated"), FileFormat::jsonl);
   CHECK(repeated.bytes == "{\"a\":1,\"a.2\":2,\"a.1\":3}\n");
   CHECK(mentions(repeated.notes, "written as 'a.2'"));
@@ -48,6 +48,44 @@ TEST_CASE("Writing holds to the output limit, and then leaves no file") {
   CHECK_ERROR(over_limit, "output",
               tables::write_file(sample_table("shop"), format, folder / "out", {.limits = {.output = 50}}));
   CHECK(std::filesystem::is_empty(folder.path()));
+}
+
+TEST_CASE("Writing in batches writes what a whole table does") {
+  const Document rare = load_tables("rare");
+  for (const char* name : {"strided", "words", "chunks"}) {
+    for (const FileFormat format : {FileFormat::arrow, FileFormat::csv, FileFormat::jsonl}) {
+      const tables::Table table(rare.root()[name]);
+      const Written streamed = written(rare.root()[name], format);
+      CHECK(streamed.bytes == written(table, format).bytes);
+      CHECK(streamed.notes == table.notes());
+    }
+  }
+  CHECK(written(rare.root()["strided"], FileFormat::csv).bytes.ends_with("\n299,-299,s,149\r\n"));
+  CHECK(written(rare.root()["chunks"], FileFormat::csv).bytes.ends_with("\n297\r\n298\r\n299\r\n"));
+  CHECK(mentions(written(rare.root()["words"], FileFormat::csv).notes, "holds surrogates"));
+}
+
+TEST_CASE("Writing and showing need no memory for whole columns") {
+  const Document rare = load_tables("rare");
+  const Value sparse = rare.root()["sparse"];
+  const Limits small{.memory = 3U << 20U};
+  CHECK_ERROR(over_limit, "memory", tables::Table(sparse, {.limits = small}));
+  const Written streamed = written(sparse, FileFormat::csv, {.limits = small});
+  CHECK(streamed.bytes.ends_with("\n,999994\r\n1.5,999996\r\n,999998\r\n"));
+  std::string text;
+  tables::show(sparse, [&](ByteSpan bytes) { text += chars_of(bytes); }, {.limits = small});
+  CHECK(text.ends_with("1.5\n999998              NaN\n\n[500000 rows x 1 column]"));
+}
+
+TEST_CASE("Threads write the same CSV as one does") {
+  const Document rare = load_tables("rare");
+  const Written alone = written(rare.root()["formulas"], FileFormat::csv);
+  const Written shared = written(rare.root()["formulas"], FileFormat::csv, {.threads = 3});
+  CHECK(alone.bytes.ends_with("\n'=1,139996\r\n'=1,139998\r\n"));
+  CHECK((shared.bytes == alone.bytes));
+  CHECK(mentions(shared.notes, "before 70000 texts"));
+  CHECK_ERROR(over_limit, "output",
+              written(rare.root()["formulas"], FileFormat::csv, {.threads = 3, .limits = {.output = 100'000}}));
 }
 
 TEST_CASE("A frame prints with its head, tail, dtypes and shape") {

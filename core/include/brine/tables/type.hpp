@@ -12,10 +12,6 @@
 
 namespace brine::tables {
 
-namespace detail {
-class ZoneRules;
-}
-
 enum class TypeId {
   null,  ///< Every cell is null.
   boolean,
@@ -69,8 +65,6 @@ struct Type {
   /// What the values mean, such as "arrow.json" or "pandas.period", and that extension type's parameters.
   std::string extension{};
   std::string extension_metadata{};
-  /// For brine's own use: the offsets of `zone`, if its name or this machine tells them.
-  std::shared_ptr<const detail::ZoneRules> zone_rules{};
 };
 
 /// Such as "int64", "timestamp[ns, UTC]" or "list<string>".

@@ -29,18 +29,6 @@ Buffer slice_offsets(const Buffer& offsets, std::size_t first, std::size_t count
 
 }  // namespace
 
-std::int64_t integer_at(const Buffer& buffer, DType dtype, std::size_t index) noexcept {
-  switch (dtype) {
-    case DType::int8: return load_at<std::int8_t>(buffer, index);
-    case DType::int16: return load_at<std::int16_t>(buffer, index);
-    case DType::int32: return load_at<std::int32_t>(buffer, index);
-    case DType::uint8: return load_at<std::uint8_t>(buffer, index);
-    case DType::uint16: return load_at<std::uint16_t>(buffer, index);
-    case DType::uint32: return load_at<std::uint32_t>(buffer, index);
-    default: return load_at<std::int64_t>(buffer, index);
-  }
-}
-
 double Array::floating(std::size_t row) const {
   if (type->stored == DType::float64) return load_at<double>(values, row);
   if (type->stored == DType::float32) return load_at<float>(values, row);
@@ -106,11 +94,15 @@ Array Offsets::finish(Type type) && {
 // NOLINTNEXTLINE(misc-no-recursion): bounded by max_depth
 ArrayPtr slice(const Array& array, std::size_t first, std::size_t count) {
   const Type& type = *array.type;
-  Array part{.type = array.type, .length = count};
+  Array part{.type = array.type, .length = count, .zone_rules = array.zone_rules};
   if (!array.validity.empty()) set_validity(part, slice_bits(array.validity, first, count));
   if (!array.offsets.empty()) {
     part.offsets = type.is_large ? slice_offsets<std::uint64_t>(array.offsets, first, count)
                                  : slice_offsets<std::uint32_t>(array.offsets, first, count);
+  }
+  if (!array.objects.empty()) {
+    const std::span<const Value> objects = std::span(array.objects).subspan(first, count);
+    part.objects.assign(objects.begin(), objects.end());
   }
   const std::size_t start = array.start(first);
   const std::size_t size = array.start(first + count) - start;

@@ -31,7 +31,17 @@ void store_at(std::vector<std::byte>& buffer, std::size_t index, T value) noexce
   brine::detail::store_little(buffer.data() + index * sizeof(T), value);
 }
 /// An integer of any dtype. One of uint64 keeps its bits.
-[[nodiscard]] std::int64_t integer_at(const Buffer& buffer, DType dtype, std::size_t index) noexcept;
+[[nodiscard]] inline std::int64_t integer_at(const Buffer& buffer, DType dtype, std::size_t index) noexcept {
+  switch (dtype) {
+    case DType::int8: return load_at<std::int8_t>(buffer, index);
+    case DType::int16: return load_at<std::int16_t>(buffer, index);
+    case DType::int32: return load_at<std::int32_t>(buffer, index);
+    case DType::uint8: return load_at<std::uint8_t>(buffer, index);
+    case DType::uint16: return load_at<std::uint16_t>(buffer, index);
+    case DType::uint32: return load_at<std::uint32_t>(buffer, index);
+    default: return load_at<std::int64_t>(buffer, index);
+  }
+}
 
 /// Cells in Arrow's layout, already checked. Offsets start at 0, and buffers and children hold no more than is used.
 /// Buffers lie at any alignment, and may be borrowed from the document.
@@ -45,6 +55,8 @@ struct Array {
   std::vector<ArrayPtr> children{};  ///< One for each of the type's fields.
   /// Where brine wrote the cells as JSON text: the objects that they stand for. Text from a file has none.
   std::vector<Value> objects{};
+  /// Of timestamps in a zone: its offsets, if its name or this machine tells them.
+  std::shared_ptr<const ZoneRules> zone_rules{};
 
   [[nodiscard]] bool is_null(std::size_t row) const noexcept {
     return null_count != 0 && (validity.empty() || !bit_at(validity.data(), row));
@@ -96,20 +108,23 @@ template <class Test>
 [[nodiscard]] Buffer pack_bits(std::size_t length, const Context& context, Test test) {
   context.work().spend(length, price::table_scan);
   std::vector<std::byte> bits = context.allocate(bytes_for_bits(length));
-  for (std::size_t first = 0; first < length; first += 8) {
+  const auto byte_at = [&](std::size_t first, std::size_t count) {
     unsigned byte = 0;
-    const std::size_t count = length - first < 8 ? length - first : 8;
     for (std::size_t bit = 0; bit < count; ++bit) byte |= (test(first + bit) ? 1U : 0U) << bit;
-    bits[first / 8] = static_cast<std::byte>(byte);
-  }
+    return static_cast<std::byte>(byte);
+  };
+  for (std::size_t i = 0; i < length / 8; ++i) bits[i] = byte_at(8 * i, 8);
+  if (length % 8 != 0) bits.back() = byte_at(length - length % 8, length % 8);
   return bits;
 }
 
 /// Makes the rows for which `is_missing` holds null too. It is not asked about those that are null already.
 template <class Test>
 void mark_nulls(Array& array, const Context& context, Test is_missing) {
-  set_validity(array, pack_bits(array.length, context,
-                                [&](std::size_t row) { return !array.is_null(row) && !is_missing(row); }));
+  const auto is_there = [&](std::size_t row) { return !is_missing(row); };
+  const auto is_still_there = [&](std::size_t row) { return !array.is_null(row) && !is_missing(row); };
+  set_validity(array, array.null_count == 0 ? pack_bits(array.length, context, is_there)
+                                            : pack_bits(array.length, context, is_still_there));
 }
 
 /// The offsets of an array that is being made, as narrow as its total allows.
@@ -140,14 +155,15 @@ class Offsets {
 
 /// Strings or binaries. `cell(row)` gives a `std::optional<std::string_view>`, and is asked twice.
 template <class Cell>
-[[nodiscard]] Array make_strings(TypeId id, std::size_t length, const Context& context, Cell cell) {
+[[nodiscard]] Array make_strings(TypeId id, std::size_t length, const Context& context, Cell cell,
+                                 bool prefers_large = false) {
   context.work().spend_nodes(length);
   std::uint64_t total = 0;
   std::vector<std::byte> validity = context.allocate(bytes_for_bits(length));
   for (std::size_t row = 0; row < length; ++row) {
     if (const auto text = cell(row)) total = brine::detail::add_saturating(total, text->size());
   }
-  Offsets offsets(length, total, context);
+  Offsets offsets(length, total, context, prefers_large);
   std::vector<std::byte> values = context.allocate(total);
   for (std::size_t row = 0; row < length; ++row) {
     const auto text = cell(row);

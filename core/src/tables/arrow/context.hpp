@@ -5,6 +5,8 @@
 #include <brine/internal/fail.hpp>
 
 #include <cstddef>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,6 +17,8 @@ using brine::detail::Account;
 using brine::detail::Budget;
 using brine::detail::fail;
 namespace price = brine::detail::price;
+
+class ZoneRules;
 
 /// How deeply types and arrays may nest. Code that follows them recurses, and this bounds it whatever the limits are.
 /// Twice as much is still within what Arrow's own readers take.
@@ -45,6 +49,10 @@ class Context {
   }
   [[nodiscard]] std::vector<std::string> take_remarks() noexcept { return std::move(remarks_); }
 
+  /// The zones that have been looked for, by name. Those that were not found are null.
+  using Zones = std::map<std::string, std::shared_ptr<const ZoneRules>, std::less<>>;
+  [[nodiscard]] Zones& zones() noexcept { return zones_; }
+
   /// One level of nesting, for as long as it lives.
   class Level {
    public:
@@ -65,6 +73,7 @@ class Context {
  private:
   Budget& budget_;
   std::vector<std::string> remarks_;
+  Zones zones_;
   std::size_t depth_ = 0;
 };
 

@@ -40,12 +40,20 @@ TypePtr dictionary_type(const Type& codes, TypePtr categories, bool is_ordered) 
 
 void check_codes(const Array& codes, std::size_t categories, const Context& context) {
   context.work().spend(codes.length, price::table_scan);
+  const DType dtype = codes.type->stored;
   for (std::size_t row = 0; row < codes.length; ++row) {
-    if (static_cast<std::uint64_t>(codes.integer(row)) >= categories && !codes.is_null(row)) {
+    if (static_cast<std::uint64_t>(integer_at(codes.values, dtype, row)) >= categories && !codes.is_null(row)) {
       fail(ErrorCode::malformed, "row {} has the code {}, but there are {} categories", row, codes.integer(row),
            categories);
     }
   }
+}
+
+void check_pandas_codes(Array& codes, std::size_t categories, const Context& context) {
+  mark_nulls(codes, context, [values = codes.values, dtype = codes.type->stored](std::size_t row) {
+    return integer_at(values, dtype, row) == -1;
+  });
+  check_codes(codes, categories, context);
 }
 
 bool is_zone_name(std::string_view name) noexcept {

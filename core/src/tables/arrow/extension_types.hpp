@@ -15,6 +15,8 @@ inline constexpr std::string_view other_interval_extension = "brine.interval";
 [[nodiscard]] TypePtr dictionary_type(const Type& codes, TypePtr categories, bool is_ordered);
 /// Checks that each code which is not null is that of one of so many categories.
 void check_codes(const Array& codes, std::size_t categories, const Context& context);
+/// The same for pandas' codes, once those that are -1 have been made null.
+void check_pandas_codes(Array& codes, std::size_t categories, const Context& context);
 
 /// Whether this could be a key of the time zone database, or an offset such as "+05:30".
 [[nodiscard]] bool is_zone_name(std::string_view name) noexcept;

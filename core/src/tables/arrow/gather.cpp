@@ -149,18 +149,91 @@ Array gather_values(const TypePtr& type, const Runs& runs, const Context& contex
   return array;
 }
 
+void check_parts(const Type& type, std::span<const ArrayPtr> parts) {
+  for (const ArrayPtr& part : parts) {
+    if (!are_alike(type, *part->type)) {
+      fail(ErrorCode::malformed, "a part of type {} stands among {}", to_string(*part->type), to_string(type));
+    }
+  }
+}
+
+/// The type that the parts would have once joined, which thus holds any range of them. Adds their size to `bytes`.
+/// Null if only joining them tells: for categories, which are merged, and for maps that may prove too large.
+TypePtr joined_type(Type type, std::span<const ArrayPtr> parts, std::uint64_t& bytes, const Context& context) {
+  context.hold(price::table_part);
+  context.work().spend_nodes(parts.size());
+  std::uint64_t items = 0;
+  for (const ArrayPtr& part : parts) {
+    if (!part->offsets.empty()) items = brine::detail::add_saturating(items, part->start(part->length));
+    bytes = brine::detail::add_saturating(bytes, part->offsets.size() + part->values.size());
+  }
+  type.is_large = type.is_large || items > INT32_MAX;
+  if (type.id == TypeId::dictionary || (type.id == TypeId::map && type.is_large) || items > INT64_MAX) return nullptr;
+  for (std::size_t i = 0; i < type.fields.size(); ++i) {
+    Field& field = type.fields[i];
+    std::vector<ArrayPtr> children;
+    for (const ArrayPtr& part : parts) {
+      children.push_back(part->children[i]);
+      field.is_nullable = field.is_nullable || children.back()->null_count > 0;
+    }
+    field.type = joined_type(*field.type, children, bytes, context);
+    if (!field.type) return nullptr;
+  }
+  return make_type(std::move(type));
+}
+
+class Chunks {
+ public:
+  Chunks(TypePtr type, std::vector<ArrayPtr> chunks) : type_(std::move(type)), chunks_(std::move(chunks)) {
+    for (const ArrayPtr& chunk : chunks_) {
+      if (chunk->length > INT64_MAX - starts_.back())
+        fail(ErrorCode::malformed, "it has more rows than can be counted");
+      starts_.push_back(brine::detail::to_size(std::uint64_t{starts_.back()} + chunk->length));
+    }
+  }
+
+  [[nodiscard]] std::size_t length() const noexcept { return starts_.back(); }
+
+  [[nodiscard]] ArrayPtr rows(std::size_t first, std::size_t count, const Context& context) const {
+    Runs runs(context);
+    for (auto i = static_cast<std::size_t>(std::ranges::upper_bound(starts_, first) - starts_.begin()) - 1;
+         runs.length() < count; ++i) {
+      const Array& chunk = *chunks_[i];
+      const std::size_t start = first + runs.length() - starts_[i];
+      const std::size_t taken = std::min(count - runs.length(), chunk.length - start);
+      if (taken == count && type_->fields.empty() && chunk.type->is_large == type_->is_large)
+        return slice(chunk, start, count);
+      runs.add(&chunk, start, taken);
+    }
+    return gather(type_, runs, context);
+  }
+
+ private:
+  TypePtr type_;
+  std::vector<ArrayPtr> chunks_;
+  std::vector<std::size_t> starts_{0};
+};
+
+std::size_t longest_cell(const Array& array, const Context& context) {
+  if (storage_of(*array.type) != Storage::bytes) return value_size(*array.type);
+  context.work().spend(array.length, price::table_scan);
+  std::size_t longest = 0;
+  for (std::size_t row = 0; row < array.length; ++row) longest = std::max(longest, array.chars(row).size());
+  return longest;
+}
+
 }  // namespace
 
-void Runs::add(const Array* source, std::size_t first, std::size_t count) {
+void Runs::add(const Array* source, std::size_t first, std::uint64_t count) {
   if (count > INT64_MAX - length_) fail(ErrorCode::malformed, "it has more rows than can be counted");
-  length_ += count;
+  length_ = brine::detail::to_size(length_ + count);
   context_.work().spend(price::table_run);
   Run* last = runs_.empty() ? nullptr : &runs_.back();
   if (last && last->source == source && (!source || last->first + last->count == first)) {
-    last->count += count;
+    last->count += static_cast<std::size_t>(count);
   } else {
     context_.budget().memory().spend(sizeof(Run));
-    runs_.push_back({source, first, count});
+    runs_.push_back({source, first, static_cast<std::size_t>(count)});
   }
 }
 
@@ -176,20 +249,45 @@ ArrayPtr gather(const TypePtr& type, const Runs& runs, const Context& context) {
   context.hold(price::table_part);
   context.work().spend(runs.length(), price::table_run);
   Array array = gather_values(type, runs, context);
+  const auto with_source = std::ranges::find_if(runs, [](const Runs::Run& run) { return run.source != nullptr; });
+  if (with_source != runs.end()) array.zone_rules = with_source->source->zone_rules;
   set_validity(array,
                gather_bits(runs, context, [](const Array& source, std::size_t row) { return !source.is_null(row); }));
   return make_array(std::move(array));
 }
 
 ArrayPtr concatenate(const TypePtr& type, std::span<const ArrayPtr> parts, const Context& context) {
+  check_parts(*type, parts);
   Runs runs(context);
-  for (const ArrayPtr& part : parts) {
-    if (!are_alike(*type, *part->type)) {
-      fail(ErrorCode::malformed, "a part of type {} stands among {}", to_string(*part->type), to_string(*type));
-    }
-    runs.add(part.get(), 0, part->length);
-  }
+  for (const ArrayPtr& part : parts) runs.add(part.get(), 0, part->length);
   return parts.size() == 1 ? parts[0] : gather(type, runs, context);
+}
+
+LazyArray join_chunks(const TypePtr& type, std::vector<ArrayPtr> chunks, const Context& context) {
+  check_parts(*type, chunks);
+  std::uint64_t bytes = 0;
+  TypePtr joined = chunks.size() > 1 ? joined_type(*type, chunks, bytes, context) : nullptr;
+  if (!joined) return concatenate(type, chunks, context);
+  const bool has_nulls = std::ranges::any_of(chunks, [](const ArrayPtr& chunk) { return chunk->null_count > 0; });
+  const auto all = std::make_shared<const Chunks>(std::move(joined), std::move(chunks));
+  return {all->length(), bytes / std::max<std::size_t>(all->length(), 1),
+          [all, &context](std::size_t first, std::size_t count) { return all->rows(first, count, context); },
+          has_nulls};
+}
+
+LazyArray gather_lazily(std::span<const ArrayPtr> sources, std::size_t length, SelectRuns select,
+                        const Context& context) {
+  const TypePtr& type = sources[0]->type;
+  std::size_t longest = 0;
+  for (const ArrayPtr& source : sources) longest = std::max(longest, longest_cell(*source, context));
+  auto make = [type, select = std::move(select), &context](std::size_t first, std::size_t count) {
+    Runs runs(context);
+    select(runs, first, count);
+    return gather(type, runs, context);
+  };
+  // The type of nested cells, and the width of offsets, would depend on the rows.
+  if (!type->fields.empty() || longest > INT32_MAX / most_batch_rows) return make(0, length);
+  return {length, longest + sizeof(std::int32_t), std::move(make)};
 }
 
 }  // namespace brine::tables::detail

@@ -25,12 +25,14 @@ std::optional<python::Range> range_of(const Instance& index, const Context& cont
 }
 
 Series read_range(const python::Range& range, const Context& context) {
-  std::vector<std::byte> values = context.allocate(range.size(), sizeof(std::int64_t));
-  const std::size_t length = values.size() / sizeof(std::int64_t);
-  for (std::size_t row = 0; row < length; ++row) {
-    store_at(values, row, static_cast<std::uint64_t>(range.start) + row * static_cast<std::uint64_t>(range.step));
-  }
-  return {make_array({.type = number_type(DType::int64), .length = length, .values = std::move(values)}), "int64"};
+  const auto make = [range, &context](std::size_t first, std::size_t count) {
+    std::vector<std::byte> values = context.allocate(count, sizeof(std::int64_t));
+    const auto start = static_cast<std::uint64_t>(range.start);
+    for (std::size_t row = 0; row < count; ++row)
+      store_at(values, row, start + (first + row) * static_cast<std::uint64_t>(range.step));
+    return make_array({.type = number_type(DType::int64), .length = count, .values = std::move(values)});
+  };
+  return {LazyArray(range.size(), sizeof(std::int64_t), make), "int64"};
 }
 
 Axis open_multi_index(const Instance& index, Context& context) {
@@ -60,8 +62,7 @@ Axis open_multi_index(const Instance& index, Context& context) {
 /// Null where the code is -1.
 Array read_level_codes(Value saved, std::size_t values, const Context& context) {
   Array codes = read_integers(saved, "codes", context);
-  mark_nulls(codes, context, [&](std::size_t row) { return codes.integer(row) == -1; });
-  check_codes(codes, values, context);
+  check_pandas_codes(codes, values, context);
   return codes;
 }
 
@@ -84,7 +85,7 @@ std::vector<std::string> level_texts(const Block& values, bool is_part, TypePtr&
     for (const Value label : *values.objects) texts.push_back(text_of(label, context));
     return texts;
   }
-  const ArrayPtr array = values.read(0).array;
+  const ArrayPtr array = values.read(0).cells.all();
   type = array->type;
   for (std::size_t row = 0; row < array->length; ++row) {
     if (const auto place = find_cell(*array, row); place && !place->array->objects.empty()) {
@@ -129,17 +130,19 @@ Axis open_axis(Value index, Context& context) {
 Series read_level(const AxisLevel& level, Context& context) {
   Series series = level.values.read(0);
   if (!level.codes) return series;
-  const Array codes = read_level_codes(*level.codes, series.array->length, context);
-  Runs runs(context);
-  runs.add(series.array.get(), 0, 0);  // keeps a level's categories where no row has one
-  for (std::size_t row = 0; row < codes.length; ++row) {
-    if (codes.is_null(row)) {
-      runs.add_nulls(1);
-    } else {
-      runs.add(series.array.get(), static_cast<std::size_t>(codes.integer(row)), 1);
+  const ArrayPtr values = series.cells.all();
+  const ArrayPtr codes = make_array(read_level_codes(*level.codes, values->length, context));
+  const auto select = [values, codes](Runs& runs, std::size_t first, std::size_t count) {
+    runs.add(values.get(), 0, 0);  // keeps a level's categories where no row has one
+    for (std::size_t row = first; row < first + count; ++row) {
+      if (codes->is_null(row)) {
+        runs.add_nulls(1);
+      } else {
+        runs.add(values.get(), static_cast<std::size_t>(codes->integer(row)), 1);
+      }
     }
-  }
-  series.array = gather(series.array->type, runs, context);
+  };
+  series.cells = gather_lazily({&values, 1}, codes->length, select, context);
   return series;
 }
 

@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "tables/arrow/extension_types.hpp"
+#include "tables/arrow/zones.hpp"
 #include "tables/read/axis.hpp"
 #include "tables/read/cell.hpp"
 #include "tables/read/numpy_columns.hpp"
@@ -27,23 +28,25 @@ Block changed(Block block, const Change& change) {
 }
 
 Block open_numpy_block(Value values, Context& context) {
-  numpy::Array array = open_numpy(values, context);
-  const std::size_t rank = array.shape().size();
+  const auto array = std::make_shared<const numpy::Array>(open_numpy(values, context));
+  const std::size_t rank = array->shape().size();
   if (rank != 1 && rank != 2) fail(ErrorCode::malformed, "its values have {} dimensions", rank);
-  Block block{.width = rank == 2 ? brine::detail::to_size(array.shape()[0]) : 1,
-              .length = brine::detail::to_size(array.shape().back())};
-  if (block.width == 1 && array.dtype().kind() == numpy::Kind::object && !array.mask()) block.objects = array.objects();
-  block.read = [array = std::move(array), length = block.length, &context](std::size_t column) {
-    const bool is_record = array.dtype().kind() == numpy::Kind::record;  // whose name has no bound
-    return Series{read_numpy(array, column * length, length, context), is_record ? "record" : array.dtype().name()};
+  Block block{.width = rank == 2 ? brine::detail::to_size(array->shape()[0]) : 1,
+              .length = brine::detail::to_size(array->shape().back())};
+  if (block.width == 1 && array->dtype().kind() == numpy::Kind::object && !array->mask())
+    block.objects = array->objects();
+  block.read = [array, length = block.length, &context](std::size_t column) {
+    const bool is_record = array->dtype().kind() == numpy::Kind::record;  // whose name has no bound
+    return Series{read_numpy_lazily(array, column * length, length, context),
+                  is_record ? "record" : array->dtype().name()};
   };
   return block;
 }
 
 Block open_pyarrow_block(Value array, Context& context) {
   return {.length = pyarrow_length(array, context), .read = [array, &context](std::size_t) {
-            const ArrayPtr cells = read_pyarrow_array(array, context);
-            return Series{cells, to_string(*cells->type)};
+            const LazyArray cells = read_pyarrow_array(array, context);
+            return Series{cells, to_string(*cells.type())};
           }};
 }
 
@@ -74,12 +77,11 @@ Block open_categorical(const Instance& array, Context& context) {
   const bool is_ordered = truth_of(holder.find({"ordered", "_ordered"}), context);
   const Block categories = open_column(holder.get({"categories", "_categories"}), context);
   return changed(open_numpy_block(backed.values, context), [categories, is_ordered, &context](const Series& codes) {
-    Array cells = *codes.array;
-    const ArrayPtr values = categories.read(0).array;
+    Array cells = *codes.cells.all();
+    const ArrayPtr values = categories.read(0).cells.all();
     cells.type = dictionary_type(*cells.type, values->type, is_ordered);
     cells.children = {values};
-    mark_nulls(cells, context, [&](std::size_t row) { return codes.array->integer(row) == -1; });
-    check_codes(cells, values->length, context);
+    check_pandas_codes(cells, values->length, context);
     return Series{make_array(std::move(cells)), "category"};
   });
 }
@@ -109,11 +111,12 @@ std::string string_dtype(std::optional<Value> dtype) {
 Block open_strings(const Instance& array, Context& context) {
   const Backed backed(array);
   return changed(
-      open_numpy_block(backed.values, context), [dtype = string_dtype(backed.dtype), &context](const Series& cells) {
-        if (cells.array->type->id != TypeId::null)
-          return Series{cells.array, dtype, cells.array->type->id == TypeId::string && cells.array->objects.empty()};
+      open_numpy_block(backed.values, context), [dtype = string_dtype(backed.dtype), &context](const Series& texts) {
+        const Type& type = *texts.cells.type();
+        if (type.id != TypeId::null)
+          return Series{texts.cells, dtype, type.id == TypeId::string && type.extension.empty()};
         const auto nothing = [](std::size_t) { return std::optional<std::string_view>(); };
-        return Series{make_array(make_strings(TypeId::string, cells.array->length, context, nothing)), dtype, true};
+        return Series{make_array(make_strings(TypeId::string, texts.cells.length(), context, nothing)), dtype, true};
       });
 }
 
@@ -144,12 +147,12 @@ Block open_arrow_backed(const Instance& array, Context& context) {
   const bool is_text = array.name() != "ArrowExtensionArray";
   const std::string text_dtype = string_dtype(array.find({"_dtype"}));
   return changed(
-      open_pyarrow_block(array.get({"_pa_array", "_data"}), context), [is_text, text_dtype](const Series& cells) {
-        const Type& type = *cells.array->type;
-        if (is_text && type.id == TypeId::string) return Series{cells.array, text_dtype, true};
+      open_pyarrow_block(array.get({"_pa_array", "_data"}), context), [is_text, text_dtype](const Series& saved) {
+        const Type& type = *saved.cells.type();
+        if (is_text && type.id == TypeId::string) return Series{saved.cells, text_dtype, true};
         const bool is_simple =
             (is_integer(type) || type.id == TypeId::boolean || type.stored == DType::float64) && type.extension.empty();
-        return Series{cells.array, cells.dtype + "[pyarrow]", is_simple};
+        return Series{saved.cells, saved.dtype + "[pyarrow]", is_simple};
       });
 }
 
@@ -165,9 +168,8 @@ Block open_geometry(const Instance& array, Context& context) {
   return changed(open_numpy_block(is_pair ? (*pair)[0] : array.get({"_data", "data"}), context),
                  [metadata, &context](const Series& shapes) {
                    context.hold(metadata.size());
-                   const bool is_binary = shapes.array->type->id == TypeId::binary;
-                   return Series{is_binary ? with_extension(*shapes.array, geometry_extension, metadata) : shapes.array,
-                                 "geometry"};
+                   if (shapes.cells.type()->id != TypeId::binary) return Series{shapes.cells, "geometry"};
+                   return Series{with_extension(*shapes.cells.all(), geometry_extension, metadata), "geometry"};
                  });
 }
 
@@ -221,12 +223,12 @@ Block open_column(Value values, Context& context) {
 Block in_zone(Block times, std::optional<Value> zone, Context& context) {
   if (!zone) return times;
   return changed(std::move(times), [zone = *zone, &context](const Series& instants) {
-    Array cells = *instants.array;
+    Array cells = *instants.cells.all();
     if (cells.type->id != TypeId::timestamp) fail(ErrorCode::malformed, "its times are {}", to_string(*cells.type));
     std::optional<std::string> name = zone_name(zone, context);
     if (!name)
       context.remark(fmt::format("is in UTC, since Arrow has no name for its zone, {}", brine::detail::describe(zone)));
-    cells.type = time_type(TypeId::timestamp, cells.type->unit, name.value_or("UTC"));
+    set_zone(cells, name.value_or("UTC"), context);
     const std::string dtype = fmt::format("datetime64[{}, {}]", name_of(cells.type->unit), cells.type->zone);
     return Series{make_array(std::move(cells)), dtype};
   });
@@ -234,8 +236,8 @@ Block in_zone(Block times, std::optional<Value> zone, Context& context) {
 
 Block as_periods(Block ordinals, Value frequency, Context& context) {
   return changed(std::move(ordinals), [frequency, &context](const Series& counts) {
-    if (counts.array->type->extension == period_extension) return counts;
-    Array cells = *counts.array;
+    if (counts.cells.type()->extension == period_extension) return counts;
+    Array cells = *counts.cells.all();
     if (!is_integer(*cells.type) || cells.type->stored != DType::int64) {
       fail(ErrorCode::malformed, "its periods are {}", to_string(*cells.type));
     }
@@ -253,7 +255,7 @@ Block open_intervals(const Instance& intervals, Context& context) {
   std::optional<Value> closed = intervals.find({"closed", "_closed"});
   if (!closed) closed = Instance::expect(intervals.get({"_dtype"}), "a dtype").get({"closed", "_closed"});
   return changed(left, [right, side = closed->as<std::string_view>(), &context](const Series& starts) {
-    return Series{make_intervals(starts.array, right.read(0).array, side, context),
+    return Series{make_intervals(starts.cells.all(), right.read(0).cells.all(), side, context),
                   fmt::format("interval[{}, {}]", starts.dtype, side)};
   });
 }

@@ -5,13 +5,13 @@
 #include <functional>
 #include <optional>
 
-#include "tables/arrow/array.hpp"
+#include "tables/arrow/lazy_array.hpp"
 #include "tables/read/instance.hpp"
 
 namespace brine::tables::detail {
 
 struct Series {
-  ArrayPtr array;
+  LazyArray cells;
   std::string dtype;  ///< As pandas names it.
   /// Whether pandas needs that name to restore the dtype from Arrow, and can parse it.
   bool needs_dtype = false;

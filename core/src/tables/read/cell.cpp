@@ -11,6 +11,7 @@
 #include <cmath>
 
 #include "tables/arrow/extension_types.hpp"
+#include "tables/arrow/zones.hpp"
 #include "tables/read/instance.hpp"
 #include "tables/write/scalar_text.hpp"
 
@@ -149,8 +150,16 @@ Cell CellReader::read_time(Value content, std::int32_t nanoseconds, std::optiona
     has_naive_ = true;
     return {.kind = CellKind::timestamp, .nanoseconds = rest, .count = moment.local().time_since_epoch().count()};
   }
-  // A wall clock in a named zone is no instant without a time zone database.
-  if (!moment.time.zone->offset) return other_cell;
+  if (!moment.time.zone->offset) {
+    // `zoneinfo` saves only the wall clock, which is no instant without the zone's rules.
+    const std::string& key = moment.time.zone->key;
+    const auto rules = is_zone_name(key) ? find_zone(key, context_) : nullptr;
+    if (!rules) return other_cell;
+    const std::int64_t wall = moment.local().time_since_epoch().count();
+    const std::int64_t offset = rules->offset_by_wall_clock(divide_down(wall, 1'000'000).whole, moment.time.fold);
+    meet_zone(key);
+    return {.kind = CellKind::timestamp, .nanoseconds = rest, .count = wall - offset * 1'000'000};
+  }
   meet_zone(zone ? zone_name(*zone, context_) : name_of_zone(*moment.time.zone));
   return {.kind = CellKind::timestamp, .nanoseconds = rest, .count = moment.utc().time_since_epoch().count()};
 }
@@ -176,8 +185,9 @@ bool is_missing(Value value) {
 std::optional<std::string> zone_name(Value zone, const Context& context) {
   if (const auto name = zone.get_if<Str>())
     return is_zone_name(name->view()) ? std::optional(std::string(name->view())) : std::nullopt;
-  if (python::type_of(zone) != python::Type::timezone) return std::nullopt;
-  return name_of_zone(view_of<python::TimeZone>(zone, context));
+  std::optional<std::string> name;
+  attempt(context, [&] { name = name_of_zone(view_of<python::TimeZone>(zone, context)); });
+  return name;
 }
 
 std::string frequency_name(Value frequency, const Context& context) {

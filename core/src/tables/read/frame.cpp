@@ -113,11 +113,12 @@ std::function<Series()> failing(const Error& error) {
   return [error]() -> Series { throw Error(error); };
 }
 
-bool is_extra_attribute(std::string_view name, Value value) {
-  constexpr std::string_view own =
-      "_mgr _data _typ _subtyp _metadata _flags name _name fill_value _default_fill_value _default_kind";
+bool is_extra_attribute(std::string_view name, Value value, TableKind kind) {
+  constexpr std::string_view of_both = "_mgr _data _typ _subtyp _metadata _flags _default_fill_value _default_kind";
+  constexpr std::string_view of_series = "name _name fill_value";
   if (value.is_none() || (value.kind() == Kind::dict && value.size() == 0)) return false;
-  return !brine::detail::is_one_of(name, own);
+  return !brine::detail::is_one_of(name, of_both) &&
+         !(kind == TableKind::series && brine::detail::is_one_of(name, of_series));
 }
 
 class FramePlanner {
@@ -132,10 +133,7 @@ class FramePlanner {
       plan_columns();
     }
     plan_index();
-    if (const std::vector<std::string> extra = extra_attributes(frame_, context_); !extra.empty()) {
-      plan_.notes.push_back(fmt::format("left out the attribute{} {}, which a table has no room for",
-                                        extra.size() == 1 ? "" : "s", some_names(extra)));
-    }
+    if (auto note = note_on_attributes(frame_, plan_.kind, context_)) plan_.notes.push_back(*std::move(note));
     return std::move(plan_);
   }
 
@@ -222,15 +220,17 @@ Plan plan_pandas(const Instance& frame, TableKind kind, Context& context) {
   return FramePlanner(frame, kind, context).plan();
 }
 
-std::vector<std::string> extra_attributes(const Instance& frame, const Context& context) {
+std::optional<std::string> note_on_attributes(const Instance& frame, TableKind kind, const Context& context) {
   std::vector<std::string> names;
   const auto state = frame.state().value_or(Value()).get_if<Dict>();
   for (const auto [key, value] : state ? Entries(*state) : Entries()) {
     context.work().spend(price::table_object);
     const auto name = key.get_if<Str>();
-    if (name && is_extra_attribute(name->view(), value)) names.push_back(valid_text(name->view(), context));
+    if (name && is_extra_attribute(name->view(), value, kind)) names.push_back(valid_text(name->view(), context));
   }
-  return names;
+  if (names.empty()) return std::nullopt;
+  return fmt::format("left out the attribute{} {}, which a table has no room for", names.size() == 1 ? "" : "s",
+                     some_names(names));
 }
 
 }  // namespace brine::tables::detail

@@ -104,12 +104,12 @@ Array recount(Array array, TypePtr type, const Context& context, Convert convert
 ArrayPtr read_numpy_objects(const numpy::Array& array, std::size_t first, std::size_t count, Context& context) {
   // Only the field of a record has no list of its own.
   Items all;
-  if (!attempt(context, [&] { all = array.objects(); })) return read_objects(Cells(all, first, count), context);
+  if (!attempt(context, [&] { all = array.objects(); })) return read_objects(Cells(all, first, count), context).all();
   context.work().spend(count, price::table_object);
   context.hold(count, sizeof(Value));
   std::vector<Value> cells(count);
   for (std::size_t row = 0; row < count; ++row) cells[row] = array[first + row].object().value_or(Value());
-  return read_objects(Cells(cells), context);
+  return read_objects(Cells(cells), context).all();
 }
 
 Array read_times(const numpy::Array& source, std::size_t first, std::size_t count, Context& context) {
@@ -179,7 +179,13 @@ Array read_numpy_records(const numpy::Array& array, std::size_t first, std::size
 }
 
 ArrayPtr read_unmasked(const numpy::Array& array, std::size_t first, std::size_t count, Context& context) {
-  switch (array.dtype().kind()) {
+  const numpy::Kind kind = array.dtype().kind();
+  if ((kind == numpy::Kind::floating || kind == numpy::Kind::complex) && !array.dtype().numeric() &&
+      !is_saved_as_values(array)) {
+    context.remark("holds the bytes of long doubles, since the file does not say which machine's format they have");
+    return make_array(read_opaque(array, first, count, context));
+  }
+  switch (kind) {
     case numpy::Kind::complex: return make_array(read_complex(array, first, count, context));
     case numpy::Kind::datetime:
     case numpy::Kind::timedelta: return make_array(read_times(array, first, count, context));
@@ -228,6 +234,22 @@ ArrayPtr read_numpy(const numpy::Array& array, std::size_t first, std::size_t co
   const Array hidden = read_numbers(*mask, first, count, context);
   mark_nulls(cells, context, [&](std::size_t row) { return bit_at(hidden.values.data(), row); });
   return make_array(std::move(cells));
+}
+
+LazyArray read_numpy_lazily(const std::shared_ptr<const numpy::Array>& array, std::size_t first, std::size_t count,
+                            Context& context) {
+  const numpy::Dtype& dtype = array->dtype();
+  if (array->mask()) return read_numpy(*array, first, count, context);
+  if (Items all; dtype.kind() == numpy::Kind::object && !attempt(context, [&] { all = array->objects(); }))
+    return read_objects(Cells(all, first, count), context);
+  const bool is_time = dtype.kind() == numpy::Kind::datetime || dtype.kind() == numpy::Kind::timedelta;
+  const bool is_as_in_arrow =
+      is_time ? find_unit(dtype.time_unit().name) && dtype.time_unit().multiple == 1 : dtype.numeric().has_value();
+  if (!is_as_in_arrow || is_saved_as_values(*array)) return read_numpy(*array, first, count, context);
+  const bool is_shared = !dtype.is_big_endian() && lies_in_row_major_order(*array);
+  return {count, is_shared ? 1 : dtype.item_size(), [array, first, &context](std::size_t start, std::size_t size) {
+            return read_numpy(*array, first + start, size, context);
+          }};
 }
 
 Array read_numbers(const numpy::Array& array, std::size_t first, std::size_t count, const Context& context) {

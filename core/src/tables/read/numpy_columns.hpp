@@ -2,7 +2,7 @@
 
 #include <brine/numpy.hpp>
 
-#include "tables/arrow/array.hpp"
+#include "tables/arrow/lazy_array.hpp"
 
 namespace brine::tables::detail {
 
@@ -10,7 +10,10 @@ namespace brine::tables::detail {
 
 /// Some elements, counted in row-major order. NaN and NaT are null, and so is what a mask hides.
 [[nodiscard]] ArrayPtr read_numpy(const numpy::Array& array, std::size_t first, std::size_t count, Context& context);
-/// The same for numbers and bools, with no nulls.
+/// The same on request, where the type does not depend on the values.
+[[nodiscard]] LazyArray read_numpy_lazily(const std::shared_ptr<const numpy::Array>& array, std::size_t first,
+                                          std::size_t count, Context& context);
+/// As `read_numpy` for numbers and bools, with no nulls.
 [[nodiscard]] Array read_numbers(const numpy::Array& array, std::size_t first, std::size_t count,
                                  const Context& context);
 /// One field of some records, as `read_numpy` would give it.

@@ -2,17 +2,20 @@
 
 #include <brine/detail/compiler.hpp>
 #include <brine/detail/sizes.hpp>
+#include <brine/internal/item_texts.hpp>
 #include <brine/internal/strided.hpp>
 #include <brine/internal/utf8.hpp>
 #include <brine/internal/value_text.hpp>
 #include <brine/python.hpp>
 
 #include <algorithm>
+#include <array>
 #include <ranges>
 
 #include "tables/arrow/decimal.hpp"
 #include "tables/arrow/extension_types.hpp"
 #include "tables/arrow/gather.hpp"
+#include "tables/arrow/zones.hpp"
 #include "tables/read/cell.hpp"
 #include "tables/read/instance.hpp"
 #include "tables/read/numpy_columns.hpp"
@@ -41,8 +44,9 @@ class Loan {
   std::uint64_t bytes_ = 0;
 };
 
-Array from_owned_strings(const std::vector<std::optional<std::string>>& texts, const Context& context) {
-  return make_strings(TypeId::string, texts.size(), context, [&](std::size_t row) { return OptionalText(texts[row]); });
+Array from_owned_strings(const std::vector<std::optional<std::string>>& texts, bool is_large, const Context& context) {
+  const auto text_at = [&](std::size_t row) { return OptionalText(texts[row]); };
+  return make_strings(TypeId::string, texts.size(), context, text_at, is_large);
 }
 
 /// A str is valid UTF-8 but for surrogates, so the joined cells can be checked as one.
@@ -56,25 +60,54 @@ ArrayPtr without_surrogates(Array strings, Context& context) {
   for (std::size_t row = 0; row < strings.length; ++row) {
     if (!strings.is_null(row)) texts[row] = valid_text(strings.chars(row), context);
   }
-  return make_array(from_owned_strings(texts, context));
+  return make_array(from_owned_strings(texts, strings.type->is_large, context));
 }
 
-/// The commonest column of objects, with no `Cell` for each. Null if it is another.
-ArrayPtr read_plain_strings(const Cells& cells, Context& context) {
+/// The cells that are strs, for a caller that goes through the rows in order.
+class TextCursor {
+ public:
+  explicit TextCursor(const Cells& cells) noexcept : cells_(cells) {}
+
+  OptionalText operator()(std::size_t row) noexcept {
+    if (row - first_ >= count_) {
+      first_ = row;
+      count_ = std::min(texts_.size(), cells_.size() - row);
+      cells_.read_texts(row, std::span(texts_).first(count_));
+    }
+    const std::string_view text = texts_[row - first_];
+    return text.data() != nullptr ? OptionalText(text) : std::nullopt;
+  }
+
+ private:
+  const Cells& cells_;
+  std::array<std::string_view, 64> texts_;
+  std::size_t first_ = 0;
+  std::size_t count_ = 0;
+};
+
+/// The commonest column of objects, with no `Cell` for each. Nothing if it is another.
+std::optional<LazyArray> read_plain_strings(const Cells& cells, Context& context) {
+  context.work().spend(cells.size(), price::table_scan);
+  std::uint64_t total = 0;
   bool has_text = false;
+  TextCursor texts(cells);
   for (std::size_t row = 0; row < cells.size(); ++row) {
-    const Value cell = cells[row];
-    const bool is_text = cell.kind() == Kind::str;
-    context.work().spend(is_text ? price::table_scan : price::node);
-    if (!is_text && !is_missing(cell)) return nullptr;
-    has_text = has_text || is_text;
+    if (const OptionalText text = texts(row)) {
+      total = brine::detail::add_saturating(total, text->size());
+      has_text = true;
+      continue;
+    }
+    context.work().spend_nodes();
+    if (!is_missing(cells[row])) return std::nullopt;
   }
   if (!has_text) return make_array({.type = make_type({}), .length = cells.size(), .null_count = cells.size()});
-  const auto text_at = [&](std::size_t row) {
-    const auto text = cells[row].get_if<Str>();
-    return text ? OptionalText(text->view()) : std::nullopt;
+  const bool is_large = total > INT32_MAX / 2;  // a surrogate takes twice the room once it is spelled out
+  const auto make = [cells, is_large, &context](std::size_t first, std::size_t count) {
+    TextCursor cursor(cells);
+    const auto text_at = [&cursor, first](std::size_t row) { return cursor(first + row); };
+    return without_surrogates(make_strings(TypeId::string, count, context, text_at, is_large), context);
   };
-  return without_surrogates(make_strings(TypeId::string, cells.size(), context, text_at), context);
+  return LazyArray(cells.size(), total / cells.size() + sizeof(std::int32_t), make);
 }
 
 /// Each function that makes an array returns null if the cells do not fit into it exactly.
@@ -226,7 +259,9 @@ class ObjectColumn {
       }
     }
     if (reader_.has_lost_zones()) context_.remark("is in UTC, since its times have no one zone that Arrow can name");
-    return make_array(counts(time_type(id, is_fine ? TimeUnit::nanoseconds : TimeUnit::microseconds, *zone)));
+    Array array = counts(time_type(id, is_fine ? TimeUnit::nanoseconds : TimeUnit::microseconds));
+    if (id == TypeId::timestamp) set_zone(array, *zone, context_);
+    return make_array(std::move(array));
   }
 
   [[nodiscard]] ArrayPtr periods() const {
@@ -351,26 +386,39 @@ ArrayPtr read_as_json(const Cells& cells, Context& context) {
     objects[row] = cells[row];
     loan.take(texts[row].emplace(brine::detail::data_json(cells[row], context.budget())).size());
   }
-  Array array = from_owned_strings(texts, context);
+  Array array = from_owned_strings(texts, false, context);
   array.objects = std::move(objects);
   context.remark("holds objects with no type in common, so its cells are JSON text");
   return with_extension(std::move(array), json_extension);
 }
 
-}  // namespace
-
-ArrayPtr read_alike(const Cells& cells, Context& context) {
+std::optional<LazyArray> read_in_common_type(const Cells& cells, Context& context) {
   const Context::Level level(context);
-  if (ArrayPtr strings = read_plain_strings(cells, context)) return strings;
+  if (std::optional<LazyArray> strings = read_plain_strings(cells, context)) return strings;
   ArrayPtr array;
-  // What fits no column, such as an array of long doubles, still has its JSON.
+  // What fits no column, such as an array of picoseconds, still has its JSON.
   attempt(context, [&] { array = ObjectColumn(context).read(cells); });
-  return array;
+  return array ? std::optional<LazyArray>(array) : std::nullopt;
 }
 
-ArrayPtr read_objects(const Cells& cells, Context& context) {
-  const ArrayPtr alike = read_alike(cells, context);
-  return alike ? alike : read_as_json(cells, context);
+}  // namespace
+
+void Cells::read_texts(std::size_t row, std::span<std::string_view> texts) const noexcept {
+  if (values_ == nullptr) return brine::detail::read_item_texts(items_, first_ + row, texts);
+  for (std::string_view& text : texts) {
+    const auto own = values_[row++].get_if<Str>();
+    text = !own ? std::string_view() : own->view().empty() ? "" : own->view();
+  }
+}
+
+ArrayPtr read_alike(const Cells& cells, Context& context) {
+  const std::optional<LazyArray> alike = read_in_common_type(cells, context);
+  return alike ? alike->all() : nullptr;
+}
+
+LazyArray read_objects(const Cells& cells, Context& context) {
+  const std::optional<LazyArray> alike = read_in_common_type(cells, context);
+  return alike ? *alike : read_as_json(cells, context);
 }
 
 void remark_on_surrogates(Context& context) {

@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "tables/arrow/array.hpp"
+#include "tables/arrow/lazy_array.hpp"
 
 namespace brine::tables::detail {
 
@@ -16,7 +16,12 @@ class Cells {
   explicit Cells(std::span<const Value> values) noexcept : values_(values.data()), count_(values.size()) {}
 
   [[nodiscard]] std::size_t size() const noexcept { return count_; }
-  [[nodiscard]] Value operator[](std::size_t row) const { return values_ ? values_[row] : items_[first_ + row]; }
+  [[nodiscard]] Value operator[](std::size_t row) const {
+    if (values_ != nullptr) return values_[row];
+    return items_[first_ + row];
+  }
+  /// As `read_item_texts`.
+  void read_texts(std::size_t row, std::span<std::string_view> texts) const noexcept;
 
  private:
   Items items_;
@@ -27,8 +32,8 @@ class Cells {
 
 /// The cells in the type that they have in common, or null if they have none.
 [[nodiscard]] ArrayPtr read_alike(const Cells& cells, Context& context);
-/// The same, or else as JSON text.
-[[nodiscard]] ArrayPtr read_objects(const Cells& cells, Context& context);
+/// The same, or else as JSON text. Strings are made on request, so the values must outlive the result.
+[[nodiscard]] LazyArray read_objects(const Cells& cells, Context& context);
 
 void remark_on_surrogates(Context& context);
 

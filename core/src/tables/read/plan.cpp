@@ -7,6 +7,7 @@
 #include "tables/read/numpy_columns.hpp"
 #include "tables/read/pyarrow_arrays.hpp"
 #include "tables/read/pyarrow_types.hpp"
+#include "tables/table/contents.hpp"
 
 namespace brine::tables::detail {
 namespace {
@@ -29,6 +30,13 @@ Plan plan_array(Value array, Context& context) {
       .kind = TableKind::array, .rows = block.length, .columns = {{{"0", nullptr}, [block] { return block.read(0); }}}};
 }
 
+LazyArray read_record_column(const numpy::Array& records, const numpy::Field& field, Context& context) {
+  const std::size_t rows = records.element_count();
+  if (!field.dtype.shape().empty()) return read_numpy_field(records, field, 0, rows, context);
+  context.work().spend(records.dtype().fields().size(), price::table_scan);  // to find it by name
+  return read_numpy_lazily(std::make_shared<const numpy::Array>(records.field(field.name)), 0, rows, context);
+}
+
 Plan plan_records(Value value, Context& context) {
   const auto array = std::make_shared<const numpy::Array>(open_numpy(value, context));
   if (array->shape().size() != 1) {
@@ -38,9 +46,8 @@ Plan plan_records(Value value, Context& context) {
   for (const numpy::Field& field : array->dtype().fields()) {
     context.hold(price::table_part);
     plan.columns.push_back({{valid_text(field.name, context), nullptr}, [array, &field, &context] {
-                              const ArrayPtr cells =
-                                  read_numpy_field(*array, field, 0, array->element_count(), context);
-                              return Series{cells, to_string(*cells->type)};
+                              const LazyArray cells = read_record_column(*array, field, context);
+                              return Series{cells, to_string(*cells.type())};
                             }});
   }
   return plan;
@@ -59,18 +66,14 @@ Plan plan_pyarrow_table(const Instance& table, Context& context) {
     context.hold(price::table_part);
     const Instance field = Instance::expect(fields[i], "a field");
     const auto read = [array = arrays[i], field, &context] {
-      const ArrayPtr cells = read_pyarrow_array(array, context);
+      const LazyArray cells = read_pyarrow_array(array, context);
       const TypePtr declared = read_pyarrow_type(field.argument(1), context).type;
-      if (!are_alike(*declared, *cells->type)) {
-        fail(ErrorCode::malformed, "it is {}, but the schema says {}", to_string(*cells->type), to_string(*declared));
+      if (!are_alike(*declared, *cells.type())) {
+        fail(ErrorCode::malformed, "it is {}, but the schema says {}", to_string(*cells.type()), to_string(*declared));
       }
-      return Series{cells, to_string(*cells->type)};
+      return Series{cells, to_string(*cells.type())};
     };
-    plan.columns.push_back({{.name = valid_text(field.argument(0).as<std::string_view>(), context),
-                             .type = nullptr,
-                             .is_nullable = truth_of(field.find_argument(2).value_or(true), context),
-                             .metadata = read_pyarrow_metadata(field.find_argument(3), context)},
-                            read});
+    plan.columns.push_back({untyped_field(field, context), read});
   }
   return plan;
 }
@@ -79,13 +82,12 @@ Plan plan_pyarrow_table(const Instance& table, Context& context) {
   const auto bytes = frame.state().value_or(Value()).get_if<Bytes>();
   if (bytes && chars_of(bytes->view()).starts_with("\xFF\xFF\xFF\xFF")) {
     fail(ErrorCode::unsupported,
-         "polars saves Arrow already: the {} bytes of the object's state are an Arrow IPC stream. Value::state gives "
-         "them, and 'brine json' prints them in base64 under \"$state\"",
+         "polars saves Arrow already: the {} bytes of the object's state are an Arrow IPC stream, which its JSON has "
+         "in base64 under \"$state\"",
          bytes->view().size());
   }
   fail(ErrorCode::unsupported,
-       "this polars saved each column as bytes of its own making, in the object's state. Value::state gives that, "
-       "and 'brine json' prints it under \"$state\"");
+       "this polars saved bytes of its own making in the object's state, which its JSON has under \"$state\"");
 }
 
 Plan plan_of_kind(Value value, TableKind kind, Context& context) {
@@ -153,10 +155,27 @@ Plan plan_table(Value value, Context& context) {
   }
 }
 
+std::vector<std::string> beyond_rows(Value table, const Context& context) {
+  const Instance instance = Instance::expect(table, "a table");
+  const std::optional<TableKind> kind = kind_of_table(table);
+  if (kind == TableKind::frame || kind == TableKind::series) {
+    const std::optional<std::string> note = note_on_attributes(instance, *kind, context);
+    return note ? std::vector{*note} : std::vector<std::string>();
+  }
+  if (kind != TableKind::pyarrow_table) return {};
+  const Instance schema = Instance::expect(instance.argument(1), "a schema");
+  std::vector<Field> fields;
+  for (const Value saved : items_of(schema.argument(0), "fields")) {
+    context.hold(price::table_part);
+    fields.push_back(untyped_field(Instance::expect(saved, "a field"), context));
+  }
+  return notes_on_metadata(read_pyarrow_metadata(schema.find_argument(1), context), fields);
+}
+
 Series read_column(const Plan& plan, const PlannedColumn& column) {
   Series series = column.read();
-  if (series.array->length != plan.rows)
-    fail(ErrorCode::malformed, "it has {} rows, but the table has {}", series.array->length, plan.rows);
+  if (series.cells.length() != plan.rows)
+    fail(ErrorCode::malformed, "it has {} rows, but the table has {}", series.cells.length(), plan.rows);
   return series;
 }
 

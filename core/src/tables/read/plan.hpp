@@ -43,8 +43,11 @@ struct Plan {
 [[nodiscard]] Plan plan_table(Value value, Context& context);
 [[nodiscard]] Plan plan_pandas(const Instance& frame, TableKind kind, Context& context);
 
-/// What a frame or series holds beside its cells and labels: `attrs`, and the attributes of a subclass.
-[[nodiscard]] std::vector<std::string> extra_attributes(const Instance& frame, const Context& context);
+/// Names what a frame or series holds beside its cells and labels: `attrs`, and the attributes of a subclass.
+[[nodiscard]] std::optional<std::string> note_on_attributes(const Instance& frame, TableKind kind,
+                                                            const Context& context);
+/// Notes on all that a table's rows leave out: those attributes, or the metadata of pyarrow.
+[[nodiscard]] std::vector<std::string> beyond_rows(Value table, const Context& context);
 
 /// Reads a column, and checks its length.
 [[nodiscard]] Series read_column(const Plan& plan, const PlannedColumn& column);

@@ -10,6 +10,7 @@
 #include "tables/arrow/decimal.hpp"
 #include "tables/arrow/extension_types.hpp"
 #include "tables/arrow/gather.hpp"
+#include "tables/arrow/zones.hpp"
 #include "tables/read/pyarrow_types.hpp"
 
 // NOLINTBEGIN(misc-no-recursion): bounded by max_depth
@@ -83,14 +84,17 @@ class SavedArray {
   ArrayPtr read() {
     if (declared_.encoding == Encoding::run_ends) return expand_runs();
     if (length_ == 0) offset_ = 0;  // an empty array need have no buffers
+    if (declared_.encoding == Encoding::sparse_union || declared_.encoding == Encoding::dense_union)
+      return spread_union();
     Array array = declared_.encoding == Encoding::plain ? *plain()
                   : type().id == TypeId::list           ? list_views()
                                                         : byte_views();
     const std::int64_t claimed = integer_of(parts_[2], context_);
-    if (claimed != -1 && static_cast<std::size_t>(claimed) != array.null_count && type().id != TypeId::null) {
+    if (claimed != -1 && static_cast<std::uint64_t>(claimed) != array.null_count && type().id != TypeId::null) {
       fail(ErrorCode::malformed, "it claims {} nulls, but has {}", claimed, array.null_count);
     }
     if (!array.children.empty()) adopt(array, array.children);
+    if (!type().zone.empty()) array.zone_rules = find_zone(type().zone, context_);
     check_values(array, context_);
     return make_array(std::move(array));
   }
@@ -208,17 +212,17 @@ class SavedArray {
     const Buffer bits = validity();
     const ArrayPtr items = children(0)[0];
     const auto size_at = [&](std::size_t at) {
-      return is_valid(bits, at) ? static_cast<std::size_t>(integer_at(sizes, dtype, at)) : 0;
+      return is_valid(bits, at) ? static_cast<std::uint64_t>(integer_at(sizes, dtype, at)) : 0;
     };
     Runs runs(context_);
     for (std::size_t at = offset_; at < end(); ++at) {
-      const auto start = size_at(at) == 0 ? 0 : static_cast<std::size_t>(integer_at(starts, dtype, at));
+      const auto start = size_at(at) == 0 ? 0 : static_cast<std::uint64_t>(integer_at(starts, dtype, at));
       if (add_saturating(start, size_at(at)) > items->length)
         fail(ErrorCode::malformed, "row {} lies outside its items", at - offset_);
-      runs.add(items.get(), start, size_at(at));
+      runs.add(items.get(), static_cast<std::size_t>(start), size_at(at));
     }
     Offsets offsets(length_, runs.length(), context_, type().is_large);
-    for (std::size_t at = offset_; at < end(); ++at) offsets.add(size_at(at));
+    for (std::size_t at = offset_; at < end(); ++at) offsets.add(static_cast<std::size_t>(size_at(at)));
     Array array = std::move(offsets).finish(type());
     array.children = {gather(items->type, runs, context_)};
     mark_nulls(array, context_, [&](std::size_t row) { return !is_valid(bits, offset_ + row); });
@@ -237,13 +241,42 @@ class SavedArray {
     for (std::size_t run = 0; run < ends->length; ++run) {
       if (ends->integer(run) <= static_cast<std::int64_t>(start))
         fail(ErrorCode::malformed, "the ends of its runs do not rise");
-      const auto stop = static_cast<std::size_t>(ends->integer(run));
+      const auto stop = brine::detail::to_size(ends->integer(run));
       runs.repeat(*values, run, std::clamp(stop, offset_, end()) - std::clamp(start, offset_, end()));
       start = stop;
     }
     if (runs.length() != length_)
       fail(ErrorCode::malformed, "its runs cover {} of its {} rows", runs.length(), length_);
     return gather(values->type, runs, context_);
+  }
+
+  /// A field for each alternative, which is null in the rows that hold another.
+  ArrayPtr spread_union() {
+    const bool is_dense = declared_.encoding == Encoding::dense_union;
+    const Buffer codes = buffer(1, end(), "type codes");
+    const Buffer places = is_dense ? buffer(2, add_saturating(0, end(), 4), "offsets") : Buffer();
+    const std::vector<ArrayPtr> alternatives = children(is_dense ? 0 : end());
+    std::vector<ArrayPtr> fields;
+    std::size_t placed = 0;
+    for (const ArrayPtr& values : alternatives) {
+      const std::uint8_t code = declared_.type_codes[fields.size()];
+      Runs runs(context_);
+      for (std::size_t at = offset_; at < end(); ++at) {
+        const bool is_own = load_at<std::uint8_t>(codes, at) == code;
+        const std::size_t row = is_dense ? load_at<std::uint32_t>(places, at) : at;
+        if (is_own && row >= values->length) fail(ErrorCode::malformed, "row {} lies outside its values", at - offset_);
+        runs.add(is_own ? values.get() : nullptr, row, 1);
+        placed += is_own ? 1 : 0;
+      }
+      fields.push_back(gather(values->type, runs, context_));
+    }
+    if (placed != length_) fail(ErrorCode::malformed, "{} of its rows have unknown type codes", length_ - placed);
+    Array records{.type = declared_.type, .length = length_};
+    mark_nulls(records, context_, [&](std::size_t row) {
+      return std::ranges::all_of(fields, [row](const ArrayPtr& field) { return field->is_null(row); });
+    });
+    adopt(records, std::move(fields));
+    return make_array(std::move(records));
   }
 
   Context::Level level_;
@@ -284,13 +317,13 @@ std::size_t pyarrow_length(Value array, const Context& context) {
   return brine::detail::to_size(length);
 }
 
-ArrayPtr read_pyarrow_array(Value array, Context& context) {
+LazyArray read_pyarrow_array(Value array, Context& context) {
   const Instance call = Instance::expect(array, "an array of pyarrow");
   if (call.name() != "chunked_array") return SavedArray(data_of_array(array), context).read();
   std::vector<ArrayPtr> chunks;
   for (const Value chunk : items_of(call.argument(0), "chunks"))
     chunks.push_back(SavedArray(data_of_array(chunk), context).read());
-  return concatenate(read_pyarrow_type(call.argument(1), context).type, chunks, context);
+  return join_chunks(read_pyarrow_type(call.argument(1), context).type, std::move(chunks), context);
 }
 
 }  // namespace brine::tables::detail

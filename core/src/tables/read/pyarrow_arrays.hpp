@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tables/arrow/array.hpp"
+#include "tables/arrow/lazy_array.hpp"
 #include "tables/read/instance.hpp"
 
 namespace brine::tables::detail {
@@ -9,7 +9,7 @@ namespace brine::tables::detail {
 [[nodiscard]] bool is_pyarrow_array(const Instance& instance) noexcept;
 /// The length that such an array claims.
 [[nodiscard]] std::size_t pyarrow_length(Value array, const Context& context);
-/// Checks all that such an array claims, and joins its chunks.
-[[nodiscard]] ArrayPtr read_pyarrow_array(Value array, Context& context);
+/// Checks all that such an array claims. Its chunks are joined on request.
+[[nodiscard]] LazyArray read_pyarrow_array(Value array, Context& context);
 
 }  // namespace brine::tables::detail

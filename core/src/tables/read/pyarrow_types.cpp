@@ -72,6 +72,7 @@ class TypeCall {
     if (name == "list_view" || name == "large_list_view") return {list(name == "large_list_view"), Encoding::views};
     if (name == "map_") return {map()};
     if (name == "struct") return {record()};
+    if (name == "union") return alternatives();
     if (name == "dictionary") return {dictionary()};
     if (name == "run_end_encoded") return {type_at(1).type, Encoding::run_ends};
     return canonical_extension();
@@ -132,6 +133,21 @@ class TypeCall {
     return make_type(std::move(type));
   }
 
+  DeclaredType alternatives() {
+    const bool is_dense = call_.argument(1) == "dense";
+    if (!is_dense && !(call_.argument(1) == "sparse")) fail(ErrorCode::malformed, "its union has an unknown mode");
+    DeclaredType declared{record(), is_dense ? Encoding::dense_union : Encoding::sparse_union};
+    const std::optional<Value> saved = call_.find_argument(2);
+    for (std::size_t i = 0; i < declared.type->fields.size(); ++i) {
+      const std::size_t code = saved ? count_of(items_of(*saved, "type codes")[i], "type code", context_) : i;
+      if (code > INT8_MAX || std::ranges::count(declared.type_codes, code) > 0)
+        fail(ErrorCode::malformed, "its union cannot have the type code {}", code);
+      declared.type_codes.push_back(static_cast<std::uint8_t>(code));
+    }
+    context_.remark("holds a union, which is a record here: in each row, only the field of the value's type is set");
+    return declared;
+  }
+
   TypePtr dictionary() {
     const TypePtr codes = type_at(0).type;
     return dictionary_type(*codes, type_at(1).type, truth_of(call_.find_argument(2), context_));
@@ -141,7 +157,7 @@ class TypeCall {
     Type type = *storage.type;
     type.extension = name;
     type.extension_metadata = std::move(metadata);
-    return {make_type(std::move(type)), storage.encoding};
+    return {make_type(std::move(type)), storage.encoding, storage.type_codes};
   }
 
   /// An argument that has an item for each dimension, as a member of a JSON object; nothing if it is None.
@@ -220,10 +236,16 @@ DeclaredType read_pyarrow_type(Value type, Context& context) {
 Field read_pyarrow_field(Value field, std::string_view name, Context& context) {
   const Instance call = Instance::expect(field, "a field of pyarrow");
   if (call.name() != "field") return {std::string(name), read_pyarrow_type(field, context).type};
-  return {.name = valid_text(call.argument(0).as<std::string_view>(), context),
-          .type = read_pyarrow_type(call.argument(1), context).type,
-          .is_nullable = truth_of(call.find_argument(2).value_or(true), context),
-          .metadata = read_pyarrow_metadata(call.find_argument(3), context)};
+  Field result = untyped_field(call, context);
+  result.type = read_pyarrow_type(call.argument(1), context).type;
+  return result;
+}
+
+Field untyped_field(const Instance& field, const Context& context) {
+  return {.name = valid_text(field.argument(0).as<std::string_view>(), context),
+          .type = nullptr,
+          .is_nullable = truth_of(field.find_argument(2).value_or(true), context),
+          .metadata = read_pyarrow_metadata(field.find_argument(3), context)};
 }
 
 Metadata read_pyarrow_metadata(std::optional<Value> metadata, const Context& context) {

@@ -2,6 +2,9 @@
 
 #include <brine/internal/numpy.hpp>
 
+#include <algorithm>
+#include <array>
+
 #include "tables/arrow/extension_types.hpp"
 #include "tables/arrow/gather.hpp"
 #include "tables/read/block.hpp"
@@ -53,7 +56,7 @@ SparseParts parts_of_sparse(const Instance& array, Context& context) {
 
 /// The fill value in the type of the others, if that holds it exactly.
 ArrayPtr fill_like(const Array& values, Value fill, Context& context) {
-  ArrayPtr own = read_objects(Cells(std::span(&fill, 1)), context);
+  ArrayPtr own = read_objects(Cells(std::span(&fill, 1)), context).all();
   const Type& type = *values.type;
   if (own->is_null(0) || are_alike(type, *own->type)) return own;
   Array converted{.type = values.type, .length = 1};
@@ -79,44 +82,77 @@ ArrayPtr fill_like(const Array& values, Value fill, Context& context) {
        to_string(type));
 }
 
-/// The values, and then the fill value.
-std::pair<Series, ArrayPtr> read_with_fill(const SparseParts& parts, Context& context) {
+/// Rows that have values of their own.
+struct Stretch {
+  std::size_t start;
+  std::size_t end;
+  std::size_t first_value;
+};
+
+struct SparseColumn {
+  ArrayPtr values;
+  ArrayPtr fill;  ///< Its last row.
+  std::string dtype;
+  std::vector<Stretch> stretches{};
+
+  void select(Runs& runs, std::size_t first, std::size_t count) const {
+    const std::size_t end = first + count;
+    const auto fill_until = [&](std::size_t row) { runs.repeat(*fill, fill->length - 1, row - first - runs.length()); };
+    for (auto next = std::ranges::upper_bound(stretches, first, {}, &Stretch::end);
+         next != stretches.end() && next->start < end; ++next) {
+      const std::size_t start = std::max(next->start, first);
+      fill_until(start);
+      runs.add(values.get(), next->first_value + start - next->start, std::min(next->end, end) - start);
+    }
+    fill_until(end);
+  }
+};
+
+SparseColumn read_with_fill(const SparseParts& parts, Context& context) {
   if (!parts.values.objects) {
-    Series values = parts.values.read(0);
-    ArrayPtr fill = fill_like(*values.array, parts.fill, context);
-    return {std::move(values), std::move(fill)};
+    const Series saved = parts.values.read(0);
+    const ArrayPtr values = saved.cells.all();
+    return {values, fill_like(*values, parts.fill, context), saved.dtype};
   }
   context.hold(parts.values.length + 1, sizeof(Value));
   std::vector<Value> cells(parts.values.objects->begin(), parts.values.objects->end());
   cells.push_back(parts.fill);
-  const ArrayPtr all = read_objects(Cells(cells), context);
-  return {{all, "object"}, all};
+  const ArrayPtr all = read_objects(Cells(cells), context).all();
+  return {all, all, "object"};
 }
 
-Series read_dense(const SparseParts& parts, const Instance& index, std::size_t length, Context& context) {
-  const auto [values, fill] = read_with_fill(parts, context);
+std::vector<Stretch> read_stretches(const Instance& index, std::size_t length, std::size_t values, Context& context) {
   const Array starts = read_integers(index.argument(1), "positions", context);
   const bool has_blocks = index.name() == "BlockIndex";
   const Array sizes = has_blocks ? read_integers(index.argument(2), "block lengths", context) : Array{};
   if (has_blocks && sizes.length != starts.length)
     fail(ErrorCode::malformed, "it has {} blocks, but {} lengths", starts.length, sizes.length);
 
-  Runs runs(context);
+  context.hold(starts.length, sizeof(Stretch));
+  std::vector<Stretch> stretches;
+  stretches.reserve(starts.length);
   std::size_t used = 0;
   for (std::size_t i = 0; i < starts.length; ++i) {
-    const auto start = static_cast<std::size_t>(starts.integer(i));
-    const std::size_t size = has_blocks ? static_cast<std::size_t>(sizes.integer(i)) : 1;
-    if (start < runs.length() || start > length || size > length - start || size > parts.values.length - used) {
+    const auto start = static_cast<std::uint64_t>(starts.integer(i));
+    const std::uint64_t size = has_blocks ? static_cast<std::uint64_t>(sizes.integer(i)) : 1;
+    if ((i > 0 && start < stretches.back().end) || start > length || size > length - start || size > values - used) {
       fail(ErrorCode::malformed, "its sparse position {} is out of order or out of range", starts.integer(i));
     }
-    runs.repeat(*fill, fill->length - 1, start - runs.length());
-    runs.add(values.array.get(), used, size);
-    used += size;
+    stretches.push_back({static_cast<std::size_t>(start), static_cast<std::size_t>(start + size), used});
+    used += static_cast<std::size_t>(size);
   }
-  if (used != parts.values.length)
-    fail(ErrorCode::malformed, "it has {} values, but positions for {}", parts.values.length, used);
-  runs.repeat(*fill, fill->length - 1, length - runs.length());
-  return {gather(values.array->type, runs, context), fmt::format("Sparse[{}]", values.dtype)};
+  if (used != values) fail(ErrorCode::malformed, "it has {} values, but positions for {}", values, used);
+  return stretches;
+}
+
+Series read_dense(const SparseParts& parts, const Instance& index, std::size_t length, Context& context) {
+  const auto column = std::make_shared<SparseColumn>(read_with_fill(parts, context));
+  column->stretches = read_stretches(index, length, parts.values.length, context);
+  const auto select = [column](Runs& runs, std::size_t first, std::size_t count) {
+    column->select(runs, first, count);
+  };
+  return {gather_lazily(std::array{column->values, column->fill}, length, select, context),
+          fmt::format("Sparse[{}]", column->dtype)};
 }
 
 }  // namespace

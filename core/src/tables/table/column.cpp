@@ -66,7 +66,8 @@ ByteSpan Column::bytes(std::size_t row, TypeId wanted) const {
 std::string Column::text(std::size_t row) const {
   const auto [array, at] = present_cell(*array_, row);
   const Type& stored = *array->type;
-  const bool has_text = detail::is_scalar(stored) && stored.id != TypeId::number && stored.id != TypeId::boolean;
+  const bool has_text =
+      detail::scalar_writer(stored) != nullptr && stored.id != TypeId::number && stored.id != TypeId::boolean;
   return has_text ? detail::scalar_text(*array, at) : std::string(chars_of(bytes(row, TypeId::string)));
 }
 

@@ -2,18 +2,15 @@
 
 #include <brine/tables.hpp>
 
-#include "tables/arrow/array.hpp"
+#include "tables/arrow/lazy_array.hpp"
 
 namespace brine::tables::detail {
-
-/// Rows that are written or handed over at a time. A multiple of 8, so that bitmaps need no shift.
-inline constexpr std::size_t batch_rows = std::size_t{1} << 16U;
 
 /// All that a `Table` holds.
 struct Contents {
   ArrayPtr records;  ///< Its fields are the columns.
   Metadata metadata;
-  std::vector<Column> columns;
+  std::vector<Column> columns{};
   std::vector<Unreadable> unreadable;
   std::vector<std::string> notes;
   /// The document's input. It keeps alive all that the arrays borrow.
@@ -42,5 +39,7 @@ struct Access {
 [[nodiscard]] std::vector<std::string> names_of(std::span<const Field> fields);
 /// Some names for a message, quoted: "'a', 'b' and 7 more".
 [[nodiscard]] std::string some_names(std::span<const std::string> names);
+/// For a form that has no room for Arrow's metadata. That of pandas only describes the columns, and needs no note.
+[[nodiscard]] std::vector<std::string> notes_on_metadata(const Metadata& metadata, std::span<const Field> fields);
 
 }  // namespace brine::tables::detail

@@ -151,7 +151,7 @@ class Exporter {
   }
   void export_all(ArrowArray& array) { export_cells(*table_->records, array, false); }
   void export_next(ArrowArray& array) {
-    const std::size_t count = std::min(batch_rows, table_->records->length - next_row_);
+    const std::size_t count = std::min(most_batch_rows, table_->records->length - next_row_);
     array = {};
     if (count > 0 || !has_started_) export_cells(*slice(*table_->records, next_row_, count), array, false);
     has_started_ = true;

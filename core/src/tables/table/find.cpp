@@ -79,9 +79,9 @@ class TableSearch {
     Context context(budget_);
     table.error = attempt(context, [&] {
       const Plan plan = plan_table(value, context);
-      table.rows = plan.rows;
-      table.notes = plan.notes;
-      table.columns = std::ranges::count(plan.columns, false, &PlannedColumn::is_index);
+      table.row_count = plan.rows;
+      table.notes = beyond_rows(value, context);
+      table.column_count = std::ranges::count(plan.columns, false, &PlannedColumn::is_index);
     });
     if (!table.error) budget_.memory().refund(budget_.memory().spent() - held);
     context.hold(2 * sizeof table);

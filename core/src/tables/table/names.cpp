@@ -37,4 +37,20 @@ std::string some_names(std::span<const std::string> names) {
   return names.size() > most ? fmt::format("{} and {} more", text, names.size() - most) : text;
 }
 
+std::vector<std::string> notes_on_metadata(const Metadata& metadata, std::span<const Field> fields) {
+  std::vector<std::string> keys;
+  std::vector<std::string> columns;
+  for (const auto& entry : metadata) {
+    if (entry.first != "pandas") keys.push_back(entry.first);
+  }
+  for (const Field& field : fields) {
+    if (!field.metadata.empty()) columns.push_back(field.name);
+  }
+  std::vector<std::string> notes;
+  if (!keys.empty()) notes.push_back(fmt::format("left out the metadata {}; only .arrow keeps it", some_names(keys)));
+  if (!columns.empty())
+    notes.push_back(fmt::format("left out the metadata of {}; only .arrow keeps it", some_names(columns)));
+  return notes;
+}
+
 }  // namespace brine::tables::detail

@@ -64,8 +64,8 @@ std::string pandas_metadata(const Plan& plan, std::span<const ReadColumn> column
   std::string index;
   std::string all;
   for (const auto& [planned, series] : columns) {
-    const Array& array = *series.array;
-    PandasType type = pandas_type(*array.type, array.children.empty() ? 0 : array.children[0]->length);
+    const Type& own = *series.cells.type();
+    PandasType type = pandas_type(own, own.id == TypeId::dictionary ? series.cells.rows(0, 0)->children[0]->length : 0);
     if (series.needs_dtype) type.stored = series.dtype;
     const std::string& name = planned->field.name;
     append_member(all, described(planned->is_index ? planned->level_name : name, name, type));

@@ -7,6 +7,7 @@
 
 #include "tables/arrow/decimal.hpp"
 #include "tables/arrow/extension_types.hpp"
+#include "tables/arrow/zones.hpp"
 #include "tables/read/plan.hpp"
 #include "tables/table/contents.hpp"
 #include "tables/write/scalar_text.hpp"
@@ -134,25 +135,37 @@ class CellBuilder {
       return builder_.str(scalar_text(column, row, 'T'));
     }
     const std::optional<std::int64_t> offset = fixed_offset(type.zone);
-    std::optional<python::TimeZone> zone;
-    if (!type.zone.empty())
-      zone = offset ? python::TimeZone{.offset = std::chrono::seconds(*offset)} : python::TimeZone{.key = type.zone};
     const auto microseconds = in_unit(count, type.unit, TimeUnit::microseconds);
-    if (microseconds && (!zone || offset)) {
+    if (microseconds && (type.zone.empty() || offset)) {
       const auto [day, time] = divide_down(*microseconds + offset.value_or(0) * 1'000'000, microseconds_per_day);
-      return builder_.make(
-          python::DateTime{date_of(day), {.since_midnight = std::chrono::microseconds(time), .zone = zone}});
+      python::Time clock{std::chrono::microseconds(time)};
+      if (offset) clock.zone = python::TimeZone{.offset = std::chrono::seconds(*offset)};
+      return builder_.make(python::DateTime{date_of(day), clock});
     }
-    const auto [made, is_new] = zones_.try_emplace(&column);
-    if (is_new && zone) made->second = builder_.make(*zone);
     return builder_.call(builder_.global("pandas._libs.tslibs.timestamps", "_unpickle_timestamp"),
-                         {count, Value(), made->second, resolution(type)});
+                         {count, Value(), zone_at(column, count), resolution(type)});
+  }
+
+  /// The `tzinfo` of a timestamp. Each is made once.
+  Value zone_at(const Array& column, std::int64_t count) {
+    const std::string& name = column.type->zone;
+    if (name.empty()) return {};
+    const std::int64_t offset = printed_offset(column, divide_down(count, units_per_second(column.type->unit)).whole);
+    const auto [made, is_new] = zones_.try_emplace({&column, offset});
+    if (!is_new) return made->second;
+    context_.hold(price::table_category);
+    if (fixed_offset(name))
+      return made->second = builder_.make(python::TimeZone{.offset = std::chrono::seconds(offset)});
+    if (!column.zone_rules) return made->second = builder_.make(python::TimeZone{.key = name});
+    // Only a zone of pytz says both a key and an offset.
+    return made->second =
+               builder_.call(builder_.global("pytz", "_p"), {builder_.str(name), offset, 0, builder_.str("")});
   }
 
   Builder& builder_;
   const Context& context_;
   std::map<const Array*, std::vector<Value>> keys_;
-  std::map<const Array*, Value> zones_;
+  std::map<std::pair<const Array*, std::int64_t>, Value> zones_;
   std::map<std::pair<const Array*, std::size_t>, Value> categories_;
 };
 
@@ -166,7 +179,7 @@ Value build_rows(Value table, Builder& builder) {
   std::vector<Value> excuses(plan.columns.size());
   for (std::size_t i = 0; i < columns.size(); ++i) {
     names.push_back(plan.columns[i].field.name);
-    if (const auto error = attempt(context, [&] { columns[i] = read_column(plan, plan.columns[i]).array; })) {
+    if (const auto error = attempt(context, [&] { columns[i] = read_column(plan, plan.columns[i]).cells.all(); })) {
       excuses[i] = builder.call(builder.global("brine", "UnreadableColumn"),
                                 {builder.str(valid_text(error->message(), context))});
     }
@@ -187,7 +200,7 @@ Value build_rows(Value table, Builder& builder) {
 
 Value build_cells(Value array, Builder& builder) {
   Context context(brine::detail::budget_of(builder));
-  const ArrayPtr cells = open_column(array, context).read(0).array;
+  const ArrayPtr cells = open_column(array, context).read(0).cells.all();
   return CellBuilder(builder, context).list(*cells, 0, cells->length);
 }
 

@@ -42,17 +42,16 @@ class ArrowFileWriter {
   explicit ArrowFileWriter(Writing& writing) noexcept : writing_(writing), output_(writing.output) {}
 
   void write() {
-    const Array& records = *writing_.table.records;
     output_.put(arrow_magic);
     put_zeros(2);
-    put_message(schema_message(records.type->fields, writing_.table.metadata));
-    put_dictionaries(records);
-    writing_.in_batches([&](std::size_t first, std::size_t count) { put_rows(first, count); });
+    put_message(schema_message(writing_.columns(), writing_.table.metadata));
+    put_dictionaries(*writing_.empty);
+    writing_.in_batches([&](const Array& records) { put_rows(records); });
     // With no batch at all, readers would forget the categories.
-    if (records.length == 0) put_rows(0, 0);
+    if (writing_.table.rows == 0) put_rows(*writing_.empty);
     put_number(continuation);
     put_number(0);
-    const std::string footer = file_footer(records.type->fields, writing_.table.metadata, dictionaries_, batches_);
+    const std::string footer = file_footer(writing_.columns(), writing_.table.metadata, dictionaries_, batches_);
     output_.put(footer);
     put_number(static_cast<std::int32_t>(footer.size()));
     output_.put(arrow_magic);
@@ -67,10 +66,9 @@ class ArrowFileWriter {
     dictionaries_.push_back(put_batch(batch, std::ssize(dictionaries_)));
   }
 
-  void put_rows(std::size_t first, std::size_t count) {
-    const ArrayPtr rows = slice(*writing_.table.records, first, count);
-    Batch batch(count);
-    for (const ArrayPtr& column : rows->children) batch.add(*column);
+  void put_rows(const Array& records) {
+    Batch batch(records.length);
+    for (const ArrayPtr& column : records.children) batch.add(*column);
     writing_.budget.memory().spend(sizeof(FileBlock));
     batches_.push_back(put_batch(batch, std::nullopt));
   }

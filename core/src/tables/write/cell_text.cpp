@@ -34,7 +34,9 @@ void write_json_scalar(Output& output, const Array& array, std::size_t row) {
   }
   const bool is_string = id != TypeId::boolean && id != TypeId::number && id != TypeId::duration;
   if (is_string) output.put('"');
-  output.advance_to(write_scalar(output.room(), array, row, 'T'));
+  ScalarText text;
+  scalar_writer (*array.type)({&text, 1}, array, row, 'T');
+  text.put_into(output);
   if (is_string) output.put('"');
 }
 
@@ -152,7 +154,7 @@ void write_json(Output& output, const Array& array, std::size_t row, Account& wo
 
 std::string json_text(const Array& array, std::size_t row, const Context& context) {
   std::string text;
-  Output output([&](ByteSpan bytes) { text += chars_of(bytes); }, context.budget().memory(), Output::most_room);
+  Output output([&](ByteSpan bytes) { text += chars_of(bytes); }, &context.budget().memory(), Output::most_room);
   write_json(output, array, row, context.work());
   output.flush();
   return text;

@@ -4,11 +4,11 @@
 namespace brine::tables::detail {
 
 void write_json_lines(Writing& writing) {
-  const std::vector<std::string> names = names_of(writing.table.records->type->fields);
+  const std::vector<std::string> names = names_of(writing.columns());
   const std::vector<std::string> keys = distinct_names(names);
-  const Array records = make_record(writing.table.records->length, keys, writing.table.records->children);
-  writing.in_batches([&](std::size_t first, std::size_t count) {
-    for (std::size_t row = first; row < first + count; ++row) {
+  writing.in_batches([&](const Array& batch) {
+    const Array records = make_record(batch.length, keys, batch.children);
+    for (std::size_t row = 0; row < records.length; ++row) {
       write_json(writing.output, records, row, writing.budget.work());
       writing.output.put('\n');
     }

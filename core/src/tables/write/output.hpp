@@ -2,6 +2,7 @@
 
 #include <brine/buffer.hpp>
 #include <brine/detail/budget.hpp>
+#include <brine/detail/compiler.hpp>
 
 #include <algorithm>
 #include <string_view>
@@ -15,7 +16,8 @@ class Output {
   /// The most that `room` gives.
   static constexpr std::size_t most_room = 96;
 
-  Output(Writer writer, brine::detail::Account& account, std::size_t capacity = 1U << 17U)
+  /// With no account, the caller has paid already.
+  Output(Writer writer, brine::detail::Account* account, std::size_t capacity = 1U << 18U)
       : writer_(std::move(writer)), account_(account), buffer_(capacity + most_room), next_(buffer_.data()) {}
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
@@ -32,8 +34,7 @@ class Output {
     *next_++ = letter;
   }
   void put(std::string_view text) {
-    if (text.size() > left()) flush();
-    if (text.size() > left()) return pass(bytes_of(text));
+    if (text.size() > left()) return put_after_flush(text);
     next_ = std::copy_n(text.data(), text.size(), next_);
   }
   void put(ByteSpan bytes) { put(chars_of(bytes)); }
@@ -48,14 +49,19 @@ class Output {
  private:
   [[nodiscard]] std::size_t pending_size() const noexcept { return static_cast<std::size_t>(next_ - buffer_.data()); }
   [[nodiscard]] std::size_t left() const noexcept { return buffer_.size() - pending_size(); }
-  void pass(ByteSpan bytes) {
-    account_.spend(bytes.size());
+  BRINE_NEVER_INLINE void put_after_flush(std::string_view text) {
+    flush();
+    if (text.size() > left()) return pass(bytes_of(text));
+    next_ = std::copy_n(text.data(), text.size(), next_);
+  }
+  BRINE_NEVER_INLINE void pass(ByteSpan bytes) {
+    if (account_ != nullptr) account_->spend(bytes.size());
     passed_ += bytes.size();
     writer_(bytes);
   }
 
   Writer writer_;
-  brine::detail::Account& account_;
+  brine::detail::Account* account_;
   std::vector<char> buffer_;
   char* next_;
   std::uint64_t passed_ = 0;

@@ -1,50 +1,41 @@
 #include "tables/write/scalar_text.hpp"
 
-#include <fmt/compile.h>
+#include <brine/internal/float_text.hpp>
+
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <chrono>
-#include <cmath>
+#include <cstdlib>
 
 #include "tables/arrow/decimal.hpp"
-#include "tables/write/output.hpp"
+#include "tables/arrow/zones.hpp"
 
 namespace brine::tables::detail {
 namespace {
 
 char* write_text(char* out, std::string_view text) noexcept { return std::copy_n(text.data(), text.size(), out); }
 
-template <class Integer>
-char* write_integer(char* out, Integer number) noexcept {
-  return std::to_chars(out, out + 20, number).ptr;
-}
+using brine::detail::write_integer;
+using brine::detail::digits::write_padded;
 
-template <int Count>
-char* write_digits(char* out, std::int64_t number) noexcept {
-  auto left = static_cast<std::uint32_t>(number);
-  for (int i = Count; i-- > 0; left /= 10) out[i] = static_cast<char>('0' + left % 10);
-  return out + Count;
-}
+/// A number below 10^8 in groups of two digits. It writes up to 8 bytes past its end.
+class DigitPairs {
+ public:
+  explicit DigitPairs(std::uint64_t number) noexcept
+      : digits_(brine::detail::digits::spread(number) | brine::detail::digits::zeros) {}
 
-template <class Float>
-char* write_float(char* out, Float number) {
-  if (std::isnan(number)) return write_text(out, "nan");
-  char* end = fmt::format_to(out, FMT_COMPILE("{}"), number);
-  // The point keeps a reader from taking the column for integers.
-  const bool looks_whole =
-      std::abs(number) <= static_cast<Float>(1e16) && std::trunc(number) == number && std::find(out, end, 'e') == end;
-  return looks_whole ? write_text(end, ".0") : end;
-}
-
-char* write_number(char* out, const Array& array, std::size_t row) {
-  switch (array.type->stored) {
-    case DType::float64: return write_float(out, load_at<double>(array.values, row));
-    case DType::float32:
-    case DType::float16: return write_float(out, static_cast<float>(array.floating(row)));
-    case DType::uint64: return write_integer(out, load_at<std::uint64_t>(array.values, row));
-    default: return write_integer(out, array.integer(row));
+  char* write(char* out, unsigned first_pair, unsigned count = 1) const noexcept {
+    brine::detail::store_little(out, digits_ >> (16 * first_pair));
+    return out + 2 * count;
   }
+
+ private:
+  std::uint64_t digits_;
+};
+
+char* write_nanoseconds(char* out, std::uint64_t nanoseconds) noexcept {
+  return write_padded(write_padded(out, nanoseconds / 1000, 6), nanoseconds % 1000, 3);
 }
 
 char* write_date(char* out, std::int64_t days) {
@@ -52,26 +43,26 @@ char* write_date(char* out, std::int64_t days) {
   const auto [cycles, day] = divide_down(days, 146'097);
   const std::chrono::year_month_day date{std::chrono::sys_days(std::chrono::days(day))};
   const std::int64_t year = static_cast<int>(date.year()) + 400 * cycles;
-  out = year >= 0 && year <= 9999 ? write_digits<4>(out, year) : fmt::format_to(out, "{:+05}", year);
+  const bool is_usual = year >= 0 && year <= 9999;
+  const DigitPairs pairs((is_usual ? year : 0) * 10'000 + unsigned{date.month()} * 100 + unsigned{date.day()});
+  out = is_usual ? pairs.write(out, 0, 2) : fmt::format_to(out, "{:+05}", year);
   *out++ = '-';
-  out = write_digits<2>(out, static_cast<unsigned>(date.month()));
+  out = pairs.write(out, 2);
   *out++ = '-';
-  return write_digits<2>(out, static_cast<unsigned>(date.day()));
+  return pairs.write(out, 3);
 }
 
-char* write_minutes(char* out, std::int64_t minutes) noexcept {
-  out = write_digits<2>(out, minutes / 60);
+char* write_clock(char* out, std::int64_t second_of_day, std::int64_t nanoseconds) noexcept {
+  const auto seconds = static_cast<std::uint32_t>(second_of_day);
+  const DigitPairs pairs(seconds / 3600 * 10'000 + seconds / 60 % 60 * 100 + seconds % 60);
+  out = pairs.write(out, 1);
   *out++ = ':';
-  return write_digits<2>(out, minutes % 60);
-}
-
-char* write_clock(char* out, std::int64_t seconds, std::int64_t nanoseconds) noexcept {
-  out = write_minutes(out, seconds / 60);
+  out = pairs.write(out, 2);
   *out++ = ':';
-  out = write_digits<2>(out, seconds % 60);
+  out = pairs.write(out, 3);
   if (nanoseconds == 0) return out;
   *out++ = '.';
-  return nanoseconds % 1000 == 0 ? write_digits<6>(out, nanoseconds / 1000) : write_digits<9>(out, nanoseconds);
+  return nanoseconds % 1000 == 0 ? write_padded(out, nanoseconds / 1000, 6) : write_nanoseconds(out, nanoseconds);
 }
 
 /// Whole seconds, and the nanoseconds after them.
@@ -89,9 +80,10 @@ Quotient split_seconds(std::int64_t count, TimeUnit unit) noexcept {
   }
 }
 
-char* write_timestamp(char* out, std::int64_t count, const Type& type, char separator) {
-  const auto [seconds, nanoseconds] = split_seconds(count, type.unit);
-  const std::int64_t offset = type.zone.empty() ? 0 : fixed_offset(type.zone).value_or(0);
+char* write_timestamp(char* out, const Array& array, std::size_t row, char separator) {
+  const Type& type = *array.type;
+  const auto [seconds, nanoseconds] = split_seconds(array.integer(row), type.unit);
+  const std::int64_t offset = printed_offset(array, seconds);
   const auto [day, utc_second] = divide_down(seconds, seconds_per_day);
   const auto [shift, second] = divide_down(utc_second + offset, seconds_per_day);
   out = write_date(out, day + shift);
@@ -99,7 +91,7 @@ char* write_timestamp(char* out, std::int64_t count, const Type& type, char sepa
   out = write_clock(out, second, nanoseconds);
   if (type.zone.empty()) return out;
   *out++ = offset < 0 ? '-' : '+';
-  return write_minutes(out, std::abs(offset) / 60);
+  return write_clock(out, std::abs(offset), 0) - 3;  // without the seconds
 }
 
 char* write_seconds(char* out, std::int64_t count, TimeUnit unit) noexcept {
@@ -108,22 +100,22 @@ char* write_seconds(char* out, std::int64_t count, TimeUnit unit) noexcept {
   if (count < 0) *out++ = '-';
   out = write_integer(out, size / per_second);
   *out++ = '.';
-  out = write_digits<9>(out, static_cast<std::int64_t>(size % per_second * (1'000'000'000 / per_second)));
+  out = write_nanoseconds(out, size % per_second * (1'000'000'000 / per_second));
   while (out[-1] == '0' && out[-2] != '.') --out;
   return out;
 }
 
-}  // namespace
-
-bool is_scalar(const Type& type) noexcept {
-  using enum TypeId;
-  const TypeId id = type.id;
-  return id == boolean || id == number || id == decimal || id == date || id == time || id == timestamp ||
-         id == duration;
+char* write_double(char* out, const Array& array, std::size_t row, char /*separator*/) noexcept {
+  return brine::detail::write_float(out, load_at<double>(array.values, row));
 }
 
-char* write_scalar(char* out, const Array& array, std::size_t row, char separator) {
+char* write_signed(char* out, const Array& array, std::size_t row, char /*separator*/) noexcept {
+  return write_integer(out, array.integer(row));
+}
+
+char* write_other_scalar(char* out, const Array& array, std::size_t row, char /*separator*/) {
   const Type& type = *array.type;
+  if (is_float(type)) return brine::detail::write_float(out, array.floating(row), value_size(type));
   switch (type.id) {
     case TypeId::boolean: return write_text(out, bit_at(array.values.data(), row) ? "true" : "false");
     case TypeId::decimal: return write_text(out, decimal_text(bytes_of(array.chars(row)), type.scale));
@@ -132,15 +124,42 @@ char* write_scalar(char* out, const Array& array, std::size_t row, char separato
       const auto [seconds, nanoseconds] = split_seconds(array.integer(row), type.unit);
       return write_clock(out, seconds, nanoseconds);
     }
-    case TypeId::timestamp: return write_timestamp(out, array.integer(row), type, separator);
     case TypeId::duration: return write_seconds(out, array.integer(row), type.unit);
-    default: return write_number(out, array, row);
+    default: return write_integer(out, load_at<std::uint64_t>(array.values, row));
+  }
+}
+
+template <auto Write>
+void write_each(std::span<ScalarText> texts, const Array& array, std::size_t row, char separator) {
+  for (ScalarText& text : texts) {
+    const char* const end = array.is_null(row) ? text.letters : Write(text.letters, array, row, separator);
+    text.size = static_cast<std::uint8_t>(end - text.letters);
+    ++row;
+  }
+}
+
+}  // namespace
+
+ScalarWriter scalar_writer(const Type& type) noexcept {
+  switch (type.id) {
+    case TypeId::number:
+      if (type.stored == DType::float64) return write_each<write_double>;
+      if (is_integer(type) && type.stored != DType::uint64) return write_each<write_signed>;
+      [[fallthrough]];
+    case TypeId::boolean:
+    case TypeId::decimal:
+    case TypeId::date:
+    case TypeId::time:
+    case TypeId::duration: return write_each<write_other_scalar>;
+    case TypeId::timestamp: return write_each<write_timestamp>;
+    default: return nullptr;
   }
 }
 
 std::string scalar_text(const Array& array, std::size_t row, char separator) {
-  char text[Output::most_room];
-  return {text, write_scalar(text, array, row, separator)};
+  ScalarText text;
+  scalar_writer (*array.type)({&text, 1}, array, row, separator);
+  return {text.letters, text.size};
 }
 
 std::string timedelta_text(std::int64_t count, TimeUnit unit) {

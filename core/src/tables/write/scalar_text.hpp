@@ -1,15 +1,31 @@
 #pragma once
 
+#include <cstring>
+
 #include "tables/arrow/array.hpp"
+#include "tables/write/output.hpp"
 
 namespace brine::tables::detail {
 
-/// Writes a bool, number, decimal, date, time, timestamp or duration, and returns its end, which is at most
-/// `Output::most_room` bytes on. Floats are as short as reads back exactly, durations are seconds, and the others are
-/// ISO 8601 with `separator` before the time of day. A zone that only a database could tell is written as UTC.
-char* write_scalar(char* out, const Array& array, std::size_t row, char separator);
+/// A bool, number, decimal, date, time, timestamp or duration. Floats are as short as reads back exactly, durations are
+/// seconds, and the others are ISO 8601. A zone that this machine does not know is written as UTC.
+struct ScalarText {
+  char letters[Output::most_room - 1];
+  std::uint8_t size;  ///< 0 for a null.
+
+  void put_into(Output& output) const {
+    char* const room = output.room();
+    std::memcpy(room, this, sizeof *this);  // which is quicker than a size that varies
+    output.advance_to(room + size);
+  }
+};
+
+/// Writes the cells from `first` on, with `separator` before a time of day. Many at once are much quicker than as many
+/// one by one, since the processor then works on several.
+using ScalarWriter = void (*)(std::span<ScalarText> texts, const Array& array, std::size_t first, char separator);
+/// Null for any other type.
+[[nodiscard]] ScalarWriter scalar_writer(const Type& type) noexcept;
 [[nodiscard]] std::string scalar_text(const Array& array, std::size_t row, char separator = ' ');
-[[nodiscard]] bool is_scalar(const Type& type) noexcept;
 
 /// A duration as pandas prints it: "-1 days +23:59:59.500000".
 [[nodiscard]] std::string timedelta_text(std::int64_t count, TimeUnit unit);

@@ -125,35 +125,43 @@ class TablePrinter {
   }
 
   std::vector<std::string> cell_texts(const Series& series) {
-    const Array& array = *series.array;
+    const LazyArray& all = series.cells;
+    const ArrayPtr head = is_cut_ ? all.rows(0, rows_at_each_end) : all.all();
+    const ArrayPtr tail = is_cut_ ? all.rows(plan_.rows - rows_at_each_end, rows_at_each_end) : nullptr;
     const bool has_na = series.dtype != "str" && (series.needs_dtype || series.dtype.ends_with("[pyarrow]"));
-    context_.hold(rows_.size(), 2 * sizeof(std::string));
+    context_.hold(rows_.size(), 3 * sizeof(std::string));
+    std::vector<Place> cells(rows_.size());
     std::vector<std::string> texts(rows_.size());
     std::vector<std::string*> present;
     for (std::size_t i = 0; i < rows_.size(); ++i) {
-      texts[i] = python_text(array, rows_[i], context_, is_full_ ? SIZE_MAX : 8 * widest_cell);
-      if (!array.is_null(rows_[i])) {
+      cells[i] = i < head->length ? Place{head.get(), i} : Place{tail.get(), i - head->length};
+      const auto [array, row] = cells[i];
+      texts[i] = python_text(*array, row, context_, is_full_ ? SIZE_MAX : 8 * widest_cell);
+      if (!array->is_null(row)) {
         present.push_back(&texts[i]);
       } else if (has_na || texts[i] == "nan" || series.dtype == "str") {
         texts[i] = has_na ? "<NA>" : "NaN";
       }
     }
-    if (is_float(*array.type) && !is_full_) round_floats(array, texts);
-    if (array.type->id == TypeId::timestamp || array.type->id == TypeId::duration) strip_from_all(present, " 00:00:00");
+    const Type& type = *all.type();
+    if (is_float(type) && !is_full_) round_floats(cells, texts);
+    if (type.id == TypeId::timestamp || type.id == TypeId::duration) strip_from_all(present, " 00:00:00");
     return texts;
   }
 
   /// At most six decimals, and as many in each row, so that the points line up.
-  void round_floats(const Array& array, std::vector<std::string>& texts) const {
-    const auto is_finite = [&](std::size_t row) { return !array.is_null(row) && std::isfinite(array.floating(row)); };
-    const bool is_scientific = std::ranges::any_of(rows_, [&](std::size_t row) {
-      const double size = is_finite(row) ? std::abs(array.floating(row)) : 0;
+  static void round_floats(std::span<const Place> cells, std::vector<std::string>& texts) {
+    const auto is_finite = [](Place cell) {
+      return !cell.array->is_null(cell.row) && std::isfinite(cell.array->floating(cell.row));
+    };
+    const bool is_scientific = std::ranges::any_of(cells, [&](Place cell) {
+      const double size = is_finite(cell) ? std::abs(cell.array->floating(cell.row)) : 0;
       return size >= 1e12 || (size != 0 && size < 1e-6);
     });
     std::vector<std::string*> rounded;
-    for (std::size_t i = 0; i < rows_.size(); ++i) {
-      if (!is_finite(rows_[i])) continue;
-      const double number = array.floating(rows_[i]);
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      if (!is_finite(cells[i])) continue;
+      const double number = cells[i].array->floating(cells[i].row);
       texts[i] = is_scientific ? fmt::format("{:.6e}", number) : fmt::format("{:.6f}", number);
       rounded.push_back(&texts[i]);
     }
