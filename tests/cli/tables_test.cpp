@@ -62,4 +62,9 @@ TEST_CASE("ls, show, json and check know tables") {
   shell.output({"check", "--strict", utf8(fixture("tables/pandas-3.0.pkl"))});
 }
 
+TEST_CASE("ls lists the record arrays of NumPy's files") {
+  Shell shell;
+  CHECK(has(shell.output({"ls", utf8(fixture("tables/records.npz"))}), "  log: record array, 3 rows x 2 columns\n"));
+}
+
 }  // namespace brine::test

@@ -20,11 +20,9 @@ std::vector<tables::Found> main_tables(Value root, const Limits& limits) {
   return found;
 }
 
-const Document& document_in(const Part& part) { return part.checkpoint ? part.checkpoint->document() : *part.pickle; }
-
-/// Spares a search through the files that cannot hold a table, and the unpacking of those that hold only arrays.
+/// Spares a search through the files that cannot hold a table.
 bool may_hold_tables(const Part& part) {
-  if (part.format == Format::npy || part.format == Format::npz) return false;
+  if (part.format == Format::npy || part.format == Format::npz) return true;  // they name no globals
   const std::span<const Global> globals = part.checkpoint ? part.checkpoint->globals() : part.pickle->globals();
   return std::ranges::any_of(globals, [](Global global) {
     const std::string_view package = global.module().substr(0, global.module().find('.'));
@@ -35,7 +33,8 @@ bool may_hold_tables(const Part& part) {
 /// Tables are an extra in a listing, so a search that passes a limit does not cost the list of tensors.
 std::vector<tables::Found> listed_tables(const Part& part, Screen& screen) {
   try {
-    if (may_hold_tables(part)) return main_tables(document_in(part).root(), part.limits);
+    if (may_hold_tables(part))
+      return main_tables(part.checkpoint ? part.checkpoint->outline() : part.pickle->root(), part.limits);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::over_limit) throw;
     screen.note_later(fmt::format("the tables are not listed: {}", error.message()));
