@@ -23,6 +23,14 @@ func TestAFrameDecodesIntoRows(t *testing.T) {
 	equal(t, sales[1].Price == nil && sales[1].At == nil && sales[2].Item == nil, true)
 }
 
+func TestAFrameWithAttributesIsNotTakenForItsRowsAlone(t *testing.T) {
+	frame := root(t, "tables/rare.pkl", &brine.LoadOptions{Data: true}).Get("attrs")
+	equal(t, must(brine.As[[]map[string]int](frame)), []map[string]int{{"a": 1}})
+	equal(t, must(frame.Reading()).IsPartial, true)
+	_, isObject := must(brine.As[any](frame)).(*brine.Object)
+	equal(t, isObject, true)
+}
+
 func TestATableHasNamesAndNotes(t *testing.T) {
 	samples := root(t, "tables/samples.pkl", nil)
 	table := must(samples.Get("shop").Table(&brine.TableOptions{Columns: []string{"sold", "item"}}))

@@ -62,6 +62,15 @@ TEST_CASE("ls, show, json and check know tables") {
   shell.output({"check", "--strict", utf8(fixture("tables/pandas-3.0.pkl"))});
 }
 
+TEST_CASE("json --data gives rows, and notes what they leave out") {
+  Shell shell;
+  const std::string rare = utf8(fixture("tables/rare.pkl"));
+  CHECK(shell.output({"json", "--data", rare, "['attrs in a cell']"}) == "[{\"0\":[{\"a\":1}]}]\n");
+  CHECK(has(shell.err, "left out the attribute 'attrs'"));
+  CHECK(has(shell.output({"json", "--data", table_samples()}), R"("subclass":[{"a":1}])"));
+  CHECK(has(shell.err, "subclass: left out the attribute 'owner'"));
+}
+
 TEST_CASE("ls lists the record arrays of NumPy's files") {
   Shell shell;
   CHECK(has(shell.output({"ls", utf8(fixture("tables/records.npz"))}), "  log: record array, 3 rows x 2 columns\n"));

@@ -62,7 +62,7 @@ void print_json(const Request& request, Screen& screen) {
       return description;
     };
     const pytorch::PathTarget target = target_in(part, request);
-    if (request.data) note_what_rows_lose(part, target.value, screen);
+    if (request.data) keep_tables_as_rows(options, target.value, screen);
     to_json(target.value, screen.writer(), options);
     screen.write("\n");
   });

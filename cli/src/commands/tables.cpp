@@ -1,9 +1,11 @@
 #include "commands/tables.hpp"
 
+#include <brine/known_type.hpp>
 #include <brine/reading.hpp>
 #include <brine/text.hpp>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "commands/input.hpp"
@@ -93,6 +95,36 @@ void refuse_tensor_options(const Request& request) {
   }
 }
 
+/// Calls that were made on a table could have changed its rows, so such a one is left to show how it was made.
+bool holds_more_than_rows(Value value) {
+  const KnownType* type = value.kind() == Kind::object ? known_type_of(value) : nullptr;
+  return type != nullptr && type->role == Role::table && value.as<Object>().calls().empty() &&
+         reading_of(value).is_partial && tables::is_table(value);
+}
+
+/// The tables in a value, which is searched only when the first is asked for.
+class TableIndex {
+ public:
+  TableIndex(Value root, const Limits& limits) : root_(root), limits_(limits) {}
+
+  const tables::Found& find(Value table) {
+    if (found_.empty()) {
+      for (tables::Found& each : tables::find_tables(root_, limits_)) found_[each.value.identity()] = std::move(each);
+    }
+    const auto [entry, is_in_cell] = found_.try_emplace(table.identity());
+    if (is_in_cell) {
+      entry->second = tables::find_tables(table, limits_).at(0);
+      entry->second.path = "a table in a cell";
+    }
+    return entry->second;
+  }
+
+ private:
+  Value root_;
+  Limits limits_;
+  std::map<const void*, tables::Found> found_;
+};
+
 }  // namespace
 
 const Registry& table_classes() {
@@ -170,11 +202,15 @@ std::vector<std::string> tables_as_json(const Part& part, Screen& screen) {
   return objects;
 }
 
-void note_what_rows_lose(const Part& part, Value value, Screen& screen) {
-  if (!may_hold_tables(part)) return;
-  for (const tables::Found& table : tables::find_tables(value, part.limits)) {
+void keep_tables_as_rows(JsonOptions& options, Value root, Screen& screen) {
+  options.replace = [others = std::move(options.replace), index = TableIndex(root, options.limits), &screen](
+                        Value value, Builder& builder) mutable -> std::optional<Value> {
+    if (!holds_more_than_rows(value)) return others(value, builder);
+    const tables::Found& table = index.find(value);
+    if (table.error) return std::nullopt;
     for (const std::string& note : table.notes) screen.note_later(table.path.empty() ? note : table.path + ": " + note);
-  }
+    return elements_of(value);
+  };
 }
 
 }  // namespace brine::cli

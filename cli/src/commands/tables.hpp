@@ -3,6 +3,7 @@
 // What the commands do with the tables in a file.
 
 #include <brine/tables.hpp>
+#include <brine/text.hpp>
 
 #include <optional>
 
@@ -25,7 +26,7 @@ void print_tables(const Part& part, Screen& screen);
 /// The same as JSON objects.
 [[nodiscard]] std::vector<std::string> tables_as_json(const Part& part, Screen& screen);
 
-/// What the rows of the tables in `value` leave out.
-void note_what_rows_lose(const Part& part, Value value, Screen& screen);
+/// For `json --data`: a table in `root` that holds more than its rows is written as those all the same, with a note.
+void keep_tables_as_rows(JsonOptions& options, Value root, Screen& screen);
 
 }  // namespace brine::cli

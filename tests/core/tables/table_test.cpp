@@ -121,6 +121,21 @@ TEST_CASE("A subclass is a table, and what else it holds is noted") {
   CHECK(samples.root()["subclass"].as<std::vector<std::map<std::string, int>>>().at(0).at("a") == 1);
 }
 
+TEST_CASE("A table that holds more than its rows is partial, and JSON then has all of it") {
+  const Document rare = load_tables("rare");
+  CHECK(!reading_of(rare.root()["words"]).is_partial);
+  for (const auto& [name, words] : {std::pair("attrs", "'attrs'"), {"named", "'name'"}, {"metadata", "'unit'"}}) {
+    const Value table = rare.root()[name];
+    CHECK((reading_of(table).role == Role::table && reading_of(table).is_partial));
+    CHECK(to_json(table, {.data = true}).starts_with(R"({"$class":)"));
+    CHECK(to_json(elements_of(table)) == R"([{"a":1}])");
+    CHECK(mentions(tables::find_tables(table).at(0).notes, words));
+    CHECK(mentions(written(table, tables::FileFormat::csv).notes, words));
+  }
+  CHECK(to_json(rare.root()["attrs"], {.data = true}).find(R"("attrs":{"unit":"kg"})") != std::string::npos);
+  CHECK(written(rare.root()["metadata"], tables::FileFormat::arrow).notes.empty());
+}
+
 TEST_CASE("Unions are records, and long doubles their bytes") {
   const Document rare = load_tables("rare");
   const Written unions = written(rare.root()["unions"], tables::FileFormat::jsonl);

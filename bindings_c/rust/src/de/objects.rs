@@ -21,6 +21,9 @@ impl<'de> Datum<'de> {
             let parts = [("$items", Some(Self::Value(items.content))), ("$state", Some(Self::Items(state)))];
             return Ok(Self::spelled(Vec::new(), parts));
         }
+        if want == Want::Any && own.role == Role::Table && own.is_partial {
+            return Self::spell(value); // its rows would leave out its attributes
+        }
         // NumPy's times have a text of their own, NaT too.
         if info.is_array && (matches!(own.role, Role::Array | Role::Opaque) || matches!(want, Want::Any | Want::Text)) {
             if let Some(opened) = arrays::open_array(&value.as_array_with(&budget.limits)?, budget)? {

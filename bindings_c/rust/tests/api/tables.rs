@@ -19,6 +19,16 @@ fn a_frame_deserializes_into_rows() {
     assert_eq!(sales.len(), 3);
 }
 
+#[cfg(feature = "serde")]
+#[test]
+fn a_frame_keeps_its_attributes_where_no_type_is_named() {
+    use serde_json::{Value, json};
+    let rare = document("tables/rare.pkl");
+    let frame = rare.root().get("attrs").unwrap();
+    assert_eq!(brine::from_value::<Vec<Value>>(frame).unwrap(), [json!({"a": 1})]);
+    assert_eq!(brine::from_value::<Value>(frame).unwrap()["attrs"], json!({"unit": "kg"}));
+}
+
 #[test]
 fn a_table_has_names_and_notes() {
     let samples = document("tables/samples.pkl");

@@ -1,6 +1,7 @@
 // The rows of pandas and pyarrow in the table of known types.
 
 #include <brine/convert.hpp>
+#include <brine/internal/load.hpp>
 #include <brine/known_type.hpp>
 #include <brine/tables.hpp>
 
@@ -124,6 +125,14 @@ const KnownType* result_of_partial(Object partial) {
   return is_block_maker(partial) ? &block : nullptr;
 }
 
+Reading read_table(Object table, Builder& builder) {
+  const detail::Context context(brine::detail::budget_of(builder));
+  bool is_partial = false;
+  // A broken table is still one; its rows say what is wrong.
+  detail::attempt(context, [&] { is_partial = !detail::beyond_rows(table, context).empty(); });
+  return {.role = Role::table, .content = table, .is_partial = is_partial};
+}
+
 std::string print_table(Value table, Conversion& conversion, bool abridged) {
   return detail::table_text(table, ShowOptions().width, !abridged, conversion.budget());
 }
@@ -142,6 +151,7 @@ Registry& add_classes(Registry& registry) {
                                           {"pyarrow.lib", "_reconstruct_table _reconstruct_record_batch"}},
                             .recognises = is_subclass_of_frame,
                             .role = Role::table,
+                            .build = read_table,
                             .elements = detail::build_rows,
                             .repr = print_table});
 }
