@@ -3,7 +3,7 @@
 import math
 from html import escape
 
-from rows import Row
+from races import Row
 
 WIDTH, LEFT, RIGHT, LINE = 860, 270, 220, 19
 TICKS = [0.5, 1, 2, 5, 10, 20, 50, 100]

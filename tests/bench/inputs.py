@@ -69,6 +69,10 @@ class Data(random.Random):
     def message(self, _count: int) -> dict:
         return MESSAGE
 
+    def metrics(self, count: int) -> list[tuple[str, tuple[int, float]]]:
+        """What a client sends to Graphite."""
+        return [(f"servers.{self.word()}.cpu.load", (1767225600 + second, self.random())) for second in range(count)]
+
 
 # How many of each, by the name of the data and its protocol.
 PICKLES = {
@@ -79,6 +83,7 @@ PICKLES = {
     "vocabulary-p4": 1_500_000,
     "objects-p4": 600_000,
     "message-p4": 1,
+    "metrics-p4": 500,
 }
 
 # The shape and dtype of single tensors. All but the last three are saved in another order than row-major.
@@ -110,7 +115,8 @@ def write_state_dict(name: str, scale: float, path: Path) -> dict:
         count, shape = 300, (max(1, round(874 * scale)), 1024)  # 1 GiB in all
     tensors = {f"model.layers.{number // 10}.part{number % 10}.weight": torch.randn(shape) for number in range(count)}
     torch.save(tensors, path, _use_new_zipfile_serialization=name != "large-legacy")
-    return {"listing": digests.of_listing(tensors), "float32": digests.of_elements(tensors.values())}
+    listing, elements = digests.of_listing(tensors), digests.of_elements(tensors.values())
+    return {"listing": listing, "float32": elements, "tensors": listing + elements}
 
 
 def write_tensor(name: str, scale: float, path: Path) -> dict:
@@ -128,7 +134,67 @@ def write_tensor(name: str, scale: float, path: Path) -> dict:
     return {target: digests.of_elements([tensor.to(getattr(torch, target))]) for target in targets}
 
 
+def write_weights(name: str, scale: float, path: Path) -> dict[str, digests.Digest]:
+    """512 MiB of bfloat16. The copy has the same bytes, and the changed one another last element."""
+    import torch
+
+    torch.manual_seed(SEED)
+    shape = max(1, int(4096 * scale)), 1024
+    tensors = {f"layers.{number}.weight": torch.randn(shape).bfloat16() for number in range(64)}
+    tensors["layers.7.weight"][0, :3] = torch.tensor([torch.nan, torch.inf, 0])
+    if name == "weights-changed":
+        tensors["layers.63.weight"][-1, -1] += 1
+    with path.open("wb") as file:  # a path's name would be written into the archive
+        torch.save(tensors, file)
+    if name != "weights":
+        return {}
+
+    def figures(tensor: torch.Tensor) -> dict[str, float]:
+        finite = tensor[tensor.isfinite()].double().numpy()
+        spread = finite.min(), finite.max(), finite.mean(), finite.std()
+        counts = tensor.isnan().sum(), tensor.isinf().sum(), (finite == 0).sum()
+        return dict(zip(digests.FIGURES, spread + counts, strict=True))
+
+    return {"figures": digests.of_figures(map(figures, tensors.values()))}
+
+
+def write_arrays(_name: str, scale: float, path: Path) -> dict[str, digests.Digest]:
+    import numpy
+    import torch
+
+    draws = numpy.random.default_rng(SEED)
+    arrays = {f"item{number}": draws.random(8, dtype="float32") for number in range(int(100_000 * scale))}
+    path.write_bytes(pickle.dumps(arrays, 4))
+    return {"tensors": digests.of_tensors({name: torch.from_numpy(array) for name, array in arrays.items()})}
+
+
+def write_frame(_name: str, scale: float, path: Path) -> dict[str, digests.Digest]:
+    import numpy
+    import pandas
+
+    draws, count = numpy.random.default_rng(SEED), int(2_000_000 * scale)
+    names = [f"user{number}" for number in draws.integers(10**7, size=count).tolist()]
+    columns = {
+        "id": numpy.arange(count),
+        "score": draws.normal(size=count),
+        "name": pandas.Series(names, dtype=object),
+        "kind": pandas.Categorical.from_codes(draws.integers(5, size=count), ["red", "green", "blue", "cyan", "black"]),
+        "when": pandas.Timestamp("2020-01-01") + pandas.to_timedelta(draws.integers(10**8, size=count), unit="s"),
+    }
+    frame = pandas.DataFrame(columns)
+    frame.to_pickle(path, compression=None)
+    return {"table": digests.of_frame(frame)}
+
+
+WRITERS = {
+    **dict.fromkeys(PICKLES, write_pickle),
+    **dict.fromkeys(TENSORS, write_tensor),
+    **dict.fromkeys(["small-tensors", "large-zip", "large-legacy"], write_state_dict),
+    **dict.fromkeys(["weights", "weights-copy", "weights-changed"], write_weights),
+    "arrays": write_arrays,
+    "frame": write_frame,
+}
+
 if __name__ == "__main__":
     _, name, scale, path = sys.argv
-    write = write_pickle if name in PICKLES else write_tensor if name in TENSORS else write_state_dict
-    print(json.dumps(write(name, float(scale), Path(path))))
+    print(json.dumps(WRITERS[name](name, float(scale), Path(path))))

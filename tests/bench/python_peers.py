@@ -1,6 +1,8 @@
-"""CPython's pickle and PyTorch, with the garbage collector off. contenders.py describes the arguments and output."""
+"""The peers in Python, with the garbage collector off. contenders.py describes the arguments and the output."""
 
 import gc
+import math
+import os
 import pickle
 import sys
 import time
@@ -25,6 +27,7 @@ class Job:
     def __init__(self, reader: str, file: str, runs: str, seconds: str, check: str):
         self.reader, self.file = reader, Path(file)
         self.runs, self.seconds, self.check = int(runs), float(seconds), check == "check"
+        self.kept = None
 
     def time(self, work):
         """Times `work`, and returns what its last run made."""
@@ -39,6 +42,7 @@ class Job:
             if spent >= self.seconds:
                 break
         print(*(line for line in Path("/proc/self/status").read_text().splitlines() if line.startswith("VmHWM")))
+        self.kept = made
         return made
 
     def load(self, count: str) -> None:
@@ -90,19 +94,68 @@ class Job:
         self.time(lambda: buffer.copy_(tensor))
         print("digest", digests.of_elements([buffer]))
 
-    def inspect(self) -> None:
-        """Judges a file of tensors that a contender wrote."""
-        import safetensors.torch
+    def json(self, output: str) -> None:
+        import orjson
+
+        def work() -> object:
+            root = pickle.loads(self.file.read_bytes())
+            Path(output).write_bytes(orjson.dumps(root))
+            return root
+
+        self.time(work)
+
+    def table(self, output: str) -> None:
+        import pandas
+        import pyarrow.csv
+        import pyarrow.feather
+
+        pyarrow.Table.from_pandas(pandas.DataFrame({"a": [1]}))  # the first call imports more
+
+        def work() -> object:
+            frame = pandas.read_pickle(self.file, compression=None)
+            table = pyarrow.Table.from_pandas(frame)
+            if output.endswith(".csv"):
+                pyarrow.csv.write_csv(table, output)
+            else:
+                pyarrow.feather.write_feather(table, output, compression="uncompressed")
+            return frame, table
+
+        self.time(work)
+
+    def save(self, output: str) -> None:
         import torch
 
-        load = safetensors.torch.load_file if self.file.suffix == ".safetensors" else torch.load
-        print("digest", digests.of_elements(load(self.file).values()))
+        def work() -> object:
+            tensors = {name: torch.from_numpy(array) for name, array in pickle.loads(self.file.read_bytes()).items()}
+            torch.save(tensors, output)
+            return tensors
+
+        self.time(work)
+
+    def stats(self) -> None:
+        import torch
+
+        def figures(tensor: torch.Tensor) -> dict[str, float]:
+            values, nan, inf = tensor.float(), 0, 0  # in bfloat16, a mean would have two digits
+            extremes = values.aminmax()
+            if not all(map(math.isfinite, extremes)):
+                nan, inf, values = values.isnan().sum(), values.isinf().sum(), values[values.isfinite()]
+                extremes = values.aminmax()
+            std, mean = torch.std_mean(values, correction=0)
+            zeros = values.numel() - values.count_nonzero()
+            return dict(zip(digests.FIGURES, (*extremes, mean, std, nan, inf, zeros), strict=True))
+
+        found = self.time(lambda: digests.of_figures(map(figures, torch.load(self.file, mmap=True).values())))
+        print("digest", str(found).replace(" ", ""))
 
 
 if __name__ == "__main__":
     gc.disable()
     _, reader, task, file, runs, seconds, check, *options = sys.argv
+    job = Job(reader, file, runs, seconds, check)
     try:
-        getattr(Job(reader, file, runs, seconds, check), task.replace("-", "_"))(*options)
+        getattr(job, task.replace("-", "_"))(*options)
     except RuntimeError as error:
         sys.exit(str(error))
+    sys.stdout.flush()
+    os._exit(0)  # freeing what the job kept can take as long as making it

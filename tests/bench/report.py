@@ -1,7 +1,7 @@
 """A run as Markdown."""
 
 from contenders import Result
-from rows import Race, Row
+from races import Race, Row
 
 LONGEST_REASON = 100
 

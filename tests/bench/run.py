@@ -8,14 +8,29 @@ import platform
 import re
 import subprocess
 import sys
+import time
+from dataclasses import dataclass
 from pathlib import Path
 
+import binding_rows
 import chart
+import command_rows
 import report
+import rows
 from contenders import CACHE, HERE, ROOT
-from rows import ROWS, Row
+from races import Row
 
-LAST_RUN = CACHE / "last-full-run.pkl"
+ROWS = {
+    row.__name__.replace("_", "-"): row
+    for row in (
+        *(rows.load, command_rows.check, command_rows.json, rows.message),
+        *(binding_rows.go_marshal, binding_rows.rust_structs),
+        *(command_rows.list_once, rows.list_many, rows.list_large, rows.read_all, rows.contiguous, rows.dtypes),
+        *(command_rows.convert, command_rows.arrays, command_rows.tables, command_rows.stats, command_rows.diff),
+        *(rows.write, rows.growth),
+    )
+}
+RESULTS = CACHE / "results"  # the latest of each row at full size
 PAGE = ROOT / "docs/performance.md"
 
 
@@ -34,10 +49,11 @@ def describe_setting() -> dict[str, str]:
     compiler = find(r"^CMAKE_CXX_COMPILER:\w+=(.*)", ROOT / "build/CMakeCache.txt")[0]
     build_type = find(r"^CMAKE_BUILD_TYPE:\w+=(.*)", ROOT / "build/CMakeCache.txt")[0]
     crates = find(r'^([\w-]+) = .*"=(.*?)"', HERE / "peers/rust/Cargo.toml")
-    modules = find(r"/(gopickle) v(\S+)", HERE / "peers/go/go.mod")
+    modules = find(r"/(gopickle|og-rek) v(\S+)", HERE / "peers/go/go.mod")
     peers = [
         ("CPython", platform.python_version()),
         ("PyTorch", importlib.metadata.version("torch")),
+        *((package, importlib.metadata.version(package)) for package in ("orjson", "pandas", "pyarrow")),
         *crates,
         *modules,
     ]
@@ -50,41 +66,56 @@ def describe_setting() -> dict[str, str]:
     }
 
 
-def measure(names: list[str], scale: float) -> tuple[dict[str, str], dict[str, Row]]:
-    setting, rows, loads = describe_setting(), {}, [os.getloadavg()[0]]
-    for name in names:
-        print(f"bench: {name}", file=sys.stderr)
-        rows[name] = ROWS[name](scale)
-        loads.append(os.getloadavg()[0])
-        print(report.details(rows[name]), end="\n\n", flush=True)
-    setting["Load average"] = (
-        f"{loads[0]:.2f} at the start; {min(loads[1:]):.2f} to {max(loads[1:]):.2f} during the run, itself included"
-    )
+@dataclass
+class Measured:
+    row: Row
+    setting: dict[str, str]
+    load_average: float  # when the row ended
+
+
+def measure(names: list[str], scale: float) -> list[Measured]:
+    setting, results, start = describe_setting(), [], time.monotonic()
     if scale != 1:
         setting["Scale"] = f"{scale:g} of the sizes that the tables name"
-    return setting, rows
+    RESULTS.mkdir(parents=True, exist_ok=True)
+    for name in names:
+        print(f"bench: {name}, after {time.monotonic() - start:.0f} s", file=sys.stderr)
+        results.append(Measured(ROWS[name](scale), setting, os.getloadavg()[0]))
+        print(report.details(results[-1].row), end="\n\n", flush=True)
+        if scale == 1:
+            (RESULTS / name).write_bytes(pickle.dumps(results[-1]))
+    return results
+
+
+def setting_of(results: list[Measured]) -> str:
+    if any(result.setting != results[0].setting for result in results):
+        sys.exit("the rows were measured with different machines, compilers or peers; run them all again")
+    loads = [result.load_average for result in results]
+    load = f"{min(loads):.2f} to {max(loads):.2f}, the benchmark itself included"
+    return report.setting({**results[0].setting, "Load average": load})
 
 
 def publish() -> None:
     """Rewrites the parts of the page that lie between `<!-- NAME -->` and `<!-- end -->`, and the chart."""
-    if not LAST_RUN.exists():
-        sys.exit("there is no full run to publish; run ./dev bench with no arguments first")
-    setting, rows = pickle.loads(LAST_RUN.read_bytes())
+    if missing := [name for name in ROWS if not (RESULTS / name).exists()]:
+        sys.exit(f"some rows have no result to publish; run ./dev bench {' '.join(missing)}")
+    results = {name: pickle.loads((RESULTS / name).read_bytes()) for name in ROWS}
+    found = [result.row for result in results.values()]
     parts = {
-        "setting": report.setting(setting),
-        "targets": report.targets(list(rows.values())),
-        "details": "\n\n".join(map(report.details, rows.values())),
+        "setting": setting_of(list(results.values())),
+        "targets": report.targets(found),
+        "details": "\n\n".join(map(report.details, found)),
     }
     marked = re.compile(rf"<!-- ({'|'.join(parts)}) -->.*?<!-- end -->", re.DOTALL)
     PAGE.write_text(marked.sub(lambda at: f"<!-- {at[1]} -->\n\n{parts[at[1]]}\n\n<!-- end -->", PAGE.read_text()))
-    PAGE.with_suffix(".svg").write_text(chart.draw([row for name, row in rows.items() if name != "growth"]))
+    PAGE.with_suffix(".svg").write_text(chart.draw([row for row in found if row is not results["growth"].row]))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}")
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies the size of every input")
-    parser.add_argument("--publish", action="store_true", help="only copies the last full run into the manual")
+    parser.add_argument("--publish", action="store_true", help="only copies each row's latest result into the manual")
     arguments = parser.parse_args()
     if unknown := set(arguments.rows) - set(ROWS):
         parser.error(f"there is no row {min(unknown)}; the rows are {', '.join(ROWS)}")
@@ -92,10 +123,8 @@ def main() -> None:
         parser.error("the scale must be at least 0.01")
     if arguments.publish:
         return publish()
-    setting, rows = measure(arguments.rows or list(ROWS), arguments.scale)
-    print(report.targets(list(rows.values())), report.setting(setting), sep="\n\n")
-    if not arguments.rows and arguments.scale == 1:
-        LAST_RUN.write_bytes(pickle.dumps((setting, rows)))
+    results = measure(arguments.rows or list(ROWS), arguments.scale)
+    print(report.targets([result.row for result in results]), setting_of(results), sep="\n\n")
 
 
 if __name__ == "__main__":

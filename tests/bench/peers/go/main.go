@@ -1,5 +1,5 @@
-// Command peers times gopickle and brine's Go package. contenders.py describes the arguments and the output, and
-// digests.py the checks.
+// Command peers times gopickle, og-rek and brine's Go package. contenders.py describes the arguments and the output,
+// and digests.py the checks.
 package main
 
 import (
@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"strconv"
 	"time"
+
+	"brine"
 )
 
 const digestDepth = 3
@@ -64,6 +66,31 @@ func (j job) load(unpickle func([]byte) (any, error), contents func(any) (int, [
 	return err
 }
 
+// marshal times a pickler. It is given the file's values, as ownTypes makes them of brine's.
+func (j job) marshal(pickle func(any) ([]byte, error), ownTypes func(any) any) error {
+	input, err := os.ReadFile(j.file)
+	if err != nil {
+		return err
+	}
+	root, badInput := brineLoad(input)
+	count, badCount := strconv.Atoi(j.options[0])
+	if err := errors.Join(badInput, badCount); err != nil {
+		return err
+	}
+	root = ownTypes(root)
+	output, err := j.time(func() (_ any, err error) {
+		var output []byte
+		for i := 0; i < count && err == nil; i++ {
+			output, err = pickle(root)
+		}
+		return output, err
+	})
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(j.options[1], output.([]byte), 0o666)
+}
+
 func crc(text string) uint64 { return uint64(crc32.ChecksumIEEE([]byte(text))) }
 
 func digest(value any, depth int, contents func(any) (int, []any)) uint64 {
@@ -111,6 +138,10 @@ func run(arguments []string) error {
 		return j.load(gopickleLoad, gopickleContents)
 	case "brine from Go load":
 		return j.load(brineLoad, brineContents)
+	case "og-rek marshal":
+		return j.marshal(ogrekMarshal, ogrekTypes)
+	case "brine from Go marshal":
+		return j.marshal(brine.Marshal, func(root any) any { return root })
 	case "gopickle list":
 		return gopickleList(j)
 	}

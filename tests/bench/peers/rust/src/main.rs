@@ -1,50 +1,12 @@
 //! The Rust peers. contenders.py describes the arguments and the output, and digests.py the checks.
 
-use std::{error::Error, fs, hint::black_box, time::Instant};
+use std::fs;
 
+use peers::{crc, Job, Result};
 use pytorch_reader::PytorchReader;
 use serde_pickle::{DeOptions, SerOptions, Value};
 
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
-
 const DIGEST_DEPTH: u32 = 3;
-
-struct Job {
-    file: String,
-    runs: u32,
-    seconds: f64,
-    check: bool,
-    options: Vec<String>,
-}
-
-impl Job {
-    /// Times `work`, and returns what its last run made.
-    fn time<T>(&self, mut work: impl FnMut() -> Result<T>) -> Result<T> {
-        let (mut runs, mut spent) = (0, 0.0);
-        loop {
-            let start = Instant::now();
-            let made = work()?;
-            let seconds = start.elapsed().as_secs_f64();
-            println!("seconds {seconds}");
-            (runs, spent) = (runs + 1, spent + seconds);
-            if runs >= self.runs || spent >= self.seconds {
-                let status = fs::read_to_string("/proc/self/status")?;
-                status.lines().filter(|line| line.starts_with("VmHWM")).for_each(|line| println!("{line}"));
-                return Ok(made);
-            }
-        }
-    }
-
-    fn report(&self, digest: impl FnOnce() -> u64) {
-        if self.check {
-            println!("digest {}", digest());
-        }
-    }
-}
-
-fn crc(bytes: impl AsRef<[u8]>) -> u64 {
-    crc32fast::hash(bytes.as_ref()).into()
-}
 
 fn digest(value: &Value, depth: u32) -> u64 {
     let inner = |item: &Value| digest(item, depth + 1);
@@ -81,13 +43,7 @@ fn serde_pickle(task: &str, job: &Job) -> Result<()> {
         let output = job.time(|| Ok(serde_pickle::value_to_vec(&value, SerOptions::new().proto_v2())?))?;
         return Ok(fs::write(&job.options[1], output)?);
     }
-    let count: u32 = job.options[0].parse()?;
-    let value = job.time(|| {
-        for _ in 1..count {
-            black_box(load()?);
-        }
-        load()
-    })?;
+    let value = job.time_repeated(load)?;
     job.report(|| digest(&value, 0));
     Ok(())
 }
@@ -138,29 +94,11 @@ fn anamnesis(task: &str, job: &Job) -> Result<()> {
     Ok(())
 }
 
-fn run() -> Result<()> {
-    let arguments: Vec<String> = std::env::args().collect();
-    let [_, reader, task, file, runs, seconds, check, options @ ..] = &arguments[..] else {
-        return Err("./dev bench runs this program".into());
-    };
-    let job = Job {
-        file: file.clone(),
-        runs: runs.parse()?,
-        seconds: seconds.parse()?,
-        check: check == "check",
-        options: options.to_vec(),
-    };
-    match reader.as_str() {
-        "serde-pickle" => serde_pickle(task, &job),
-        "pytorch-reader" => pytorch_reader(task, &job),
-        "anamnesis" => anamnesis(task, &job),
-        _ => Err(format!("there is no reader {reader}").into()),
-    }
-}
-
 fn main() {
-    if let Err(error) = run() {
-        eprintln!("{error}");
-        std::process::exit(1);
-    }
+    Job::main(|reader, task, job| match reader {
+        "serde-pickle" => serde_pickle(task, job),
+        "pytorch-reader" => pytorch_reader(task, job),
+        "anamnesis" => anamnesis(task, job),
+        _ => Err(format!("there is no reader {reader}").into()),
+    });
 }
