@@ -22,10 +22,10 @@ def of_tensors(path: Path) -> int:
 
 def of_table(path: Path) -> int:
     import pyarrow.csv
-    import pyarrow.feather
+    import pyarrow.ipc
 
-    read = pyarrow.csv.read_csv if path.suffix == ".csv" else pyarrow.feather.read_table
-    return digests.of_frame(read(path).to_pandas())
+    table = pyarrow.csv.read_csv(path) if path.suffix == ".csv" else pyarrow.ipc.open_file(path).read_all()
+    return digests.of_frame(table.to_pandas())
 
 
 def of_listing(path: Path) -> int:

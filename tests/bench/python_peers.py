@@ -107,7 +107,7 @@ class Job:
     def table(self, output: str) -> None:
         import pandas
         import pyarrow.csv
-        import pyarrow.feather
+        import pyarrow.ipc
 
         pyarrow.Table.from_pandas(pandas.DataFrame({"a": [1]}))  # the first call imports more
 
@@ -117,7 +117,8 @@ class Job:
             if output.endswith(".csv"):
                 pyarrow.csv.write_csv(table, output)
             else:
-                pyarrow.feather.write_feather(table, output, compression="uncompressed")
+                with pyarrow.ipc.new_file(output, table.schema) as file:
+                    file.write_table(table)
             return frame, table
 
         self.time(work)
