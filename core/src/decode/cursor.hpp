@@ -31,7 +31,24 @@ class Cursor {
   }
 
   [[nodiscard]] std::uint64_t offset() const noexcept { return input_.offset_of(next_); }
-  [[nodiscard]] bool is_at_window_end() const noexcept { return next_ == end_; }
+  /// The rest of the window.
+  [[nodiscard]] std::string_view ahead() const noexcept { return {next_, available()}; }
+
+  /// Starts the next step.
+  BRINE_ALWAYS_INLINE Op opcode() {
+    if (next_ == end_) [[unlikely]] {
+      while_parked([&input = input_] { input.refill_for_opcode(); });
+    }
+    input_.opcode_ = next_;
+    return static_cast<Op>(*next_++);
+  }
+
+  /// The same, if the window goes on with this opcode.
+  BRINE_ALWAYS_INLINE bool take_opcode(Op op) {
+    if (next_ == end_ || static_cast<Op>(*next_) != op) return false;
+    input_.opcode_ = next_++;
+    return true;
+  }
 
   BRINE_ALWAYS_INLINE std::string_view take(std::uint64_t size) {
     if (size > available()) [[unlikely]] {

@@ -20,13 +20,24 @@ void run_reconstructor(std::uint64_t offset, Action action) {
           [&] { guarded(ErrorCode::hook_failed, "a reconstructor", action); });
 }
 
-/// What is looked up or called by a way that cannot be followed could be anything.
-bool is_unknown_lookup(Cell made) {
+/// Strict mode has admitted the globals by now. What is looked up or called by a way that cannot be followed could be
+/// anything.
+void check_strictly(Cell made) {
+  const auto object = handle_to<Object>(made);
   const Cell type = type_of(made.node<ObjectNode>());
-  const KnownType* row = known_type_of(value_of(made));
-  if (type.is(Tag::absent)) return row == nullptr || !row->is_data;
-  if (row != nullptr && row->is_data && row->instances) return row->instances(handle_to<Object>(made)) == nullptr;
-  return builtin_of(type) == Builtin::getattr && global_named_by(made).is(Tag::absent);
+  const KnownType* const row = known_type_of(value_of(type.is(Tag::global) ? type : made));
+  const auto is_unknown_lookup = [&] {
+    if (type.is(Tag::absent)) return row == nullptr || !row->is_data;
+    if (row != nullptr && row->is_data && row->instances) return row->instances(object) == nullptr;
+    return builtin_of(type) == Builtin::getattr && global_named_by(made).is(Tag::absent);
+  };
+  if (is_unknown_lookup()) {
+    fail(ErrorCode::refused, "strict mode refuses a class or function that the pickle computes instead of naming");
+  }
+  if (row != nullptr && row->has_data_arguments && !row->has_data_arguments(object)) {
+    fail(ErrorCode::refused, "strict mode refuses {} with these arguments, which make it call some other function",
+         brief(handle_to<Global>(type)));
+  }
 }
 
 /// Whether a walk can pass over this cell, which spares it most of the tuples in a checkpoint.
@@ -105,14 +116,7 @@ void Hooks::note_object(Cell made, std::uint64_t offset) {
   // `cls.__new__` does no more than NEWOBJ does with `cls`, which has been admitted.
   if (spelled.is(Tag::global) && value_of(items_of(object.args)[1]) != "__new__") admit(spelled);
 
-  if (options_.strict && is_unknown_lookup(made)) {
-    fail(ErrorCode::refused, "strict mode refuses a class or function that the pickle computes instead of naming");
-  }
-  const KnownType* const row = options_.strict ? known_type_of(value_of(made)) : nullptr;
-  if (row != nullptr && row->has_data_arguments && !row->has_data_arguments(handle_to<Object>(made))) {
-    fail(ErrorCode::refused, "strict mode refuses {} with these arguments, which make it call some other function",
-         brief(handle_to<Global>(type_of(object))));
-  }
+  if (options_.strict) check_strictly(made);
 
   const Reconstructor* reconstructor = reconstructor_of(made);
   if (reconstructor == nullptr || !Access::make(*reconstructor)) return;

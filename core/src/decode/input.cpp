@@ -44,6 +44,11 @@ void Input::refill(std::uint64_t size) {
   fail_truncated(size == 1 ? "" : fmt::format(", {} bytes too early", size - available()));
 }
 
+void Input::refill_for_opcode() {
+  set_step({.offset = offset()});
+  refill(1);
+}
+
 std::size_t Input::refill_line() {
   for (std::size_t searched = 0;;) {
     const std::size_t size = std::string_view(next_, available()).find('\n', searched);
@@ -73,6 +78,7 @@ void Input::read_stream(std::uint64_t size) {
 
 /// Moves the window to the start of a room of this size.
 void Input::make_room(std::size_t size) {
+  set_step(step());
   const std::uint64_t position = offset();
   const std::size_t held = available();
   if (next_ == room_) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "decode/opcodes.hpp"
 #include "graph/graph.hpp"
 
 namespace brine::detail {
@@ -19,6 +20,19 @@ class Input {
 
   [[nodiscard]] std::uint64_t offset() const noexcept { return offset_of(next_); }
 
+  /// The opcode that is being run. Where the input ends before one, it is no opcode at all.
+  struct Step {
+    Op op{};
+    std::uint64_t offset = 0;
+  };
+  [[nodiscard]] Step step() const noexcept {
+    return opcode_ != nullptr ? Step{static_cast<Op>(*opcode_), offset_of(opcode_)} : step_;
+  }
+  void set_step(Step step) noexcept {
+    step_ = step;
+    opcode_ = nullptr;
+  }
+
  private:
   friend class Cursor;
 
@@ -30,6 +44,7 @@ class Input {
   void open_frame(std::uint64_t size);
   /// Makes the window hold this many bytes.
   void refill(std::uint64_t size);
+  void refill_for_opcode();
   /// Makes the window hold a whole line, and returns its size without the line feed.
   std::size_t refill_line();
   void leave_frame();
@@ -42,6 +57,8 @@ class Input {
   std::uintptr_t origin_ = 0;        // the address that offset 0 would have
   const char* input_end_ = nullptr;  // for a stream, the end of the room that it is read into
   bool is_in_frame_ = false;
+  const char* opcode_ = nullptr;  // the cheapest way to note a step, valid while the window stays where it is
+  Step step_;
   const Reader* stream_ = nullptr;
   char* room_ = nullptr;
   Graph& graph_;

@@ -1,11 +1,14 @@
 #pragma once
 
+#include "decode/opcodes.hpp"
 #include "graph/cell.hpp"
 #include "graph/scratch.hpp"
 
 #include <brine/detail/compiler.hpp>
+#include <brine/internal/endian.hpp>
 #include <brine/internal/fail.hpp>
 
+#include <bit>
 #include <map>
 #include <memory>
 
@@ -17,17 +20,32 @@ class MemoTable {
  public:
   explicit MemoTable(Account& memory) noexcept : dense_(memory), memory_(memory) {}
 
-  void put(std::uint64_t index, Cell value) {
-    index == dense_.size() && !sparse_ ? dense_.push(value) : put_out_of_order(index, value);
+  BRINE_ALWAYS_INLINE void put(std::uint64_t index, Cell value) {
+    BRINE_LIKELY(index == dense_.size() && !sparse_) ? dense_.push(value) : put_out_of_order(index, value);
   }
 
   /// MEMOIZE uses the number of entries, which is not always the highest number plus one.
-  void put_next(Cell value) {
-    gaps_ == 0 && !sparse_ ? dense_.push(value) : put(dense_.size() - gaps_ + (sparse_ ? sparse_->size() : 0), value);
+  BRINE_ALWAYS_INLINE void put_next(Cell value) {
+    BRINE_LIKELY(gaps_ == 0 && !sparse_) ? dense_.push(value) : put_at_count(value);
   }
 
-  [[nodiscard]] Cell get(std::uint64_t index) {
-    return index < dense_.size() && (gaps_ == 0 || dense_[index] != Cell::absent()) ? dense_[index] : get_sparse(index);
+  [[nodiscard]] BRINE_ALWAYS_INLINE Cell get(std::uint64_t index) {
+    return BRINE_LIKELY(index < dense_.size() && dense_[index] != Cell::absent()) ? dense_[index] : get_sparse(index);
+  }
+
+  /// A large memo misses the cache. So this asks early for the entry of what looks like a LONG_BINGET further on.
+  BRINE_ALWAYS_INLINE void prefetch_for(std::string_view coming) noexcept {
+    constexpr std::size_t cached_entries = 1U << 17U;
+    constexpr std::size_t distance = 256;
+    constexpr std::size_t width = 64;
+    if (dense_.size() < cached_entries || coming.size() < distance + width + sizeof(std::uint32_t)) return;
+    const char* const start = coming.data() + distance;
+    std::uint64_t places = std::uint64_t{1} << (width - 1);
+    for (std::size_t i = 0; i < width; i += 16) {
+      places |= std::uint64_t{mask_equal(start + i, static_cast<char>(Op::long_binget))} << i;
+    }
+    const auto index = load_little<std::uint32_t>(start + std::countr_zero(places) + 1);
+    prefetch(&dense_[index < dense_.size() ? index : 0]);
   }
 
   [[nodiscard]] bool has_missed() const noexcept { return has_missed_; }
@@ -39,6 +57,10 @@ class MemoTable {
   }
 
  private:
+  BRINE_NEVER_INLINE void put_at_count(Cell value) {
+    put(dense_.size() - gaps_ + (sparse_ ? sparse_->size() : 0), value);
+  }
+
   BRINE_NEVER_INLINE void put_out_of_order(std::uint64_t index, Cell value) {
     constexpr std::size_t widest_gap = 8;
     constexpr std::size_t map_entry_size = 64;

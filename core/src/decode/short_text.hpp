@@ -1,6 +1,6 @@
 #pragma once
 
-// Looks at short text eight bytes at a time, with no branch on its length. Each function gives up on text that is long
+// Looks at short text many bytes at a time, with no branch on its length. Each function gives up on text that is long
 // or too near the end of what may be read, and its caller then takes the general way.
 
 #include <brine/detail/compiler.hpp>
@@ -17,44 +17,26 @@ inline constexpr std::uint64_t ones = 0x0101010101010101;
 inline constexpr std::uint64_t high_bits = ones << 7U;
 inline constexpr std::size_t not_short = SIZE_MAX;
 
-/// It may reach past the end of `text`.
-inline std::uint64_t word(std::string_view text, std::size_t offset = 0) noexcept {
-  return load_little<std::uint64_t>(text.data() + offset);
-}
-
-/// The high bit of the first byte that is `symbol`, of none before it, and perhaps of some after it.
-inline std::uint64_t matches(std::uint64_t bytes, char symbol) noexcept {
-  const std::uint64_t differences = bytes ^ (ones * symbol);
-  return (differences - ones) & ~differences & high_bits;
-}
-
-/// Among the first `size` bytes of the two words.
-inline bool has_high_bit(std::size_t size, std::uint64_t first, std::uint64_t second) noexcept {
-  static constexpr char masks[32] = "\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80";
-  const std::string_view mask(masks + 16 - size, 16);
-  return ((first & word(mask)) | (second & word(mask, 8))) != 0;
+/// Whether a test of 16 bytes held for none of the first `size`.
+inline bool is_clear(std::uint32_t mask, std::size_t size) noexcept {
+  return static_cast<std::size_t>(std::countr_zero(mask | 1U << 16U)) >= size;
 }
 
 /// `readable` counts from the start of `text`, and may reach past its end.
 BRINE_ALWAYS_INLINE inline bool is_ascii(std::string_view text, std::size_t readable) noexcept {
-  return text.size() <= 16 && readable >= 16 && !has_high_bit(text.size(), word(text), word(text, 8));
+  return readable >= 16 && is_clear(mask_not_ascii(text.data()), text.size());
 }
 
 /// ASCII with no backslash.
 BRINE_ALWAYS_INLINE inline bool is_verbatim(std::string_view text, std::size_t readable) noexcept {
-  const auto marked = [](std::uint64_t bytes) { return bytes | matches(bytes, '\\'); };
-  return text.size() <= 16 && readable >= 16 && !has_high_bit(text.size(), marked(word(text)), marked(word(text, 8)));
+  return readable >= 16 && is_clear(mask_not_ascii(text.data()) | mask_equal(text.data(), '\\'), text.size());
 }
 
 /// The place of the first line feed, or `not_short`.
-inline std::size_t line_size(std::string_view text) noexcept {
-  for (std::size_t start = 0; start < 32 && start + 16 <= text.size(); start += 16) {
-    const std::uint64_t first = matches(word(text, start), '\n');
-    const std::uint64_t second = matches(word(text, start + 8), '\n');
-    const int bit = std::countr_zero(first) + (first == 0 ? std::countr_zero(second) : 0);
-    if ((first | second) != 0) return start + bit / 8;
-  }
-  return not_short;
+BRINE_ALWAYS_INLINE inline std::size_t line_size(std::string_view text) noexcept {
+  if (text.size() < 32) return not_short;
+  const std::uint32_t ends = mask_equal(text.data(), '\n') | mask_equal(text.data() + 16, '\n') << 16U;
+  return ends != 0 ? std::countr_zero(ends) : not_short;
 }
 
 /// Takes a line of one to seven digits with no leading zero, if that comes `next`.
@@ -62,7 +44,7 @@ BRINE_ALWAYS_INLINE inline std::optional<std::uint32_t> take_decimal_line(const 
                                                                           std::size_t readable) noexcept {
   if (readable < 8) return std::nullopt;
   const std::string_view text(next, 8);
-  const std::uint64_t values = word(text) ^ (ones * '0');
+  const std::uint64_t values = load_little<std::uint64_t>(next) ^ (ones * '0');
   const unsigned size = std::countr_zero(((values + ones * (0x80 - 10)) | values) & high_bits) / 8;
   if (size == 0 || size == 8 || text[size] != '\n' || (size > 1 && text[0] == '0')) return std::nullopt;
   next += size + 1;

@@ -19,7 +19,10 @@ Cell Unpickler::run() {
   return result;
 }
 
-Location Unpickler::location() const { return {.offset = op_offset_, .opcode = std::string(info_of(op_).name)}; }
+Location Unpickler::location() const {
+  const auto [op, offset] = input_.step();
+  return {.offset = offset, .opcode = std::string(info_of(op).name)};
+}
 
 #if defined(BRINE_HAS_LABEL_ADDRESSES)
 namespace {
@@ -40,8 +43,8 @@ std::array<void*, 256> by_opcode(std::span<void* const> labels) {
 // Each opcode jumps to the next by itself. The processor then learns what follows each, which makes records load half
 // again as fast as with the one jump of a switch.
 #define BRINE_HANDLER(op, name, code, operand) BRINE_LABEL_ADDRESS(on_##op),
-#define BRINE_NEXT                                           \
-  next = handlers[static_cast<uint8_t>(next_opcode(input))]; \
+#define BRINE_NEXT                                       \
+  next = handlers[static_cast<uint8_t>(input.opcode())]; \
   BRINE_JUMP_TO(next)
 #else
 #define BRINE_HANDLER(op, name, code, operand) \
@@ -63,7 +66,7 @@ Cell Unpickler::run_opcodes() {
 
 #if !defined(BRINE_HAS_LABEL_ADDRESSES)
 next:
-  switch (next_opcode(input)) {
+  switch (input.opcode()) {
     BRINE_OPCODES(BRINE_HANDLER)
     default: goto on_unknown;
   }
@@ -87,8 +90,8 @@ next:
   on_short_binstring:  push(literals_.python2_string(input.counted<uint8_t>())); BRINE_NEXT;
   on_binstring:        push(literals_.python2_string(input.counted<uint32_t>())); BRINE_NEXT;
   on_unicode:          push(literals_.unicode_line(input)); BRINE_NEXT;
-  on_short_binunicode: push(literals_.unicode<uint8_t>(input)); BRINE_NEXT;
-  on_binunicode:       push(literals_.unicode<uint32_t>(input)); BRINE_NEXT;
+  on_short_binunicode: push_new(literals_.unicode<uint8_t>(input), input); BRINE_NEXT;
+  on_binunicode:       push_new(literals_.unicode<uint32_t>(input), input); BRINE_NEXT;
   on_binunicode8:      push(literals_.unicode<uint64_t>(input)); BRINE_NEXT;
   on_short_binbytes:   push(literals_.bytes(input.counted<uint8_t>())); BRINE_NEXT;
   on_binbytes:         push(literals_.bytes(input.counted<uint32_t>())); BRINE_NEXT;
@@ -98,13 +101,13 @@ next:
   on_readonly_buffer:  push(readonly(stack_.pop())); BRINE_NEXT;
 
   on_empty_tuple:      push(graph.tuple({})); BRINE_NEXT;
-  on_tuple1:           push(graph.tuple(stack_.pop(1))); BRINE_NEXT;
-  on_tuple2:           push(graph.tuple(stack_.pop(2))); BRINE_NEXT;
-  on_tuple3:           push(graph.tuple(stack_.pop(3))); BRINE_NEXT;
-  on_tuple:            push(graph.tuple(stack_.pop_to_mark())); BRINE_NEXT;
-  on_empty_list:       push(graph.list()); BRINE_NEXT;
+  on_tuple1:           push_new(graph.tuple(stack_.pop(1)), input); BRINE_NEXT;
+  on_tuple2:           push_new(graph.tuple(stack_.pop(2)), input); BRINE_NEXT;
+  on_tuple3:           push_new(graph.tuple(stack_.pop(3)), input); BRINE_NEXT;
+  on_tuple:            push_new(graph.tuple(stack_.pop_to_mark()), input); BRINE_NEXT;
+  on_empty_list:       push_new(graph.list(), input); BRINE_NEXT;
   on_list:             push(graph.list(stack_.pop_to_mark())); BRINE_NEXT;
-  on_empty_dict:       push(graph.dict()); BRINE_NEXT;
+  on_empty_dict:       push_new(graph.dict(), input); BRINE_NEXT;
   on_dict:             push(dict_from(stack_.pop_pairs_to_mark())); BRINE_NEXT;
   on_empty_set:        push(graph.set(Tag::set, {})); BRINE_NEXT;
   on_frozenset:        push(graph.set(Tag::frozenset, stack_.pop_to_mark())); BRINE_NEXT;
@@ -122,7 +125,7 @@ next:
 
   on_get:              get(literals_.index_line(input)); BRINE_NEXT;
   on_binget:           get(input.number<uint8_t>()); BRINE_NEXT;
-  on_long_binget:      get(input.number<uint32_t>()); BRINE_NEXT;
+  on_long_binget:      long_get(input); BRINE_NEXT;
   on_put:              put(literals_.index_line(input)); BRINE_NEXT;
   on_binput:           put(input.number<uint8_t>()); BRINE_NEXT;
   on_long_binput:      put(input.number<uint32_t>()); BRINE_NEXT;
@@ -146,7 +149,7 @@ next:
   on_proto:            declare_protocol(input.number<uint8_t>()); BRINE_NEXT;
   on_frame:            input.open_frame(input.number<uint64_t>()); BRINE_NEXT;
   on_stop:             input.park(); return stack_.pop();
-  on_unknown:          fail_unknown(op_);
+  on_unknown:          fail_unknown(input_.step().op);
   // clang-format on
 }
 BRINE_END_LABEL_ADDRESSES
@@ -188,7 +191,7 @@ void Unpickler::declare_protocol(int protocol) {
     fail(ErrorCode::unsupported, "pickle protocol {} is unknown; the highest is {}", protocol, highest_protocol);
   }
   protocol_ = std::max(protocol_, protocol);
-  if (op_offset_ == start_) has_python2_names_ = protocol < 3;
+  if (input_.step().offset == start_) has_python2_names_ = protocol < 3;
 }
 
 Cell Unpickler::find_class(Cell module, Cell name) {
@@ -203,7 +206,7 @@ Cell Unpickler::find_class(Cell module, Cell name) {
 }
 
 Cell Unpickler::global_from_text(Cell module, Cell name) {
-  if (op_ == Op::inst && !(is_ascii(text_of(module)) && is_ascii(text_of(name)))) {
+  if (input_.step().op == Op::inst && !(is_ascii(text_of(module)) && is_ascii(text_of(name)))) {
     fail(ErrorCode::malformed, "the name of a Python 2 class must be ASCII");
   }
   return find_class(module, name);
@@ -253,7 +256,10 @@ ByteSpan Unpickler::read(std::uint64_t size) {
 
 Value Unpickler::load() {
   check_limit(&Limits::nesting, graph_.limits(), nesting_ + 1, graph_.input_size);
-  return value_of(Unpickler(input_, graph_, hooks_, discards_, options_, nesting_ + 1).run());
+  const Input::Step outer = input_.step();
+  const Cell result = Unpickler(input_, graph_, hooks_, discards_, options_, nesting_ + 1).run();
+  input_.set_step(outer);
+  return value_of(result);
 }
 
 }  // namespace brine::detail

@@ -46,13 +46,6 @@ class Unpickler final : RawInput {
   [[nodiscard]] Location location() const;
 
   // These take the cursor, and so are inlined.
-  BRINE_ALWAYS_INLINE Op next_opcode(Cursor& input) {
-    op_offset_ = input.offset();
-    if (input.is_at_window_end()) [[unlikely]] {
-      op_ = {};  // the input may end here, and then no opcode is to blame
-    }
-    return op_ = input.number<Op>();
-  }
   BRINE_ALWAYS_INLINE Cell global_from_lines(Cursor& input) {
     const Cell module = literals_.name_line(input.line());
     return global_from_text(module, literals_.name_line(input.line()));
@@ -65,13 +58,27 @@ class Unpickler final : RawInput {
     if (hooks_.reads_after_build(target)) input.while_parked([&] { target = hooks_.after_build(target, *this); });
   }
 
+  /// For a value that picklers put into the memo at once. Running that opcode here spares it a jump and a check.
+  BRINE_ALWAYS_INLINE void push_new(Cell cell, Cursor& input) {
+    push(cell);
+    if (input.take_opcode(Op::memoize)) {
+      memo_.put_next(cell);
+    } else if (input.take_opcode(Op::long_binput)) {
+      memo_.put(input.number<std::uint32_t>(), cell);
+    }
+  }
+  BRINE_ALWAYS_INLINE void long_get(Cursor& input) {
+    get(input.number<std::uint32_t>());
+    memo_.prefetch_for(input.ahead());
+  }
+
   /// Puts what was just popped into the container that is now on top.
   template <void (Graph::*operation)(Cell, Cells)>
   void fill(Cells popped) {
     (graph_.*operation)(stack_.top(), popped);
   }
   BRINE_ALWAYS_INLINE void push(Cell cell) { stack_.push(cell); }
-  void push_object(Cell made) { stack_.push(hooks_.note(made, op_offset_)); }
+  void push_object(Cell made) { stack_.push(hooks_.note(made, input_.step().offset)); }
   void put(std::uint64_t index) { memo_.put(index, stack_.top()); }
   BRINE_ALWAYS_INLINE void get(std::uint64_t index) {
     const Cell fetched = memo_.get(index);
@@ -113,8 +120,6 @@ class Unpickler final : RawInput {
   Scratch<FetchedDict, 8> fetched_;
   std::uint64_t nesting_;
   std::uint64_t start_ = 0;
-  std::uint64_t op_offset_ = 0;
-  Op op_{};
   int protocol_ = 0;
   bool has_python2_names_ = true;
 };

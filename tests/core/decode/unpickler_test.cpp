@@ -158,6 +158,16 @@ TEST_CASE("pickles from one Pickler can share its memo") {
   CHECK(document.root()[1]["again"].is(document.root()[0]));
 }
 
+TEST_CASE("looking ahead in a large memo is not misled by data that looks like LONG_BINGET") {
+  constexpr std::size_t entries = 140'000;
+  std::string pickle = "(K\1";
+  pickle.append(entries, '\x94');
+  for (int i = 0; i < 100; ++i) pickle += "j\x00\x00\x02\x00Jj\xff\xff\x7f"s;
+  const Document document = load(pickle + "l.");
+  CHECK(document.root()[199] == 1);
+  CHECK(document.root()[200] == 0x7FFFFF6A);
+}
+
 TEST_CASE("strings point into the input") {
   const std::string bytes = "\x8c\x05hello.";
   const Document document = load(Buffer::borrow(bytes_of(bytes)));
