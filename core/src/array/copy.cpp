@@ -1,10 +1,8 @@
 #include <brine/internal/fail.hpp>
 #include <brine/internal/strided.hpp>
+#include <brine/internal/threads.hpp>
 
 #include <algorithm>
-#include <exception>
-#include <functional>
-#include <thread>
 
 #include "array/range_copier.hpp"
 #include "array/vector_unit.hpp"
@@ -17,36 +15,9 @@ constexpr std::size_t least_bytes_per_thread = std::size_t{1} << 20;
 /// An output of this size would leave the cache before the caller reads it.
 constexpr std::size_t least_bytes_to_stream = std::size_t{16} << 20;
 
-/// Runs `task(0)` to `task(count - 1)` side by side, and rethrows the failure of the first that had one.
-void run_side_by_side(std::size_t count, const std::function<void(std::size_t)>& task) {
-  std::vector<std::exception_ptr> failures(count);
-  const auto guarded = [&](std::size_t index) noexcept {
-    try {
-      task(index);
-    } catch (...) {
-      failures[index] = std::current_exception();
-    }
-  };
-  std::vector<std::thread> helpers;
-  helpers.reserve(count);
-  for (std::size_t index = 1; index < count; ++index) {
-    try {
-      helpers.emplace_back(guarded, index);
-    } catch (const std::exception&) {
-      guarded(index);  // no thread is to be had
-    }
-  }
-  guarded(0);
-  for (std::thread& helper : helpers) helper.join();
-  for (const std::exception_ptr& failure : failures) {
-    if (failure) std::rethrow_exception(failure);
-  }
-}
-
 std::size_t thread_count(unsigned allowed, std::size_t bytes) {
   const std::size_t useful = bytes / least_bytes_per_thread;
-  if (useful < 2) return 1;
-  return std::clamp<std::size_t>(allowed == all_cores ? std::thread::hardware_concurrency() : allowed, 1, useful);
+  return useful < 2 ? 1 : std::min(threads_allowed(allowed), useful);
 }
 
 /// How many elements `output` asks for.

@@ -1,9 +1,8 @@
 #include "survey/crew.hpp"
 
-#include <brine/dtype.hpp>
+#include <brine/internal/threads.hpp>
 
 #include <algorithm>
-#include <vector>
 
 namespace brine::detail {
 namespace {
@@ -20,22 +19,15 @@ void Crew::stop_with(std::exception_ptr failure) noexcept {
 
 void Crew::run(std::size_t count, const std::function<void(std::size_t)>& task) {
   std::atomic<std::size_t> next = 0;
-  const auto take_tasks = [&]() noexcept {
+  const auto take_tasks = [&](std::size_t /*thread*/) noexcept {
     try {
       for (std::size_t index = next++; index < count && !is_stopping_; index = next++) task(index);
     } catch (...) {
       stop_with(std::current_exception());
     }
   };
-  const std::uint64_t allowed = threads_ == all_cores ? std::thread::hardware_concurrency() : threads_;
-  const std::uint64_t useful = std::min({allowed, std::uint64_t{count}, total_ / least_share});
-  std::vector<std::thread> helpers;
-  try {
-    while (helpers.size() + 1 < useful) helpers.emplace_back(take_tasks);
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the threads that did start do all the work
-  }
-  take_tasks();
-  for (std::thread& helper : helpers) helper.join();
+  const auto useful = std::min<std::uint64_t>(count, total_ / least_share);
+  run_side_by_side(useful < 2 ? 1 : std::min(threads_allowed(threads_), static_cast<std::size_t>(useful)), take_tasks);
   if (failure_) std::rethrow_exception(failure_);
   if (progress_ && reported_ != done_) progress_(std::min(reported_ = done_, total_), total_);
 }
