@@ -71,6 +71,21 @@ TEST_CASE("threads load with one registry") {
   check_threads_agree([&] { return content_of(pytorch::open(pickle, {.classes = &classes})); });
 }
 
+TEST_CASE("the JSON of a long list is split among threads") {
+  Builder builder;
+  const List list = builder.list();
+  std::string expected;
+  for (std::size_t i = 0; i < 9000; ++i) {
+    const std::string text(1000, static_cast<char>('a' + i % 26));
+    const bool is_odd = i == 7000;  // which only the calling thread can write
+    builder.append(list, is_odd ? Value(builder.global("m", "f")) : builder.str(text));
+    expected += i == 0 ? '[' : ',';
+    expected += is_odd ? R"({"$global":"m.f"})" : '"' + text + '"';
+  }
+  const bool is_same = to_json(list, {.threads = 3}) == expected + ']';
+  CHECK(is_same);
+}
+
 TEST_CASE("one large read is split among threads") {
   constexpr std::int64_t side = 2048;
   std::vector<std::int16_t> elements(side * side);

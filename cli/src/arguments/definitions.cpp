@@ -273,7 +273,7 @@ class Definitions {
     Request& r = request_;
     const Arguments own{input(), path(),
                         flag("--data", "The data alone: no class names, and tensors' and tables' contents", r.data),
-                        whole("--indent", "Spaces for each level (default 0: one line)", 0U, 16U, r.indent)};
+                        whole("--indent", "Spaces for each level (default 0: one line)", 0U, 16U, r.indent), threads()};
     return {"json",
             "Print the content as plain JSON",
             "The output is always valid JSON. With --each, there is a line for each pickle.",

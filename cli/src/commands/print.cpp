@@ -53,6 +53,7 @@ void print_json(const Request& request, Screen& screen) {
   for_each_part(request, screen, [&](const Part& part) {
     JsonOptions options{.indent = request.indent, .limits = part.limits};
     options.data = request.data;
+    options.threads = request.threads;
     options.replace = [&](Value value, Builder& builder) -> std::optional<Value> {
       if (request.data && has_numbers(value)) return std::nullopt;
       const std::optional<Value> description = pytorch::describe_tensor_as_dict(value, builder);

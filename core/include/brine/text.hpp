@@ -42,6 +42,9 @@ struct JsonOptions {
   Limits limits{};
   /// The data alone: an object is written as what Python code sees in it, wherever that is known and is all of it.
   bool data = false;
+  /// How many threads may write long lists and dicts, or `all_cores`. Only the calling one runs `replace` and the
+  /// writer.
+  unsigned threads = 1;
 };
 
 /// Plain JSON, always valid, with no final newline. docs/json.md has the rules for what JSON lacks.

@@ -56,34 +56,45 @@ ShortDecimal shortest_float16(double number) {
   }
 }
 
+constexpr auto powers_of_ten = [] {
+  std::array<std::uint64_t, 20> powers{1};
+  for (std::size_t i = 1; i < powers.size(); ++i) powers[i] = powers[i - 1] * 10;
+  return powers;
+}();
+
 int digit_count(std::uint64_t number) {
-  static constexpr auto powers_of_ten = [] {
-    std::array<std::uint64_t, 20> powers{1};
-    for (std::size_t i = 1; i < powers.size(); ++i) powers[i] = powers[i - 1] * 10;
-    return powers;
-  }();
   const int at_least = static_cast<int>(std::bit_width(number)) * 1233 >> 12U;  // times log10(2)
   return at_least + (number >= powers_of_ten[at_least] ? 1 : 0);
+}
+
+/// Writes 17 digits: those of the significand, and then zeros. Its length is hard to foresee, so nothing branches on
+/// it.
+void write_significand(char* out, std::uint64_t significand, int count) {
+  constexpr std::uint64_t group = digits::hundred_million;
+  const std::uint64_t filled = significand * powers_of_ten[17 - count];
+  const std::uint64_t high = filled / group;
+  *out = static_cast<char>('0' + high / group);
+  digits::write_padded(digits::write_padded(out + 1, high % group), filled % group);
 }
 
 char* write_word(char* out, std::string_view word) { return out + word.copy(out, word.size()); }
 
 char* write_positional(char* out, ShortDecimal number) {
   constexpr std::size_t most_whole_digits = 16;
-  const int whole_digits = digit_count(number.significand) + number.exponent;
+  const int count = digit_count(number.significand);
+  const int whole_digits = count + number.exponent;
   if (whole_digits <= 0) {
     write_word(out, "0.000000");
-    return write_integer(out + 2 - whole_digits, number.significand);
+    out += 2 - whole_digits;
+    write_significand(out, number.significand, count);
+    return out + count;
   }
-  char* const end = write_integer(out, number.significand);
+  write_significand(out, number.significand, count);
   char* const point = out + whole_digits;
-  if (point >= end) {
-    std::memset(end, '0', most_whole_digits);
-    return write_word(point, ".0");
-  }
+  if (number.exponent >= 0) return write_word(point, ".0");
   std::memmove(point + 1, point, most_whole_digits);
   *point = '.';
-  return end + 1;
+  return out + count + 1;
 }
 
 char* write_scientific(char* out, ShortDecimal number) {

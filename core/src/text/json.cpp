@@ -35,7 +35,7 @@ class JsonNotation final : public Notation, private ArrayNotation, private Plain
       : ArrayNotation(meter),
         options_(options),
         colon_(options.indent == 0 ? ":" : ": "),
-        plain_(meter, *this, options.indent, options.data),
+        plain_(meter, *this, options),
         reprs_(meter, options.data ? Objects::as_read : Objects::as_saved) {}
 
   Node expand(Value value, std::size_t /*depth*/) override {

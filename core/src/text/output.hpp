@@ -19,8 +19,13 @@ class Output {
   Output& operator<<(std::string_view text) {
     output_.spend(text.size());
     if (memory_ != nullptr) memory_->spend(text.size());
-    buffer_ += text;
-    if (writer_ != nullptr && buffer_.size() >= block_size) flush();
+    if (writer_ != nullptr && text.size() >= 8 * block_size) {
+      flush();
+      write(text);
+    } else {
+      buffer_ += text;
+      if (writer_ != nullptr && buffer_.size() >= block_size) flush();
+    }
     return *this;
   }
 
@@ -29,7 +34,7 @@ class Output {
 
   /// Returns the text that no Writer took.
   std::string finish() {
-    if (writer_ != nullptr && !buffer_.empty()) flush();
+    if (writer_ != nullptr) flush();
     if (memory_ != nullptr) memory_->refund(buffer_.size());
     return std::move(buffer_);
   }
@@ -37,8 +42,11 @@ class Output {
  private:
   static constexpr std::size_t block_size = 64U << 10U;
 
+  void write(std::string_view text) const {
+    detail::guarded(ErrorCode::io, "the writer", [&] { (*writer_)(bytes_of(text)); });
+  }
   void flush() {
-    detail::guarded(ErrorCode::io, "the writer", [&] { (*writer_)(bytes_of(buffer_)); });
+    if (!buffer_.empty()) write(buffer_);
     buffer_.clear();
   }
 

@@ -2,9 +2,11 @@
 
 // The quick way through plain data, which is most of any large output: straight from cells to text.
 
+#include "graph/cell.hpp"
 #include "text/printer.hpp"
 
 #include <memory>
+#include <vector>
 
 namespace brine::text {
 
@@ -14,7 +16,9 @@ namespace brine::text {
 /// Whether an attribute's name can stand beside `$class` without being taken for anything else.
 [[nodiscard]] bool is_attribute_label(std::string_view name) noexcept;
 
+namespace quick {
 class SmallValues;
+}
 
 class PlainJson {
  public:
@@ -33,7 +37,7 @@ class PlainJson {
     ~Glancer() = default;
   };
 
-  PlainJson(Meter& meter, Glancer& objects, std::size_t indent, bool nan_is_null);
+  PlainJson(Meter& meter, Glancer& objects, const JsonOptions& options);
   ~PlainJson();
 
   /// Whether all keys are strs whose texts in JSON differ.
@@ -50,9 +54,18 @@ class PlainJson {
                       std::string& json);
 
  private:
+  struct Share;
+
+  std::size_t append(detail::Cells keys, detail::Cells values, std::string_view separator, std::string& json);
+  /// Has threads write the next values, `share_size` for each.
+  std::size_t append_shares(detail::Cells keys, detail::Cells values, std::size_t share_size,
+                            std::string_view separator, std::string& json);
+
   Meter& meter_;
-  bool nan_is_null_;
-  std::unique_ptr<SmallValues> small_values_;
+  const JsonOptions& options_;
+  std::unique_ptr<quick::SmallValues> small_values_;
+  std::vector<std::unique_ptr<Share>> shares_;
+  std::size_t batches_alone_ = 0;  // before threads are tried again
 };
 
 }  // namespace brine::text

@@ -24,24 +24,32 @@ Sharing::Sharing(Value root, Account& work) : root_(root) {
   NodeSet seen;
   std::vector<Cell> todo;
   const auto count = [&](Cells cells) {
-    work.spend(cells.size(), price::skipped_node);
-    cells_ += cells.size();
+    const std::size_t known = todo.size();
+    std::uint64_t bytes = 0;
     for (const Cell cell : cells) {
-      bytes_ = add_saturating(bytes_, bytes_in(cell));
-      if (!has_children(cell)) continue;
-      if (seen.insert(cell.address())) {
-        work.spend_nodes();
+      if (cell.is(Tag::str)) {
+        bytes += text_of(cell).size();
+      } else if (cell.is_any<Tag::none, Tag::boolean, Tag::small_int, Tag::floating>()) {
+        continue;
+      } else if (!has_children(cell)) {
+        bytes += bytes_in(cell);
+      } else if (seen.insert(cell.address())) {
         todo.push_back(cell);
       } else {
         shared_.insert(cell.address());
         has_shared_ = true;
       }
     }
+    work.spend(cells.size() * price::skipped_node + (todo.size() - known) * price::node);
+    cells_ += cells.size();
+    bytes_ = add_saturating(bytes_, bytes);
   };
   count(std::array{LooseCell(root.identity() != nullptr ? root : Value()).get()});
   while (!todo.empty()) {
     const Cell cell = todo.back();
     todo.pop_back();
+    // The graph is far larger than the cache, and the values that wait are known.
+    if (todo.size() >= 16) prefetch(todo[todo.size() - 16].address());
     for_each_run(cell, count);
   }
 }

@@ -67,6 +67,7 @@ TEST_CASE("no text from a file reaches a terminal raw") {
   const Value value = pickles("(V\x1b[2J\\u202e\ncm\x1b\nC\x07\n)\x81}V\x1b\nNsbl.");
   CHECK(pretty(value) == R"(['\x1b[2J\u202e', m\x1b.C\x07(\x1b=None)])");
   CHECK(to_json(value) == R"(["\u001b[2J\u202e",{"$class":"m\u001b.C\u0007","\u001b":null}])");
+  CHECK(to_json(pickles("Va\\U000e0041\\U0001f600\n.")) == R"("a\udb40\udc41😀")");
   CHECK(pretty(value[1], {.describe = [](Value) { return "a\nb"; }}) == "a\\nb");
 }
 
