@@ -1,5 +1,6 @@
 """pyarrow, pandas, DuckDB, polars, arrow-go and arrow-rs take the tables that brine reads."""
 
+import base64
 import datetime as dt
 import decimal
 import itertools
@@ -234,6 +235,14 @@ def test_the_frames_of_other_eras_are_valid_arrow(convert, brine, version):
 def test_the_one_table_of_a_joblib_file_needs_no_path(convert, tmp_path, large):
     joblib.dump({"epoch": 3, "log": large[:100]}, tmp_path / "run.joblib", compress=3)
     assert read_arrow(convert(tmp_path / "run.joblib", ".arrow")).equals(pa.Table.from_pandas(large[:100]))
+
+
+def test_a_polars_frame_holds_arrow_where_the_manual_says(brine, tmp_path):
+    original = pl.DataFrame({"a": [1, None], "s": ["x", "y"]})
+    printed = brine("json", saved(original, tmp_path))
+    stream = base64.b64decode(json.loads(printed)["$state"]["$bytes"])
+    table = pa.ipc.open_stream(stream).read_all()
+    assert table.to_pydict() == original.to_dict(as_series=False)
 
 
 @pytest.mark.parametrize(("folder", "command"), [("arrow_go", "go run ."), ("arrow_rs", "cargo run --quiet")])

@@ -149,6 +149,15 @@ TEST_CASE("Unions are records, and long doubles their bytes") {
   CHECK(mentions(wide.notes, "bytes of long doubles"));
 }
 
+TEST_CASE("GeoPandas' shapes keep their reference system in Arrow") {
+  const Document rare = load_tables("rare");
+  const tables::Column shapes = tables::Table(rare.root()["shapes"])["0"];
+  CHECK((shapes.type().extension == "geoarrow.wkb" && shapes.type().extension_metadata == R"({"crs":"EPSG:4326"})"));
+  const Written text = written(rare.root()["shapes"], tables::FileFormat::csv);
+  CHECK(text.bytes == "0\r\n0101000000000000000000f03f0000000000000040\r\n\"\"\r\n");
+  CHECK(mentions(text.notes, "without their reference system"));
+}
+
 TEST_CASE("Times in named zones have the offsets that Python gives them") {
   const Document rare = load_tables("rare");
   const tables::Table table(rare.root()["zoned"][0]);

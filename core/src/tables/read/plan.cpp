@@ -82,12 +82,12 @@ Plan plan_pyarrow_table(const Instance& table, Context& context) {
   const auto bytes = frame.state().value_or(Value()).get_if<Bytes>();
   if (bytes && chars_of(bytes->view()).starts_with("\xFF\xFF\xFF\xFF")) {
     fail(ErrorCode::unsupported,
-         "polars saves Arrow already: the {} bytes of the object's state are an Arrow IPC stream, which its JSON has "
-         "in base64 under \"$state\"",
+         "the {} bytes of its state are an Arrow IPC stream, which any Arrow library reads; its JSON has them in "
+         "base64, under \"$state\" and then \"$bytes\"",
          bytes->view().size());
   }
   fail(ErrorCode::unsupported,
-       "this polars saved bytes of its own making in the object's state, which its JSON has under \"$state\"");
+       "its state is in a format of polars' own, and not Arrow's; its JSON has it under \"$state\"");
 }
 
 Plan plan_of_kind(Value value, TableKind kind, Context& context) {

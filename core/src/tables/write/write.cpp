@@ -33,6 +33,8 @@ void Writing::note_what_text_loses() {
                "the times in {} are written with their offsets; only .arrow keeps the name of their zone");
   note_columns([](const Type& type) { return type.extension == period_extension; },
                "the periods in {} are written as their ordinals; only .arrow keeps their frequency");
+  note_columns([](const Type& type) { return type.extension == geometry_extension && type.extension_metadata != "{}"; },
+               "the shapes in {} are written without their reference system; only .arrow keeps it");
   note_columns([](const Type& type) { return closed_side_of(type).has_value(); },
                "the intervals in {} are written without saying which side is closed");
 }
