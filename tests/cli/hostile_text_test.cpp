@@ -87,6 +87,16 @@ TEST_CASE_METHOD(Shell, "check lists a global, and strict mode refuses it, howev
   CHECK(brine({"check", "-", "--strict", "--allow", "m.f"}) == 0);
 }
 
+TEST_CASE_METHOD(Shell, "a name with invisible characters does not pass for another") {
+  const std::string hidden = "\xe2\x80\x8b\xf3\xa0\x81\x81";
+  const std::string escaped = R"(\u200b\U000e0041)";
+  in = global_of("collections" + hidden, "OrderedDict") + ")R.";
+  for (const char* command : {"check", "show", "dis"}) CHECK(has(output({command, "-"}), "collections" + escaped));
+  check_failure(1, "collections" + escaped, {"check", "-", "--strict"});
+  in = checkpoint_of("w" + hidden, "FloatStorage", "cpu");
+  for (const char* command : {"ls", "stats"}) CHECK(has(output({command, "-"}), "w" + escaped));
+}
+
 TEST_CASE_METHOD(Shell, "listings are held to the output and work limits") {
   in = checkpoint_of("w", "FloatStorage", "cpu");
   for (const char* command : {"ls", "dis", "check"}) {

@@ -229,6 +229,11 @@ TEST_CASE("a name that is too long loses its middle") {
         Names{euros + "...5844..." + euros});
 }
 
+TEST_CASE("an array in the state of an ndarray subclass is listed on request") {
+  const pytorch::Checkpoint arrays = pytorch::open(fixture("array_kinds/subclasses.pkl"));
+  CHECK(hidden_names(arrays) == Names{"pair.index", "after.index", "before.index"});
+}
+
 TEST_CASE("a key that is too large for a name is described") {
   using namespace spell;
   CHECK(names_in(tensors_of(dict({ints(Integers(5000, 1)), floats({1})}))) == Names{"tuple of 5000 items"});

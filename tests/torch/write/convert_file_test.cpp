@@ -95,6 +95,16 @@ TEST_CASE_METHOD(Converting, "a dict in an array with no dimensions converts as 
   CHECK(output.state_dict().at("w").to_vector<double>() == std::vector{1.5});
 }
 
+TEST_CASE_METHOD(Converting, "a length of time becomes its seconds") {
+  const Checkpoint output = to_pt(Source::file(writing_fixture("lengths.pkl")));
+  REQUIRE(output.root()["lengths"].size() == 5);
+  CHECK(repr(output.root()["lengths"]) == repr(output.root()["seconds"]));
+  CHECK(has_note("written as a float of seconds: 'datetime.timedelta', 'numpy._core.multiarray.scalar'"));
+  // A month has no number of seconds.
+  CHECK(output.root()["months"]["args"][0] == "timedelta64[M]");
+  CHECK(has_note("written as a dict of what it was made from: 'numpy._core.multiarray.scalar'"));
+}
+
 TEST_CASE_METHOD(Converting, "keys that become one are told") {
   Builder builder;
   const Dict dict = builder.dict();

@@ -41,6 +41,19 @@ TEST_CASE_METHOD(Converting, "a flat output names the values that it leaves out"
   CHECK(has_note("'int8_bf16' (its class and attributes)"));
 }
 
+TEST_CASE_METHOD(Converting, "a flat output tells of a _metadata that load_state_dict would have used") {
+  const Source input = writing_source("states.pt");
+  for (const char* name : {"out.pt", "out.safetensors"}) {
+    to(name, input, {.under = "normed"});
+    CHECK(has_note("'normed._metadata'"));
+    to(name, input, {.under = "linear"});
+    CHECK(report.notes == std::vector<std::string>{"left out, as the output holds only tensors: 'normed'"});
+  }
+  to("out.pt", input, {.select = [](const StateDict& tensors) { return tensors.exclude("bias"); }});
+  CHECK(has_note("'normed._metadata'"));
+  CHECK(to_pt(input, {.drop = {"normed.0"}}).root()["normed"].attr("_metadata")["1"]["version"] == 2);
+}
+
 TEST_CASE_METHOD(Converting, "numbers that a dtype cannot hold are told, with their tensor") {
   const Tensor flat(std::vector<float>{1, -INFINITY, NAN, 7e4F, -7e4F, 65504}, {6});
   const Source input = source_of(StateDict({{"mask", Tensor(*flat.storage(), DType::float32, {3}, {1})},

@@ -46,11 +46,10 @@ class LeftOutFinder {
       return left_out_.add(shown, "the module's classes and settings");
     }
     for (const Run& run : Runs(value, budget_.work())) {
-      // The attribute of a state dict holds only the versions of its modules' classes.
       const bool is_of_dict = value.kind() == Kind::dict && run.place() == Place::attributes;
       if (run.place() == Place::type) continue;
       run.for_each(budget_.work(), [&](Entry child) {
-        if (is_of_dict && child.key == "_metadata") return;
+        if (is_of_dict && child.key == "_metadata" && has_only_first_versions(child.value, budget_.work())) return;
         const auto key = run.is_single() ? std::nullopt : std::optional(child.key);
         sort_out(child.value, name_within(name, word_for(run.place()), key, budget_));
       });

@@ -2,6 +2,7 @@
 
 #include <brine/internal/value_text.hpp>
 
+#include <algorithm>
 #include <unordered_set>
 
 namespace brine::detail {
@@ -46,6 +47,16 @@ std::int64_t version_of(Object module) {
 }
 
 }  // namespace
+
+bool has_only_first_versions(Value metadata, Account& work) {
+  const std::optional<Dict> modules = metadata.get_if<Dict>();
+  if (!modules) return metadata.is_none();
+  work.spend(modules->size(), price::hashed_node);
+  return std::ranges::all_of(*modules, [](Entry module) {
+    const std::optional<Dict> facts = module.value.get_if<Dict>();
+    return facts && facts->size() == 1 && facts->find("version").value_or(Value()).is(1);
+  });
+}
 
 std::string name_within(std::string_view outer, std::string_view word, std::optional<Value> key, Budget& budget) {
   std::string name(outer);

@@ -14,6 +14,9 @@ struct ModuleState {
 /// Nothing if the object is no module.
 [[nodiscard]] std::optional<ModuleState> module_state(Object module, Budget& budget);
 
+/// Whether a state dict's `_metadata` says no more than `load_state_dict` assumes without it.
+[[nodiscard]] bool has_only_first_versions(Value metadata, Account& work);
+
 /// The name of what lies under `key` in the value named `outer`.
 [[nodiscard]] std::string name_within(std::string_view outer, std::string_view word, std::optional<Value> key,
                                       Budget& budget);

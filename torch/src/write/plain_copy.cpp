@@ -1,8 +1,10 @@
 #include "write/plain_copy.hpp"
 
+#include <brine/convert.hpp>
 #include <brine/internal/numpy.hpp>
 #include <brine/internal/value_text.hpp>
 #include <brine/internal/walk.hpp>
+#include <brine/python.hpp>
 #include <brine/pytorch/classes.hpp>
 #include <brine/pytorch/save.hpp>
 #include <brine/reading.hpp>
@@ -179,16 +181,23 @@ class PlainCopier {
       case Role::number:
       case Role::text:
       case Role::bytes: return changed("written as its plain value", object, copy_scalar_once(reading.content));
-      case Role::time:
-        if (const std::optional<Reading> text = reading_as(object, Role::text)) {
-          return changed("written as a str", object, copy_scalar_once(text->content));
-        }
-        return dict_of_parts(object);
+      case Role::time: return copy_time(object, reading);
       case Role::sequence: return changed("written as a list", object, list_of(reading.content.as<Items>()));
       case Role::mapping:
       case Role::record: return changed("written as a dict", object, dict_of(object, reading.content.as<Dict>()));
       default: return dict_of_parts(object);
     }
+  }
+
+  Value copy_time(Object object, const Reading& time) {
+    if (python::type_of(time.content) == python::Type::timedelta) {
+      const auto length = time.content.as<python::TimeDelta>();
+      const double microseconds = (length.days * 86'400.0 + length.seconds) * 1e6 + length.microseconds;
+      const double seconds = time.nanoseconds == 0 ? microseconds / 1e6 : (microseconds * 1e3 + time.nanoseconds) / 1e9;
+      return changed("written as a float of seconds", object, seconds);
+    }
+    const std::optional<Reading> text = reading_as(object, Role::text);
+    return text ? changed("written as a str", object, copy_scalar_once(text->content)) : dict_of_parts(object);
   }
 
   Value copy_array(Value array) {
