@@ -1,10 +1,11 @@
 #include "containers/fields.hpp"
 
-#include <brine/detail/budget.hpp>
 #include <brine/internal/describe.hpp>
 #include <brine/internal/reading_shorthands.hpp>
 
 #include <charconv>
+
+#include "tensor/calls.hpp"
 
 namespace brine::detail {
 
@@ -32,9 +33,7 @@ std::int64_t field_integer(Value value) {
 }
 
 std::vector<std::int64_t> field_dims(Value value, const Limits& limits) {
-  if (const auto object = value.get_if<Object>(); object && object->is_a("torch", "Size")) value = object->args()[0];
-  const auto items = value.as<Items>();
-  check_limit(&Limits::rank, limits, items.size());
+  const Items items = dims_in(value, limits);
   std::vector<std::int64_t> dims;
   dims.reserve(items.size());
   for (const Value item : items) dims.push_back(field_integer(item));

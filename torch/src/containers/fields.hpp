@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "tensor/access.hpp"
+
 namespace brine::detail {
 
 /// Runs `read`, for which a value of the wrong type or a missing key is the file's fault, not the caller's.
@@ -21,11 +23,6 @@ decltype(auto) reading(std::string_view subject, Read&& read) {
     if (code != ErrorCode::wrong_type && code != ErrorCode::not_found && code != ErrorCode::out_of_range) throw;
     throw Error(ErrorCode::malformed, fmt::format("{} is malformed: {}", subject, error.message()), error.location());
   }
-}
-
-template <class Action>
-decltype(auto) for_tensor(std::string_view name, Action&& action) {
-  return located([&] { return Location{.tensor = std::string(name)}; }, action);
 }
 
 /// A str, or a Python 2 string however the caller had it decoded.

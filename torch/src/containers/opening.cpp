@@ -6,7 +6,6 @@
 #include "containers/script_classes.hpp"
 
 namespace brine::detail {
-namespace {}  // namespace
 
 void GlobalList::add(const Document& document) {
   for (const Global global : document.globals()) {

@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "diff/gaps.hpp"
+#include "state_dict/sharing.hpp"
 #include "survey/costs.hpp"
 #include "survey/crew.hpp"
 
@@ -28,7 +29,7 @@ class Comparison {
 
   /// Pays for a pair, and returns the number under which `tell` will have it.
   std::size_t add(const Tensor& a, const Tensor& b, std::string_view name) {
-    const auto [known, is_new] = numbers_.try_emplace({ViewKey(a), ViewKey(b)}, pairs_.size());
+    const auto [known, is_new] = numbers_.try_emplace({TieKey(a), TieKey(b)}, pairs_.size());
     if (!is_new) return known->second;
     Pair& pair = pairs_.emplace_back(Pair{name, a, b, no_gaps()});
     if (!options_.tolerance && a.dtype_name() != b.dtype_name()) pair.kind = Change::Kind::dtype;
@@ -151,7 +152,7 @@ class Comparison {
 
   Budget& budget_;
   const pytorch::DiffOptions& options_;
-  std::map<std::pair<ViewKey, ViewKey>, std::size_t> numbers_;
+  std::map<std::pair<TieKey, TieKey>, std::size_t> numbers_;
   std::vector<Pair> pairs_;
   std::vector<Share> shares_;
   std::uint64_t bytes_ = 0;

@@ -47,21 +47,47 @@ ModuleEntry number_entry(const char* name, Value number) {
   return entry;
 }
 
-bool is_quantized_class(Object module, std::string_view name_start) {
-  const std::optional<Global> type = module.type();
-  return type && type->name().starts_with(name_start) && type->module().starts_with("torch.") &&
-         type->module().substr(0, 64).find(".quantized.") != std::string_view::npos;
+/// PyTorch moves its classes between modules, and derives many from one, so a part of each name is asked for.
+bool is_torch_class(Object object, std::string_view in_module, std::string_view in_name) {
+  constexpr std::size_t longest = 100;
+  const std::optional<Global> type = object.type();
+  return type && type->module().starts_with("torch.") &&
+         type->module().substr(0, longest).find(in_module) != std::string_view::npos &&
+         type->name().substr(0, longest).find(in_name) != std::string_view::npos;
 }
 
-/// An attribute that is an object of PyTorch's C++ code. Its state is (contents, class name).
+/// PyTorch's classes whose `_version` is not 1, by a part of their module and of their name. The first match counts.
+/// A pickle does not hold it, and `load_state_dict` expects the entries of an older form without it.
+struct ClassVersion {
+  std::string_view module;
+  std::string_view name;
+  std::int64_t version;
+};
+
+constexpr ClassVersion class_versions[] = {
+    {".sparse.quantized.", "", 1},
+    {".quantized.reference.", "", 1},
+    {".quantized.dynamic.", "Linear", 4},
+    {".quantized.dynamic.", "Cell", 1},
+    {".quantized.dynamic.", "LSTM", 2},
+    {".quantized.dynamic.", "GRU", 2},
+    {".quantized.", "Linear", 3},
+    {".quantized.", "BNReLU", 2},
+    {".intrinsic.qat.", "ConvBn", 2},
+    {"", "BatchNorm", 2},
+    {"", "InstanceNorm", 2},
+    {".observer", "MinMaxObserver", 3},
+    {".observer", "HistogramObserver", 3},
+};
+
 std::optional<Object> packed_attribute(Object module, std::string_view name) {
   const auto object = attribute_or_none(module, name).get_if<Object>();
-  return object && object->is_a("torch", "ScriptObject") && object->state() ? object : std::nullopt;
+  return object && script_object_state(*object) ? object : std::nullopt;
 }
 
 /// The entries that the quantized modules add to their state dict by code of their own.
 void add_quantized_entries(Object module, Entries children, ModuleEntries& entries) {
-  if (children.contains("_packed_params") || is_quantized_class(module, "QFunctional")) {
+  if (children.contains("_packed_params") || is_torch_class(module, ".quantized.", "QFunctional")) {
     entries.push_back(number_entry("scale", attribute_or_none(module, "scale")));
     entries.push_back(number_entry("zero_point", attribute_or_none(module, "zero_point")));
   }
@@ -80,7 +106,7 @@ void add_quantized_entries(Object module, Entries children, ModuleEntries& entri
 
 std::optional<ModuleEntries> quantized_convolution_entries(Object module) {
   const auto state = module.state().value_or(Value()).get_if<Tuple>();
-  if (!state || state->size() != 15 || !is_quantized_class(module, "Conv")) return std::nullopt;
+  if (!state || state->size() != 15 || !is_torch_class(module, ".quantized.", "Conv")) return std::nullopt;
   return ModuleEntries{{{"weight"}, (*state)[10]},
                        {{"bias"}, (*state)[11]},
                        number_entry("scale", (*state)[12]),
@@ -161,6 +187,18 @@ std::optional<ModuleEntries> module_entries(Object object, const ScriptClasses* 
   if (auto entries = python_module_entries(object, budget.work())) return entries;
   if (auto entries = compiled_module_entries(object)) return entries;
   return quantized_convolution_entries(object);
+}
+
+std::int64_t module_version(Object module) {
+  if (const auto own = module.find_attr("_version").value_or(Value()).get_if<std::int64_t>()) return *own;
+  for (const ClassVersion& row : class_versions) {
+    if (is_torch_class(module, row.module, row.name)) return row.version;
+  }
+  return 1;
+}
+
+std::optional<Value> script_object_state(Object object) {
+  return object.is_a("torch", "ScriptObject") ? object.state() : std::nullopt;
 }
 
 }  // namespace brine::detail

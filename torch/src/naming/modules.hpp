@@ -28,4 +28,10 @@ struct ModuleEntry {
 [[nodiscard]] std::optional<std::vector<ModuleEntry>> module_entries(Object object, const ScriptClasses* script_classes,
                                                                      Budget& budget);
 
+/// The version of a module's class, as `_metadata` records it.
+[[nodiscard]] std::int64_t module_version(Object module);
+
+/// The state of an object of PyTorch's C++ code, such as packed weights: (contents, class name).
+[[nodiscard]] std::optional<Value> script_object_state(Object object);
+
 }  // namespace brine::detail

@@ -8,6 +8,7 @@
 
 #include "rebuild/functions.hpp"
 #include "rebuild/load_from_bytes.hpp"
+#include "tensor/calls.hpp"
 #include "tensor/storage_classes.hpp"
 
 namespace brine::detail {
@@ -81,9 +82,8 @@ void add_tensors(Registry& registry) {
   for (const auto& [module, name, rebuild] : rebuild_functions()) {
     add_unless_known(registry, module, name, of_arguments(rebuild));
   }
-  for (const char* module : {"torch._tensor", "torch.tensor"}) {
-    add_unless_known(registry, module, "_rebuild_from_type", of_arguments(rebuild_from_type));
-    add_unless_known(registry, module, "_rebuild_from_type_v2", of_arguments(rebuild_from_type));
+  for (const auto [module, name] : typed_tensor_functions) {
+    add_unless_known(registry, module, name, of_arguments(rebuild_from_type));
   }
   add_unless_known(registry, "torch.storage", "_load_from_bytes", load_from_bytes());
   for (const char* name :
@@ -118,11 +118,9 @@ void add_old_classes(Registry& registry) {
 
 void add_plain_data(Registry& registry) {
   for (const std::string& name : torch_constants()) add_unless_known(registry, "torch", name);
-  add_unless_known(registry, "torch", "Size");
-  add_unless_known(registry, "torch", "device");
+  for (const auto [module, name] : plain_value_functions) add_unless_known(registry, module, name);
   add_unless_known(registry, "torch.storage", "UntypedStorage");
   add_unless_known(registry, "torch.storage", "_UntypedStorage");
-  add_unless_known(registry, "torch.serialization", "_get_layout");
   add_unless_known(registry, "torch.nn.parameter", "Buffer");
   add_unless_known(registry, "torch.nested._internal.nested_tensor", "NestedTensor");
   // A memory format is saved as "torch.channels_last" of the first module that imports torch. Strict mode judges each

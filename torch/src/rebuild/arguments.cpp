@@ -4,16 +4,13 @@
 #include <brine/internal/fail.hpp>
 #include <brine/pytorch/classes.hpp>
 
+#include "tensor/calls.hpp"
+
 namespace brine::detail {
 
 DimVector read_dims(Value dims, const Limits& limits) {
-  if (const auto object = dims.get_if<Object>(); object && object->is_a("torch", "Size")) {
-    dims = object->args().empty() ? Value(object->args()) : object->args()[0];
-  }
-  const auto items = dims.as<Items>();
-  check_limit(&Limits::rank, limits, items.size());
   DimVector numbers;
-  for (const Value item : items) numbers.push_back(item.as<std::int64_t>());
+  for (const Value item : dims_in(dims, limits)) numbers.push_back(item.as<std::int64_t>());
   return numbers;
 }
 

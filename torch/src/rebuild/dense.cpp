@@ -8,6 +8,7 @@
 #include <array>
 
 #include "rebuild/functions.hpp"
+#include "tensor/calls.hpp"
 #include "tensor/storage_classes.hpp"
 #include "tensor/storage_data.hpp"
 
@@ -148,8 +149,8 @@ constexpr RebuildFunction known_functions[] = {
     {"torch._utils", "_rebuild_tensor_v2", rebuild_v2},
     {"torch._utils", "_rebuild_tensor_v3", rebuild_v3},
     {"torch._utils", "_rebuild_tensor", rebuild_v1},
-    {"torch._utils", "_rebuild_parameter", rebuild_parameter},
-    {"torch._utils", "_rebuild_parameter_with_state", rebuild_parameter},
+    {parameter_functions[0].module, parameter_functions[0].name, rebuild_parameter},
+    {parameter_functions[1].module, parameter_functions[1].name, rebuild_parameter},
     {"torch._utils", "_rebuild_qtensor", rebuild_quantized},
     {"torch._utils", "_rebuild_sparse_tensor", rebuild_sparse},
     {"torch._utils", "_rebuild_sparse_csr_tensor", rebuild_sparse},

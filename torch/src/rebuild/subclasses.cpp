@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "rebuild/functions.hpp"
+#include "tensor/calls.hpp"
 #include "tensor/tensor_data.hpp"
 
 namespace brine::detail {
@@ -22,7 +23,6 @@ struct AoTensor {
 };
 
 std::optional<AoTensor> ao_tensor(Items arguments) {
-  if (arguments.size() != 4) return std::nullopt;
   const auto type = arguments[1].get_if<Global>();
   const auto attributes = arguments[3].get_if<Dict>();
   if (!type || !attributes || !type->module().starts_with("torchao.")) return std::nullopt;
@@ -31,7 +31,7 @@ std::optional<AoTensor> ao_tensor(Items arguments) {
 
 std::optional<AoTensor> ao_tensor_in(Value attribute) {
   const auto call = attribute.get_if<Object>();
-  return call ? ao_tensor(call->args()) : std::nullopt;
+  return call && is_typed_tensor(*call) ? ao_tensor(call->args()) : std::nullopt;
 }
 
 /// The scales say it where they have a dimension for each of the tensor's; else the attribute does.

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "state_dict/name_list.hpp"
+#include "tensor/access.hpp"
 #include "tensor/factories.hpp"
 
 namespace brine::pytorch {
@@ -100,8 +101,8 @@ LoadReport load_into(const StateDict& tensors, std::span<const Destination> dest
   for (const Destination& destination : destinations) {
     if (next == report.loaded.end() || *next != destination.name) continue;
     ++next;
-    detail::located([&] { return Location{.tensor = destination.name}; },
-                    [&] { tensors.at(destination.name).read(destination.bytes, destination.dtype, options.read); });
+    detail::for_tensor(destination.name,
+                       [&] { tensors.at(destination.name).read(destination.bytes, destination.dtype, options.read); });
   }
   return report;
 }

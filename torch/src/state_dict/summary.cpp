@@ -10,22 +10,12 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "state_dict/footprint.hpp"
+#include "state_dict/sharing.hpp"
+#include "tensor/access.hpp"
 #include "tensor/factories.hpp"
 
 namespace brine::pytorch {
 namespace {
-
-/// The tensors that are only the stored form of another in the dict, as the codes and scales of torchao's weights are.
-std::unordered_set<const void*> inner_parts(const StateDict& tensors) {
-  std::unordered_set<const void*> wrappers;
-  std::unordered_set<const void*> parts;
-  for (const NamedTensor& entry : tensors) {
-    if (!detail::is_wrapper_subclass(entry.tensor) || !wrappers.insert(entry.tensor.identity()).second) continue;
-    for (const void* part : detail::inner_tensors(entry.tensor)) parts.insert(part);
-  }
-  return parts;
-}
 
 void count_tensor(Totals& totals, const Tensor& tensor) {
   ++totals.tensors;
@@ -50,7 +40,7 @@ std::vector<std::size_t> tied_to(const StateDict& tensors) {
 Summary summarize(const StateDict& tensors) {
   Summary summary;
   const std::vector<std::size_t> firsts = tied_to(tensors);
-  const std::unordered_set<const void*> parts = inner_parts(tensors);
+  const std::unordered_set<const void*> parts = detail::parts_of_wrappers(tensors);
   std::map<std::string_view, Totals> by_dtype;
   for (std::size_t i = 0; i < firsts.size(); ++i) {
     const Tensor& tensor = tensors.begin()[i].tensor;
@@ -71,7 +61,7 @@ Summary summarize(const StateDict& tensors) {
 
 std::vector<Branch> roll_up(const StateDict& tensors, std::size_t depth) {
   const std::vector<std::size_t> firsts = tied_to(tensors);
-  const std::unordered_set<const void*> parts = inner_parts(tensors);
+  const std::unordered_set<const void*> parts = detail::parts_of_wrappers(tensors);
   std::vector<Branch> branches;
   std::vector<std::vector<std::size_t>> children(1);  // of the root, then of each branch
   std::map<std::tuple<std::size_t, std::string_view, bool>, std::size_t> by_step;
@@ -117,8 +107,7 @@ std::vector<std::optional<std::uint32_t>> checksums(const StateDict& tensors, co
   std::unordered_map<const void*, std::optional<std::uint32_t>> by_tensor;
   for (const NamedTensor& entry : tensors) {
     if (entry.tensor.why_unreadable() || !by_tensor.try_emplace(entry.tensor.identity()).second) continue;
-    detail::located([&] { return Location{.tensor = entry.name}; },
-                    [&] { budget.work().spend(detail::read_cost(entry.tensor)); });
+    detail::for_tensor(entry.name, [&] { budget.work().spend(detail::read_cost(entry.tensor)); });
   }
 
   std::vector<std::optional<std::uint32_t>> results;
@@ -126,8 +115,7 @@ std::vector<std::optional<std::uint32_t>> checksums(const StateDict& tensors, co
   for (const NamedTensor& entry : tensors) {
     const auto known = by_tensor.find(entry.tensor.identity());
     if (known != by_tensor.end() && !known->second) {
-      known->second =
-          detail::located([&] { return Location{.tensor = entry.name}; }, [&] { return entry.tensor.crc32(options); });
+      known->second = detail::for_tensor(entry.name, [&] { return entry.tensor.crc32(options); });
     }
     results.push_back(known == by_tensor.end() ? std::nullopt : known->second);
   }

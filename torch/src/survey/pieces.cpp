@@ -50,14 +50,6 @@ ByteSpan PieceReader::read(ElementRange piece) {
   return copied_;
 }
 
-ViewKey::ViewKey(const Tensor& tensor) : owner(reinterpret_cast<std::uintptr_t>(tensor.identity())) {
-  const TensorData& data = data_of(tensor);
-  if (!data.is_plain() || data.flags.is_conj || data.flags.is_neg) return;
-  owner = reinterpret_cast<std::uintptr_t>(data.storage->identity());
-  geometry = {static_cast<std::int64_t>(data.dtype), data.offset};
-  geometry.insert(geometry.end(), data.dims.begin(), data.dims.end());
-}
-
 bool concerns_one_tensor(const Error& error) noexcept {
   return error.code() != ErrorCode::io && error.code() != ErrorCode::over_limit;
 }

@@ -53,16 +53,6 @@ std::span<T> widen(ByteSpan elements, DType dtype, std::span<T> out) {
   return filled;
 }
 
-/// Equal for tensors that are sure to have the same values in the same order.
-struct ViewKey {
-  explicit ViewKey(const Tensor& tensor);
-
-  std::uintptr_t owner;
-  std::vector<std::int64_t> geometry;
-
-  auto operator<=>(const ViewKey&) const = default;
-};
-
 /// Whether a failure concerns one tensor alone, so that the others can still be read.
 [[nodiscard]] bool concerns_one_tensor(const Error& error) noexcept;
 

@@ -5,7 +5,7 @@
 #include <map>
 #include <mutex>
 
-#include "state_dict/footprint.hpp"
+#include "state_dict/sharing.hpp"
 #include "survey/costs.hpp"
 #include "survey/crew.hpp"
 #include "survey/numbers.hpp"
@@ -58,7 +58,7 @@ class Survey {
   /// Pays for a tensor, and returns the number under which `result` will have it.
   std::size_t add(const Tensor& tensor, std::string_view name) {
     const Tensor ordered = in_storage_order(tensor);
-    const auto [known, is_new] = numbers_.try_emplace(ViewKey(ordered), subjects_.size());
+    const auto [known, is_new] = numbers_.try_emplace(TieKey(ordered), subjects_.size());
     if (!is_new) return known->second;
     subjects_.push_back({name, ordered});
     guarded(subjects_.back(), [&] { plan(ordered); });
@@ -180,7 +180,7 @@ class Survey {
 
   Budget& budget_;
   const pytorch::StatsOptions& options_;
-  std::map<ViewKey, std::size_t> numbers_;
+  std::map<TieKey, std::size_t> numbers_;
   std::vector<Subject> subjects_;
   std::vector<Share> shares_;
   std::uint64_t bytes_ = 0;

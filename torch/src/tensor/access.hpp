@@ -1,5 +1,6 @@
 #pragma once
 
+#include <brine/internal/fail.hpp>
 #include <brine/pytorch/tensor.hpp>
 
 namespace brine::detail {
@@ -15,5 +16,11 @@ struct TensorAccess {
   static std::weak_ptr<const TensorData> weak(const Tensor& tensor) noexcept { return tensor.data_; }
   static const TensorData& data(const Tensor& tensor) noexcept { return *tensor.data_; }
 };
+
+/// Runs `action`, and names a tensor in an `Error` that it throws.
+template <class Action>
+decltype(auto) for_tensor(std::string_view name, Action&& action) {
+  return located([&] { return Location{.tensor = std::string(name)}; }, action);
+}
 
 }  // namespace brine::detail

@@ -1,7 +1,10 @@
 #include "tensor/calls.hpp"
 
+#include <brine/detail/budget.hpp>
 #include <brine/pytorch/classes.hpp>
 #include <brine/pytorch/save.hpp>
+
+#include <algorithm>
 
 namespace brine {
 
@@ -18,13 +21,28 @@ Value pytorch::make_tensor(Builder& builder, const Tensor& tensor) {
   return id;
 }
 
+bool detail::is_call_of(std::span<const GlobalName> functions, Object call) noexcept {
+  const std::optional<Global> type = call.type();
+  return type && std::ranges::any_of(functions, [&](GlobalName each) { return type->is(each.module, each.name); });
+}
+
+bool detail::is_typed_tensor(Object call) noexcept {
+  return call.args().size() == 4 && is_call_of(typed_tensor_functions, call);
+}
+
+Items detail::dims_in(Value dims, const Limits& limits) {
+  if (const auto object = dims.get_if<Object>(); object && object->is_a("torch", "Size")) {
+    dims = object->args().empty() ? Value(object->args()) : object->args()[0];
+  }
+  const auto items = dims.as<Items>();
+  check_limit(&Limits::rank, limits, items.size());
+  return items;
+}
+
 std::optional<Value> detail::tensor_state(Object tensor) {
   const Tuple arguments = tensor.args();
-  const std::optional<Global> type = arguments.size() == 4 ? tensor.type() : std::nullopt;
-  if (type && (type->name().starts_with("_rebuild_from_type") || type->name() == "_rebuild_parameter_with_state")) {
-    return arguments[3];
-  }
-  return std::nullopt;
+  const bool has_state = arguments.size() == 4 && (is_typed_tensor(tensor) || is_call_of(parameter_functions, tensor));
+  return has_state ? std::optional(arguments[3]) : std::nullopt;
 }
 
 std::optional<Value> detail::saved_gradient(Object tensor) {

@@ -151,7 +151,7 @@ class TensorConversion {
 
   void note_lost_names(const StateDict& before, const StateDict& after) {
     if (!before.notes().empty() || !after.notes().empty()) return;  // not every path has a name
-    const std::unordered_set<const void*> parts = parts_of_wrappers(before, [](const auto&) { return true; });
+    const std::unordered_set<const void*> parts = parts_of_wrappers(before);
     NameList lost;
     for (const auto& [name, tensor] : before) {
       if (!after.contains(name) && !parts.contains(tensor.identity())) lost.add(name);

@@ -6,47 +6,6 @@
 #include <unordered_set>
 
 namespace brine::detail {
-namespace {
-
-/// PyTorch's classes whose `_version` is not 1, by a part of their module and of their name. The first match counts.
-/// A pickle does not hold it, and `load_state_dict` expects the entries of an older form without it.
-struct ClassVersion {
-  std::string_view module;
-  std::string_view name;
-  std::int64_t version;
-};
-
-constexpr ClassVersion class_versions[] = {
-    {".sparse.quantized.", "", 1},
-    {".quantized.reference.", "", 1},
-    {".quantized.dynamic.", "Linear", 4},
-    {".quantized.dynamic.", "Cell", 1},
-    {".quantized.dynamic.", "LSTM", 2},
-    {".quantized.dynamic.", "GRU", 2},
-    {".quantized.", "Linear", 3},
-    {".quantized.", "BNReLU", 2},
-    {".intrinsic.qat.", "ConvBn", 2},
-    {"", "BatchNorm", 2},
-    {"", "InstanceNorm", 2},
-    {".observer", "MinMaxObserver", 3},
-    {".observer", "HistogramObserver", 3},
-};
-
-std::int64_t version_of(Object module) {
-  if (const auto own = module.find_attr("_version").value_or(Value()).get_if<std::int64_t>()) return *own;
-  const std::optional<Global> type = module.type();
-  if (!type || !type->module().starts_with("torch.")) return 1;
-  const auto has = [](std::string_view text, std::string_view part) {
-    constexpr std::size_t longest = 100;
-    return text.substr(0, longest).find(part) != std::string_view::npos;
-  };
-  for (const ClassVersion& row : class_versions) {
-    if (has(type->module(), row.module) && has(type->name(), row.name)) return row.version;
-  }
-  return 1;
-}
-
-}  // namespace
 
 bool has_only_first_versions(Value metadata, Account& work) {
   const std::optional<Dict> modules = metadata.get_if<Dict>();
@@ -87,7 +46,7 @@ std::optional<ModuleState> module_state(Object module, Budget& budget) {
     if (!entries) return false;
     if (!on_path.insert(value.identity()).second) return true;
     budget.memory().spend(entries->size() + 4, price::copied_value);
-    state.versions.emplace_back(name, version_of(*object));
+    state.versions.emplace_back(name, module_version(*object));
     open.push_back({value, name, std::move(*entries)});
     return true;
   };

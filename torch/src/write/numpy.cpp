@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "state_dict/name_list.hpp"
+#include "tensor/access.hpp"
 #include "write/formats.hpp"
 
 namespace brine::detail {
@@ -25,8 +26,7 @@ bool is_numpy_dtype(DType dtype) {
 
 std::string array_header(const Payload& payload) {
   if (!is_numpy_dtype(payload.dtype)) fail_for_dtype("NumPy", payload);
-  return located([&] { return Location{.tensor = std::string(payload.name)}; },
-                 [&] { return numpy::npy_header(payload.dtype, payload.tensor.shape()); });
+  return for_tensor(payload.name, [&] { return numpy::npy_header(payload.dtype, payload.tensor.shape()); });
 }
 
 void check_member_name(const std::string& name) {

@@ -155,7 +155,7 @@ class PlainCopier {
 
   std::optional<Value> copy_torch_object(Object object) {
     // A hostile file may have chosen the arguments.
-    if (is_plain_call(object) && !object.state() && object.args().size() <= 2 &&
+    if (is_call_of(plain_value_functions, object) && !object.state() && object.args().size() <= 2 &&
         std::ranges::all_of(object.args(), [&](Value arg) { return is_plain_key(arg); })) {
       std::vector<Value> args;
       for (const Value arg : object.args()) args.push_back(copy_plain_key(arg));

@@ -15,17 +15,6 @@ namespace {
 
 constexpr std::string_view utils_module = "torch._utils";
 
-bool is_parameter_call(Object object) {
-  return object.is_a(utils_module, "_rebuild_parameter") || object.is_a(utils_module, "_rebuild_parameter_with_state");
-}
-
-/// Whether the call is (function, class, args, state): a tensor with a class or attributes of its own.
-bool is_typed_tensor(Object object) {
-  const std::optional<Global> type = object.type();
-  return type && (type->module() == "torch._tensor" || type->module() == "torch.tensor") &&
-         type->name().starts_with("_rebuild_from_type") && object.args().size() == 4;
-}
-
 }  // namespace
 
 std::optional<Error> why_unsavable(const Tensor& tensor) {
@@ -75,12 +64,13 @@ std::optional<Value> TensorRecipes::replace_tensor(Value value, const Tensor& te
 
   if (object && is_typed_tensor(*object) && !is_subclass) {
     const Recipe inner = bare_tensor(tensor, tensor.requires_grad()).as<Object>().recipe();
-    return call("torch._tensor", "_rebuild_from_type_v2",
+    return call(typed_tensor_functions[0].module, typed_tensor_functions[0].name,
                 {inner.callee, object->args()[1], inner.args, object->args()[3]});
   }
   if (!tensor.is_parameter()) return bare_tensor(tensor, tensor.requires_grad());
   // Left as it is, the wrapped tensor keeps its own class; but only the parameter has a name to be chosen by.
-  if (object && is_parameter_call(*object) && saving_.options().dtype_pattern.empty()) return std::nullopt;
+  if (object && is_call_of(parameter_functions, *object) && saving_.options().dtype_pattern.empty())
+    return std::nullopt;
   std::vector<Value> args{bare_tensor(tensor, false), tensor.requires_grad(), builder_->ordered_dict()};
   const std::optional<Value> state = object && !is_subclass ? tensor_state(*object) : std::nullopt;
   if (state) args.push_back(*state);

@@ -9,13 +9,6 @@ namespace brine::detail {
 
 using pytorch::NamedTensor;
 
-TieKey::TieKey(const Tensor& tensor) : owner(reinterpret_cast<std::uintptr_t>(tensor.identity())) {
-  if (!data_of(tensor).is_plain() || tensor.element_count() == 0) return;
-  owner = reinterpret_cast<std::uintptr_t>(tensor.storage()->identity());
-  description = {static_cast<std::int64_t>(tensor.dtype()), tensor.storage_offset(), tensor.is_conj(), tensor.is_neg()};
-  description.insert(description.end(), data_of(tensor).dims.begin(), data_of(tensor).dims.end());
-}
-
 Saving::Saving(const pytorch::StateDict& tensors, const pytorch::SaveOptions& options, Budget& budget)
     : tensors_(tensors),
       options_(options),
@@ -127,17 +120,6 @@ void Saving::note_overflows() {
     return fmt::format("{} of {}", counter.count(), tensor.element_count());
   });
   if (!is_named) note(fmt::format("{} {}", transfer_.overflows(), what));
-}
-
-std::unordered_set<const void*> parts_of_wrappers(const pytorch::StateDict& tensors,
-                                                  const std::function<bool(const Tensor&)>& is_meant) {
-  std::unordered_set<const void*> parts;
-  std::unordered_set<const void*> wrappers;
-  for (const auto& [name, tensor] : tensors) {
-    if (!is_wrapper_subclass(tensor) || !is_meant(tensor) || !wrappers.insert(tensor.identity()).second) continue;
-    for (const void* part : inner_tensors(tensor)) parts.insert(part);
-  }
-  return parts;
 }
 
 void check_options(const pytorch::SaveOptions& options, Format format) {

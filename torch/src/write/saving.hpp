@@ -2,21 +2,12 @@
 
 // What the formats have in common: which tensors are written, in which dtype, and what is told about it.
 
-#include <compare>
 #include <set>
 
+#include "state_dict/sharing.hpp"
 #include "write/transfer.hpp"
 
 namespace brine::detail {
-
-/// Equal for tied tensors: those that show the same elements in the same order.
-struct TieKey {
-  explicit TieKey(const pytorch::Tensor& tensor);
-  auto operator<=>(const TieKey&) const = default;
-
-  std::uintptr_t owner;
-  std::vector<std::int64_t> description;
-};
 
 /// Writes a file that has been checked and paid for, so that only its input or output can still fail.
 using WriteFile = std::function<void(const Writer&)>;
@@ -63,10 +54,6 @@ class Saving {
   std::set<TieKey> chosen_;
   bool trims_;
 };
-
-/// The identities of the tensors that the wrapper subclasses among `tensors` are stored as.
-[[nodiscard]] std::unordered_set<const void*> parts_of_wrappers(
-    const pytorch::StateDict& tensors, const std::function<bool(const pytorch::Tensor&)>& is_meant);
 
 /// Throws unless the options make sense for the format.
 void check_options(const pytorch::SaveOptions& options, Format format);

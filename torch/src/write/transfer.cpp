@@ -3,6 +3,7 @@
 #include <brine/internal/crc32.hpp>
 #include <brine/internal/fail.hpp>
 
+#include "tensor/access.hpp"
 #include "write/overflows.hpp"
 
 namespace brine::detail {
@@ -31,11 +32,10 @@ void Transfer::expect(std::span<const Payload> payloads) {
     }
   }
   for (const Payload& payload : payloads) {
-    located([&] { return Location{.tensor = std::string(payload.name)}; },
-            [&] {
-              budget_.output().spend(payload.size());
-              budget_.work().spend(read_cost(payload.tensor));
-            });
+    for_tensor(payload.name, [&] {
+      budget_.output().spend(payload.size());
+      budget_.work().spend(read_cost(payload.tensor));
+    });
     total_ += payload.size();
   }
 }
@@ -45,7 +45,7 @@ void Transfer::start() const {
 }
 
 void Transfer::write(const Payload& payload, const Writer& output) {
-  located([&] { return Location{.tensor = std::string(payload.name)}; }, [&] { write_checked(payload, output); });
+  for_tensor(payload.name, [&] { write_checked(payload, output); });
 }
 
 void Transfer::write_checked(const Payload& payload, const Writer& output) {

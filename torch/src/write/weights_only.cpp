@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "naming/modules.hpp"
 #include "tensor/storage_classes.hpp"
 
 namespace brine::detail {
@@ -26,17 +27,11 @@ bool is_plain_scalar(Value value) {
   }
 }
 
-bool is_plain_call(Object object) {
-  return object.is_a("torch", "Size") || object.is_a("torch", "device") ||
-         object.is_a("torch.serialization", "_get_layout");
-}
-
 bool is_packed_weights(Object object) {
-  const std::optional<Tuple> state = object.state().value_or(Value()).get_if<Tuple>();
+  const std::optional<Tuple> state = script_object_state(object).value_or(Value()).get_if<Tuple>();
   const std::optional<Str> type = state && state->size() == 2 ? (*state)[1].get_if<Str>() : std::nullopt;
-  return type && object.is_a("torch", "ScriptObject") &&
-         (type->view().starts_with("__torch__.torch.classes.rnn.") ||
-          type->view().starts_with("__torch__.torch.classes.quantized."));
+  return type && (type->view().starts_with("__torch__.torch.classes.rnn.") ||
+                  type->view().starts_with("__torch__.torch.classes.quantized."));
 }
 
 }  // namespace brine::detail
