@@ -51,7 +51,8 @@ TEST_CASE_METHOD(Converting, "a flat output tells of a _metadata that load_state
   }
   to("out.pt", input, {.select = [](const StateDict& tensors) { return tensors.exclude("bias"); }});
   CHECK(has_note("'normed._metadata'"));
-  CHECK(to_pt(input, {.drop = {"normed.0"}}).root()["normed"].attr("_metadata")["1"]["version"] == 2);
+  const Checkpoint rest = to_pt(input, {.drop = {"normed.0"}});
+  CHECK(rest.root()["normed"].attr("_metadata")["1"]["version"] == 2);
 }
 
 TEST_CASE_METHOD(Converting, "numbers that a dtype cannot hold are told, with their tensor") {
