@@ -9,33 +9,33 @@ namespace brine::detail {
 static_assert(static_cast<int>(Tag::persistent) == static_cast<int>(Kind::persistent));
 static_assert(sizeof(Value) <= 16 && std::is_trivially_copyable_v<Value>);
 
-Value value_of_any(Cell cell) noexcept {
-  switch (cell.tag()) {
-    case Tag::none:
-    case Tag::absent: break;
-    case Tag::boolean: return cell.number() != 0;
-    case Tag::small_int: return cell.number();
-    case Tag::wide_int: return cell.node<std::int64_t>();
-    case Tag::big_int: return handle_to<BigInt>(cell);
-    case Tag::floating: return cell.real();
-    case Tag::nan: return cell.node<double>();
-    case Tag::complex: return handle_to<Complex>(cell);
-    case Tag::str: return handle_to<Str>(cell);
-    case Tag::bytes: return handle_to<Bytes>(cell);
-    case Tag::bytearray: return handle_to<ByteArray>(cell);
-    case Tag::tuple: return handle_to<Tuple>(cell);
-    case Tag::list: return handle_to<List>(cell);
-    case Tag::dict: return handle_to<Dict>(cell);
-    case Tag::set: return handle_to<Set>(cell);
-    case Tag::frozenset: return handle_to<FrozenSet>(cell);
-    case Tag::global: return handle_to<Global>(cell);
-    case Tag::object: return handle_to<Object>(cell);
-    case Tag::persistent: return handle_to<Persistent>(cell);
-  }
-  return {};
-}
+namespace {
 
-LooseCell::LooseCell(Key key) noexcept : cell_(Cell::none()) {
+template <class H>
+constexpr Value blank = Access::handle<H>(nullptr);
+
+}  // namespace
+
+constinit const Value blank_values[] = {None(),
+                                        false,
+                                        std::int64_t{0},
+                                        blank<BigInt>,
+                                        0.0,
+                                        blank<Complex>,
+                                        blank<Str>,
+                                        blank<Bytes>,
+                                        blank<ByteArray>,
+                                        blank<Tuple>,
+                                        blank<List>,
+                                        blank<Dict>,
+                                        blank<Set>,
+                                        blank<FrozenSet>,
+                                        blank<Global>,
+                                        blank<Object>,
+                                        blank<Persistent>};
+
+void LooseCell::hold(const Key& key) noexcept {
+  is_temporary_ = true;
   const Value value = Access::value(key);
   const std::optional<std::int64_t> integer = value.get_if<std::int64_t>();
   const std::optional<double> real = value.get_if<double>();
@@ -57,7 +57,6 @@ LooseCell::LooseCell(Key key) noexcept : cell_(Cell::none()) {
     if (integer) cell_ = Cell::small_int(*integer);
     if (real) cell_ = Cell::floating(*real);
     if (const std::optional<bool> truth = value.get_if<bool>()) cell_ = Cell::boolean(*truth);
-    if (const void* node = value.identity()) cell_ = Cell::of(static_cast<Tag>(value.kind()), node);
   }
 }
 

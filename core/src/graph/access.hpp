@@ -5,13 +5,15 @@
 #include "graph/memory.hpp"
 #include "graph/nodes.hpp"
 
+#include <cstring>
+
 namespace brine::detail {
 
 class Graph;
 
 struct Access {
   template <class H>
-  static H handle(const void* node) noexcept {
+  static constexpr H handle(const void* node) noexcept {
     H made;
     static_cast<Handle&>(made).node_ = node;
     return made;
@@ -56,14 +58,32 @@ H handle_to(Cell cell) noexcept {
   return Access::handle<H>(cell.address());
 }
 
-[[nodiscard]] Value value_of_any(Cell cell) noexcept;
+/// A value of each kind, in their order. Copying one and overwriting what it holds takes no branch on the kind; and GCC
+/// writes a new variant's index in a way that stalls the processor when the value is next copied.
+extern const Value blank_values[];
+
+template <class Held>
+[[nodiscard]] Value value_like_blank(Tag tag, Held held) noexcept {
+  Value value = blank_values[static_cast<std::size_t>(tag)];
+  std::memcpy(static_cast<void*>(&value), &held, sizeof held);  // a variant starts with its alternative
+  return value;
+}
 
 [[nodiscard]] inline Value value_of(Cell cell) noexcept {
-  // The commonest kinds come first: a processor foresees these branches better than the jump of a switch.
-  if (cell.is(Tag::str)) return handle_to<Str>(cell);
-  if (cell.is(Tag::small_int)) return cell.number();
-  if (cell.is(Tag::tuple)) return handle_to<Tuple>(cell);
-  return value_of_any(cell);
+  const Tag tag = cell.tag();
+  if (cell.is_handle()) return value_like_blank(tag, cell.address());
+  if (tag == Tag::small_int) return value_like_blank(tag, cell.number());
+  if (tag == Tag::floating) return value_like_blank(tag, cell.real());
+  if (tag == Tag::boolean) return value_like_blank(tag, cell.number() != 0);
+  if (tag == Tag::wide_int) return value_like_blank(Tag::small_int, cell.node<std::int64_t>());
+  return tag == Tag::nan ? value_like_blank(Tag::floating, cell.node<double>()) : blank_values[0];
+}
+
+/// The node of a handle, else null.
+[[nodiscard]] inline const void* node_in(Value value) noexcept {
+  const void* node = nullptr;
+  if (value.kind() == Kind::big_integer || value.kind() > Kind::floating) std::memcpy(&node, &value, sizeof node);
+  return node;
 }
 
 inline std::optional<Value> value_if_present(Cell cell) noexcept {
@@ -73,7 +93,14 @@ inline std::optional<Value> value_if_present(Cell cell) noexcept {
 /// A key or value as a cell, without an arena: what needs a node and has none gets one in here.
 class LooseCell {
  public:
-  explicit LooseCell(Key key) noexcept;
+  explicit LooseCell(const Key& key) noexcept {
+    const Value value = Access::value(key);
+    if (const void* node = node_in(value)) {
+      cell_ = Cell::of(static_cast<Tag>(value.kind()), node);
+    } else {
+      hold(key);
+    }
+  }
   LooseCell(const LooseCell&) = delete;
   LooseCell& operator=(const LooseCell&) = delete;
 
@@ -82,8 +109,10 @@ class LooseCell {
   [[nodiscard]] bool is_temporary() const noexcept { return is_temporary_; }
 
  private:
-  Cell cell_;
-  bool is_temporary_ = true;
+  void hold(const Key& key) noexcept;
+
+  Cell cell_ = Cell::none();
+  bool is_temporary_ = false;
   std::int64_t integer_ = 0;
   double nan_ = 0;
   char unsigned_bytes_[9] = {};

@@ -15,15 +15,7 @@ const Native* native_of(Value value) {
 
 }  // namespace
 
-const void* Value::identity() const noexcept {
-  return visit([]<class T>(const T& held) -> const void* {
-    if constexpr (std::derived_from<T, detail::Handle>) {
-      return detail::Access::node(held);
-    } else {
-      return nullptr;
-    }
-  });
-}
+const void* Value::identity() const noexcept { return detail::node_in(*this); }
 
 bool Value::is(Value other) const noexcept {
   if (kind() != other.kind()) return false;

@@ -57,6 +57,11 @@ std::optional<Entries> entries_for(Value value, Key key) {
 }  // namespace
 
 bool Value::equals(Key scalar) const {
+  const std::optional<std::string_view> text = detail::Access::text(scalar);
+  if (text && kind() == Kind::str) return get_if<Str>()->view() == *text;
+  if (const Value other = detail::Access::value(scalar); kind() == Kind::integer && other.kind() == Kind::integer) {
+    if (!detail::Access::is_unsigned(scalar)) return get_if<std::int64_t>() == other.get_if<std::int64_t>();
+  }
   return detail::Keys().equal(detail::LooseCell(detail::scalar_behind(*this)).get(), detail::LooseCell(scalar).get());
 }
 
