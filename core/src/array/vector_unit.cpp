@@ -14,9 +14,9 @@ namespace brine::detail {
 namespace {
 
 /// The processor's own guesses stop at the end of each page.
-void prefetch_well_after(const std::byte* input) noexcept {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the input, where no pointer can be formed
-  prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(input) + 1536));
+BRINE_ALWAYS_INLINE inline void prefetch_well_after(const std::byte* place) noexcept {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the end, where no pointer can be formed
+  prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(place) + 1536));
 }
 
 BRINE_AVX2 __m128i load_128(const std::byte* from) { return _mm_loadu_si128(reinterpret_cast<const __m128i*>(from)); }
@@ -99,6 +99,9 @@ BRINE_AVX2 inline void transpose_half_block(const std::byte* input, std::size_t 
 /// Splits eight pixels of three 4-byte channels. A channel has a different lane in each of the three registers.
 BRINE_AVX2 inline void split_three_channels(const std::byte* input, std::size_t /*stride*/, std::byte* output,
                                             std::size_t pitch) {
+  prefetch_well_after(input);
+  prefetch_well_after(input + cache_line);
+  for (std::size_t channel = 0; channel < 3; ++channel) prefetch_well_after(output + channel * pitch);
   const __m256i a = load_256(input);
   const __m256i b = load_256(input + 32);
   const __m256i c = load_256(input + 64);
