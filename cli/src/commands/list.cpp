@@ -41,20 +41,27 @@ std::string remark_on(const Listed& listed, std::size_t i) {
     add(reason->code() == ErrorCode::over_limit ? "too large to make dense under these limits"
                                                 : "unreadable: " + reason_text(*reason));
   }
-  return printable(remark.substr(0, 400));
+  return remark.empty() ? remark : printable(remark.substr(0, 400));
 }
 
-std::string shape_text(const Tensor& tensor) { return fmt::format("[{}]", fmt::join(tensor.shape(), ", ")); }
+std::string shape_text(const Tensor& tensor) {
+  std::string text = "[";
+  for (const std::int64_t size : tensor.shape()) text.append(text.size() > 1 ? ", " : "").append(std::to_string(size));
+  return text += ']';
+}
 
 void print_rows(const Listed& listed, Screen& screen) {
   const bool has_crcs = !listed.crcs.empty();
   Columns table({"name", "dtype", "shape", "size", has_crcs ? "crc32" : ""}, "<<<><");
+  std::vector<std::string> cells(has_crcs ? 5 : 4);
   for (std::size_t i = 0; i < listed.tensors.size(); ++i) {
     const auto& [name, tensor] = listed[i];
-    std::vector cells{printable(name), printable(tensor.dtype_name()), shape_text(tensor),
-                      size_text(tensor.size_bytes())};
-    if (has_crcs) cells.push_back(listed.crcs[i] ? crc_text(*listed.crcs[i]) : "-");
-    table.add(std::move(cells), remark_on(listed, i));
+    cells[0] = printable(name);
+    cells[1] = printable(tensor.dtype_name());
+    cells[2] = shape_text(tensor);
+    cells[3] = size_text(tensor.size_bytes());
+    if (has_crcs) cells[4] = listed.crcs[i] ? crc_text(*listed.crcs[i]) : "-";
+    table.add(cells, remark_on(listed, i));
   }
   table.print(screen);
 }
@@ -67,10 +74,10 @@ void print_tree(const Listed& listed, std::size_t depth, Screen& screen) {
     if (branch.tensor) {
       const Tensor& tensor = listed[*branch.tensor].tensor;
       cells.push_back(printable(tensor.dtype_name()) + ' ' + shape_text(tensor));
-      table.add(std::move(cells), remark_on(listed, *branch.tensor));
+      table.add(cells, remark_on(listed, *branch.tensor));
     } else {
       cells.emplace_back();
-      table.add(std::move(cells), branch.tied > 0 ? count_text(branch.tied, "tied name") : "");
+      table.add(cells, branch.tied > 0 ? count_text(branch.tied, "tied name") : "");
     }
   }
   table.print(screen);

@@ -44,7 +44,7 @@ void print_stats_table(const pytorch::StateDict& tensors, const std::vector<Tens
     const pytorch::Tensor& tensor = (entry++)->tensor;
     std::vector<std::string> cells{printable(stats.name), printable(tensor.dtype_name())};
     if (stats.unreadable) {
-      table.add(std::move(cells), "not read: " + reason_text(*stats.unreadable));
+      table.add(cells, "not read: " + reason_text(*stats.unreadable));
       continue;
     }
     const pytorch::Distribution finite = stats.finite.value_or(pytorch::Distribution());
@@ -54,10 +54,9 @@ void print_stats_table(const pytorch::StateDict& tensors, const std::vector<Tens
     for (const std::uint64_t count : {stats.nan, stats.inf, stats.zeros}) cells.push_back(fmt::to_string(count));
     if (has_histograms) cells.push_back(histogram_text(finite.histogram));
     if (!stats.is_finite()) {
-      table.add(std::move(cells), "NOT FINITE", Style::red);
+      table.add(cells, "NOT FINITE", Style::red);
     } else {
-      table.add(std::move(cells), kind_of(tensor.dtype()) == DTypeKind::complex ? "of the magnitudes" : "",
-                Style::faint);
+      table.add(cells, kind_of(tensor.dtype()) == DTypeKind::complex ? "of the magnitudes" : "", Style::faint);
     }
   }
   table.print(screen);

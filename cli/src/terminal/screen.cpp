@@ -73,7 +73,7 @@ void Screen::finish() {
 std::string reason_text(const Error& reason) { return printable(without_cpp_names(reason.message().substr(0, 200))); }
 
 std::string size_text(std::uint64_t bytes) {
-  if (bytes < 1024) return fmt::format("{} B", bytes);
+  if (bytes < 1024) return std::to_string(bytes) + " B";
   double amount = static_cast<double>(bytes) / 1024;
   std::string_view prefixes = "KMGTPE";
   while (amount >= 1023.95) {  // which would round to 1024.0

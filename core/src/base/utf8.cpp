@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <utility>
@@ -141,7 +142,9 @@ void append_python_escape(std::string& out, char32_t code) {
 }
 
 std::string printable(std::string_view text) {
-  std::string safe;
+  const auto is_plain = [](char byte) { return byte >= ' ' && byte <= '~'; };
+  std::string safe(text.begin(), std::ranges::find_if_not(text, is_plain));
+  text.remove_prefix(safe.size());
   while (!text.empty()) {
     const auto lead = static_cast<unsigned char>(text.front());
     const std::optional<char32_t> code = take_code_point(text);

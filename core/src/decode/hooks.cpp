@@ -40,9 +40,14 @@ void check_strictly(Cell made) {
   }
 }
 
-/// Whether a walk can pass over this cell, which spares it most of the tuples in a checkpoint.
+/// Whether a walk can pass over this cell, which spares it most of a checkpoint's shapes, hooks and storages.
 bool is_flat(Cell cell) {
   if (!cell.is_compound()) return true;
+  if (cell.is(Tag::dict)) {
+    const auto& dict = cell.node<TableNode>();
+    return dict.size == 0 && (!dict.is_ordered() || dict.extra->state.is(Tag::absent));
+  }
+  if (cell.is(Tag::persistent) && cell.node<ObjectNode>().state.is(Tag::absent)) cell = cell.node<ObjectNode>().callee;
   return cell.is(Tag::tuple) && items_of(cell).size() <= 8 &&
          std::ranges::none_of(items_of(cell), [](Cell item) { return item.is_compound(); });
 }

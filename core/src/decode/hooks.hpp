@@ -2,10 +2,10 @@
 
 #include "graph/graph.hpp"
 
+#include <brine/internal/large_memory.hpp>
 #include <brine/load.hpp>
 
 #include <forward_list>
-#include <vector>
 
 namespace brine::detail {
 
@@ -66,7 +66,7 @@ class Hooks {
 
   Graph& graph_;
   const LoadOptions& options_;
-  std::vector<Pending> pending_;
+  LargeVector<Pending> pending_;
   std::forward_list<Reconstructor> answers_;  // those of the `find_class` callback
   std::size_t buffers_used_ = 0;
   bool has_build_hooks_ = false;

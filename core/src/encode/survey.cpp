@@ -11,7 +11,7 @@ Survey::Survey(Cell root, Cells calls, const DumpOptions& options, Graph& scratc
     : options_(options), scratch_(scratch), memory_(memory), respelling_(options, scratch, memory) {
   visit({&root, 1});
   visit(calls);
-  if (options.without_pop) find_cycles(replaced(root));
+  if (options.without_pop && may_have_cycle_) find_cycles(replaced(root));
 }
 
 void Survey::visit(Cells roots) {
@@ -30,6 +30,7 @@ void Survey::visit(Cells roots) {
       }
       if (!seen_.insert(cell.address())) {
         shared_.insert(cell.address());
+        may_have_cycle_ |= cell.is_compound() && !(cell.is(Tag::tuple) && items_of(cell).empty());
       } else if (cell.is_compound()) {
         if (cell.is(Tag::object)) note_late_entries(sequel_of(cell.node<ObjectNode>()));
         todo.push(run.subspan(1));

@@ -4,7 +4,7 @@
 
 #include <brine/internal/node_set.hpp>
 
-#include <unordered_map>
+#include <boost/unordered/unordered_flat_map.hpp>
 
 namespace brine::detail {
 
@@ -47,8 +47,9 @@ class Survey {
   NodeSet shared_;
   NodeSet asked_;
   NodeSet leading_to_cycles_;
-  std::unordered_map<const void*, Cell> replacements_;
-  std::unordered_map<const void*, std::uint32_t> early_sizes_;
+  boost::unordered_flat_map<const void*, Cell> replacements_;
+  boost::unordered_flat_map<const void*, std::uint32_t> early_sizes_;
+  bool may_have_cycle_ = false;
 };
 
 }  // namespace brine::detail

@@ -3,6 +3,8 @@
 #include "graph/poison.hpp"
 #include "os/pages.hpp"
 
+#include <brine/internal/large_memory.hpp>
+
 #include <cstdint>
 #include <cstring>
 #include <new>
@@ -19,8 +21,21 @@ std::size_t whole_pages(std::size_t size) {
 
 }  // namespace
 
+void* allocate_large(std::size_t size) {
+  return takes_pages(size) ? allocate_pages(whole_pages(size)) : ::operator new(size);
+}
+
+void free_large(void* memory, std::size_t size) noexcept {
+  if (takes_pages(size)) {
+    unpoison(memory, whole_pages(size));
+    free_pages(memory, whole_pages(size));
+  } else {
+    ::operator delete(memory);
+  }
+}
+
 Block::Block(std::size_t size) : size_(takes_pages(size) ? whole_pages(size) : size) {
-  data_ = static_cast<std::byte*>(takes_pages(size) ? allocate_pages(size_) : ::operator new(size_));
+  data_ = static_cast<std::byte*>(allocate_large(size_));
 }
 
 void Block::grow(std::size_t size) {
@@ -35,13 +50,6 @@ void Block::grow(std::size_t size) {
   *this = std::move(grown);
 }
 
-void Block::release() noexcept {
-  if (takes_pages(size_)) {
-    unpoison(data_, size_);
-    free_pages(data_, size_);
-  } else {
-    ::operator delete(data_);
-  }
-}
+void Block::release() noexcept { free_large(data_, size_); }
 
 }  // namespace brine::detail

@@ -134,7 +134,7 @@ ZipMember take_entry(std::string_view& directory) {
 }
 
 /// Gives each member the room up to the next one. Overlaps would let a small file expand without bound.
-void assign_extents(std::vector<ZipMember>& members, std::uint64_t directory_offset) {
+void assign_extents(std::span<ZipMember> members, std::uint64_t directory_offset) {
   std::vector<ZipMember*> by_start;
   by_start.reserve(members.size());
   for (ZipMember& member : members) by_start.push_back(&member);

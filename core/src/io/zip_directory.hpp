@@ -7,7 +7,7 @@ namespace brine::detail {
 struct ZipDirectory {
   Buffer bytes;
   /// Every entry, with its name as `bytes` spells it. None overlaps another or the directory.
-  std::vector<ZipMember> entries;
+  LargeVector<ZipMember> entries;
   std::uint64_t archive_size;  ///< Up to the end of its comment.
 };
 

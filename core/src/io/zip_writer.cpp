@@ -1,5 +1,4 @@
 #include <brine/internal/crc32.hpp>
-#include <brine/internal/endian.hpp>
 #include <brine/internal/fail.hpp>
 #include <brine/internal/zip_writer.hpp>
 
@@ -17,32 +16,28 @@ constexpr std::uint16_t first_date = 0x21;    // 1980-01-01: a fixed date keeps 
 constexpr std::uint16_t padding_id = 0x4246;  // "FB", as PyTorch names it
 constexpr std::size_t extra_header_size = 4;
 
-/// Builds a record of little-endian fields. A number too large for its field saturates, as zip64 requires.
+/// Appends little-endian fields to a record. A number too large for its field saturates, as zip64 requires.
 class RecordFields {
  public:
-  explicit RecordFields(std::string_view start = {}) : text_(start) {}
+  explicit RecordFields(std::string& record) noexcept : record_(record) {}
 
   RecordFields& u16(std::uint64_t number) { return add<std::uint16_t>(number); }
   RecordFields& u32(std::uint64_t number) { return add<std::uint32_t>(number); }
   RecordFields& u64(std::uint64_t number) { return add<std::uint64_t>(number); }
   RecordFields& text(std::string_view more) {
-    text_ += more;
+    record_ += more;
     return *this;
   }
-  RecordFields& extra(std::uint16_t id, std::string_view content) { return u16(id).u16(content.size()).text(content); }
-
-  [[nodiscard]] const std::string& str() const noexcept { return text_; }
 
  private:
   template <class T>
   RecordFields& add(std::uint64_t number) {
-    text_.resize(text_.size() + sizeof(T));
-    const auto field = static_cast<T>(std::min<std::uint64_t>(number, std::numeric_limits<T>::max()));
-    store_little(&text_[text_.size() - sizeof(T)], field);
+    number = std::min<std::uint64_t>(number, std::numeric_limits<T>::max());
+    for (std::size_t i = 0; i < sizeof(T); ++i) record_.push_back(static_cast<char>(number >> (8 * i)));
     return *this;
   }
 
-  std::string text_;
+  std::string& record_;
 };
 
 struct WrittenMember {
@@ -66,38 +61,38 @@ RecordFields& add_common_fields(RecordFields& header, const WrittenMember& membe
   return header.u16(member.version()).u16(flags).u16(zip::stored).u16(0).u16(first_date);
 }
 
-std::string local_header_of(const WrittenMember& member) {
-  RecordFields extras;
-  if (member.is_large()) extras.extra(zip::zip64_extra_id, RecordFields().u64(0).u64(0).str());
-  const std::uint64_t unpadded =
-      member.offset + zip::local_header.size + member.name.size() + extras.str().size() + extra_header_size;
-  extras.extra(padding_id, std::string(-unpadded % ZipWriter::alignment, 'Z'));
-
+void append_local_header(std::string& record, const WrittenMember& member) {
+  const std::size_t wide = member.is_large() ? 16 : 0;
+  const std::size_t extras = (wide > 0 ? extra_header_size + wide : 0) + extra_header_size;
+  const std::size_t padding =
+      (0 - (member.offset + zip::local_header.size + member.name.size() + extras)) % ZipWriter::alignment;
   const std::uint32_t size = member.is_large() ? zip::see_zip64 : 0;
-  RecordFields header(zip::local_header.signature);
-  add_common_fields(header, member).u32(0).u32(size).u32(size).u16(member.name.size()).u16(extras.str().size());
-  return header.text(member.name).text(extras.str()).str();
+
+  RecordFields header(record);
+  add_common_fields(header.text(zip::local_header.signature), member).u32(0).u32(size).u32(size);
+  header.u16(member.name.size()).u16(extras + padding).text(member.name);
+  if (wide > 0) header.u16(zip::zip64_extra_id).u16(wide).u64(0).u64(0);
+  header.u16(padding_id).u16(padding);
+  record.append(padding, 'Z');
 }
 
-std::string descriptor_of(const WrittenMember& member) {
-  RecordFields record(zip::descriptor.signature);
-  record.u32(member.crc);
-  return (member.is_large() ? record.u64(member.size).u64(member.size) : record.u32(member.size).u32(member.size))
-      .str();
+void append_descriptor(std::string& record, const WrittenMember& member) {
+  RecordFields fields(record);
+  fields.text(zip::descriptor.signature).u32(member.crc);
+  member.is_large() ? fields.u64(member.size).u64(member.size) : fields.u32(member.size).u32(member.size);
 }
 
-std::string central_header_of(const WrittenMember& member) {
-  RecordFields wide;
-  if (member.is_large()) wide.u64(member.size).u64(member.size);
-  if (member.is_far()) wide.u64(member.offset);
-  RecordFields extras;
-  if (!wide.str().empty()) extras.extra(zip::zip64_extra_id, wide.str());
-
-  RecordFields header(zip::central_header.signature);
-  add_common_fields(header.u16(member.version()), member).u32(member.crc).u32(member.size).u32(member.size);
-  header.u16(member.name.size()).u16(extras.str().size());
+void append_central_header(std::string& record, const WrittenMember& member) {
+  const std::size_t wide = (member.is_large() ? 16 : 0) + (member.is_far() ? 8 : 0);
+  RecordFields header(record);
+  header.text(zip::central_header.signature).u16(member.version());
+  add_common_fields(header, member).u32(member.crc).u32(member.size).u32(member.size);
+  header.u16(member.name.size()).u16(wide > 0 ? extra_header_size + wide : 0);
   header.u16(0).u16(0).u16(0).u32(0);  // no comment, the first disk, no attributes
-  return header.u32(member.offset).text(member.name).text(extras.str()).str();
+  header.u32(member.offset).text(member.name);
+  if (wide > 0) header.u16(zip::zip64_extra_id).u16(wide);
+  if (member.is_large()) header.u64(member.size).u64(member.size);
+  if (member.is_far()) header.u64(member.offset);
 }
 
 }  // namespace
@@ -107,6 +102,11 @@ void ZipWriter::emit(ByteSpan bytes) {
   position_ += bytes.size();
 }
 
+void ZipWriter::emit_record() {
+  emit(bytes_of(record_));
+  record_.clear();
+}
+
 void ZipWriter::add(std::string_view name, ByteSpan content) {
   add(name, content.size(), [&](const Writer& write) { write(content); });
 }
@@ -114,7 +114,8 @@ void ZipWriter::add(std::string_view name, ByteSpan content) {
 void ZipWriter::add(std::string_view name, std::uint64_t size, const std::function<void(const Writer&)>& produce) {
   if (name.size() > UINT16_MAX) fail(ErrorCode::unsupported, "a name in a zip cannot have {} bytes", name.size());
   WrittenMember member{name, position_, size};
-  emit(bytes_of(local_header_of(member)));
+  append_local_header(record_, member);
+  emit_record();
 
   const std::uint64_t start = position_;
   produce([&](ByteSpan bytes) {
@@ -131,8 +132,11 @@ void ZipWriter::add(std::string_view name, std::uint64_t size, const std::functi
     fail(ErrorCode::invalid_argument, "member '{}' was to have {} bytes, but got {}", name, size, position_ - start);
   }
 
-  if (member.has_descriptor()) emit(bytes_of(descriptor_of(member)));
-  directory_ += central_header_of(member);
+  if (member.has_descriptor()) {
+    append_descriptor(record_, member);
+    emit_record();
+  }
+  append_central_header(directory_, member);
   ++count_;
 }
 
@@ -141,14 +145,14 @@ void ZipWriter::finish() {
   const std::uint64_t size = directory_.size();
   emit(bytes_of(directory_));
 
-  RecordFields records;
+  RecordFields records(record_);
   if (count_ >= UINT16_MAX || position_ >= zip::see_zip64) {
     records.text(zip::end64.signature).u64(zip::end64.size - 12).u16(version_zip64).u16(version_zip64);
     records.u32(0).u32(0).u64(count_).u64(count_).u64(size).u64(start);
     records.text(zip::end64_locator.signature).u32(0).u64(position_).u32(1);
   }
   records.text(zip::end.signature).u16(0).u16(0).u16(count_).u16(count_).u32(size).u32(start).u16(0);
-  emit(bytes_of(records.str()));
+  emit_record();
 }
 
 }  // namespace brine::detail

@@ -23,9 +23,8 @@ std::optional<NumpyForm> form_of(Value value) noexcept {
 
 /// Of a class or function itself, however the pickle spells it.
 std::optional<NumpyForm> form_of_global(Value value) noexcept {
-  const Cell global = value.kind() == Kind::global || value.kind() == Kind::object
-                          ? global_named_by(LooseCell(value).get())
-                          : Cell::absent();
+  if (value.kind() != Kind::global && value.kind() != Kind::object) return std::nullopt;
+  const Cell global = global_named_by(LooseCell(value).get());
   const KnownType* const row = global.is(Tag::global) ? known_type_of(value_of(global)) : nullptr;
   const auto* const form = row != nullptr ? std::any_cast<NumpyForm>(&row->tag) : nullptr;
   return form != nullptr ? std::optional(*form) : std::nullopt;
@@ -104,7 +103,8 @@ std::vector<Value> own_parts(Object array, NumpyForm form) {
   std::vector<Value> parts;
   if (form == NumpyForm::from_buffer) return parts;
   const Reconstruction made = reconstruction_of(array, form);
-  if (form_of_global(made.type) != NumpyForm::own_subclass) parts.push_back(made.attributes);
+  if (!made.attributes.is_none() && form_of_global(made.type) != NumpyForm::own_subclass)
+    parts.push_back(made.attributes);
   const StatePlace place = find_state(made.state, form == NumpyForm::masked ? state_size(form) : 4);
   add_parts_around(place.inner, place.inner_start, state_size(form), parts);
   if (!Value(place.inner).is(place.outer)) add_parts_around(place.outer, place.outer_start, 1, parts);

@@ -7,7 +7,6 @@
 
 #include "survey/pieces.hpp"
 #include "tensor/factories.hpp"
-#include "tensor/storage_data.hpp"
 
 namespace brine::detail {
 namespace {
@@ -35,10 +34,7 @@ class Census {
   std::optional<pytorch::Tensor> tensor_at(Value value) {
     if (std::optional<pytorch::Tensor> tensor = pytorch::find_tensor(value)) return tensor;
     if (value.kind() == Kind::persistent) return std::nullopt;
-    const auto share = [this](ByteSpan bytes, DType dtype, bool is_big_endian) {
-      return memory_storage({.dtype = dtype, .is_big_endian = is_big_endian}, document_.share(bytes));
-    };
-    return numpy_tensor(value, share, budget_.limits(), budget_.work());
+    return numpy_tensor(value, sharing_with(document_), budget_.limits(), budget_.work());
   }
 
   void count(const pytorch::Tensor& tensor) {

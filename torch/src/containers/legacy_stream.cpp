@@ -94,7 +94,7 @@ class LegacyStorages {
            describe(id.storage_class));
     }
     std::shared_ptr<LegacyStorage>& data = wholes_[id.info.key];
-    if (!data) data = std::make_shared<LegacyStorage>(id.info);
+    if (!data) data = std::make_shared<LegacyStorage>(StorageInfo(id.info));
     pytorch::Storage whole = redeclared(make_storage(data), std::move(id.info));
     if (id.view.is_none()) return whole;
     return reading("the view of a storage", [&] {

@@ -8,12 +8,11 @@
 #include "containers/storage_id.hpp"
 
 namespace brine::detail {
-
 namespace {
 
 class RangeStorage final : public SourceStorage {
  public:
-  RangeStorage(StorageInfo description, Source content, std::string_view member)
+  RangeStorage(StorageInfo&& description, Source content, std::string_view member)
       : SourceStorage(std::move(description)), content_(std::move(content)), member_(member) {}
 
   bool is_resident() const override { return content_.is_in_memory(); }
@@ -24,36 +23,6 @@ class RangeStorage final : public SourceStorage {
 
   Source content_;
   std::string_view member_;
-};
-
-class MemberStorage : public SourceStorage {
- public:
-  MemberStorage(StorageInfo&& description, std::shared_ptr<const ZipArchive> zip, const ZipMember& member)
-      : SourceStorage(std::move(description)), zip_(std::move(zip)), member_(&member) {}
-
-  std::string member() const final { return std::string(member_->name); }
-
- protected:
-  std::shared_ptr<const ZipArchive> zip_;
-  const ZipMember* member_;
-};
-
-class StoredMember final : public MemberStorage {
- public:
-  using MemberStorage::MemberStorage;
-
-  bool is_resident() const override { return zip_->source().is_in_memory(); }
-  std::optional<std::uint32_t> recorded_crc32() const override {
-    return member_->has_crc() ? std::optional(member_->crc) : std::nullopt;
-  }
-
- private:
-  Source content() const override {
-    if (start_ == 0) start_ = zip_->content_offset(*member_);
-    return zip_->source().slice(start_, member_->size);
-  }
-
-  mutable std::atomic<std::uint64_t> start_ = 0;  // until the local header is read
 };
 
 /// Unpacking checks the CRC, which leaves none to record.
@@ -148,7 +117,7 @@ pytorch::Storage FolderStorages::storage(std::string_view member, StorageInfo&& 
   if (!zip_) {
     made = range_storage(std::move(info), files_[position]);
   } else if (const ZipMember& found = zip_->members()[position]; found.is_stored()) {
-    made = make_storage(std::make_shared<StoredMember>(std::move(info), zip_, found));
+    made = make_storage(stored_.make(std::move(info), zip_, found));
   } else {
     made = make_storage(std::make_shared<CompressedMember>(std::move(info), zip_, found));
   }

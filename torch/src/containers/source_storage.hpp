@@ -2,6 +2,9 @@
 
 // Storages whose bytes lie in a Source.
 
+#include <brine/internal/large_memory.hpp>
+
+#include <atomic>
 #include <memory>
 
 #include "containers/container.hpp"
@@ -21,6 +24,36 @@ class SourceStorage : public StorageData {
  private:
   /// Exactly the storage's bytes. Finding them may take a read, which opening a checkpoint must not.
   [[nodiscard]] virtual Source content() const = 0;
+};
+
+class MemberStorage : public SourceStorage {
+ public:
+  MemberStorage(StorageInfo&& description, std::shared_ptr<const ZipArchive> zip, const ZipMember& member)
+      : SourceStorage(std::move(description)), zip_(std::move(zip)), member_(&member) {}
+
+  std::string member() const final { return std::string(member_->name); }
+
+ protected:
+  std::shared_ptr<const ZipArchive> zip_;
+  const ZipMember* member_;
+};
+
+class StoredMember final : public MemberStorage {
+ public:
+  using MemberStorage::MemberStorage;
+
+  bool is_resident() const override { return zip_->source().is_in_memory(); }
+  std::optional<std::uint32_t> recorded_crc32() const override {
+    return member_->has_crc() ? std::optional(member_->crc) : std::nullopt;
+  }
+
+ private:
+  Source content() const override {
+    if (start_ == 0) start_ = zip_->content_offset(*member_);
+    return zip_->source().slice(start_, member_->size);
+  }
+
+  mutable std::atomic<std::uint64_t> start_ = 0;  // until the local header is read
 };
 
 /// A storage that is all of `content`, whatever size `info` gives. `member` must be static.
@@ -47,7 +80,8 @@ class FolderStorages {
   bool is_big_endian_;
   Opening* opening_;
   std::shared_ptr<const ZipArchive> zip_;
-  std::vector<std::optional<pytorch::Storage>> made_;  // by position
+  LargeVector<std::optional<pytorch::Storage>> made_;  // by position
+  Batches<StoredMember> stored_;  // they hold nothing but the zip, so one may as well keep the others alive
   std::vector<Source> files_;
   std::map<std::string, std::size_t, std::less<>> positions_;
   std::string member_;  // these two are kept, to spare each lookup an allocation

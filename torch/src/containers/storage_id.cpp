@@ -39,21 +39,23 @@ std::optional<StorageId> parse_storage_id(Value id, const Limits& limits, Accoun
   if (!fields || fields->empty() || find_field_text((*fields)[0]) != "storage") return {};
 
   return reading("the id of a storage", [&] {
-    const std::optional<Global> storage_class = (*fields)[1].get_if<Global>();
-    std::optional<DType> known;
-    if (storage_class) known = storage_class_dtype(*storage_class);
-    const bool is_known = known.has_value();
-    const DType dtype = known.value_or(DType::uint8);
+    std::optional<StorageId> parsed(std::in_place);
+    parsed->storage_class = (*fields)[1];
+    const std::optional<Global> storage_class = parsed->storage_class.get_if<Global>();
+    const std::optional<DType> dtype = storage_class ? storage_class_dtype(*storage_class) : std::nullopt;
     const auto count = (*fields)[4].as<std::uint64_t>();
-    std::string key = storage_key((*fields)[2], limits);
-    memory.spend(storage_cost(key));
-    return StorageId{{.key = std::move(key),
-                      .device = storage_device((*fields)[3], limits),
-                      .dtype = dtype,
-                      .size_bytes = is_known ? stored_size(dtype, count) : 0},
-                     (*fields)[1],
-                     is_known,
-                     fields->size() > 5 ? (*fields)[5] : Value()};
+    StorageInfo& info = parsed->info;
+    info.key = storage_key((*fields)[2], limits);
+    memory.spend(storage_cost(info.key));
+    if (const Value device = (*fields)[3]; find_field_text(device) != info.device)
+      info.device = storage_device(device, limits);
+    parsed->is_known = dtype.has_value();
+    if (dtype) {
+      info.dtype = *dtype;
+      info.size_bytes = stored_size(*dtype, count);
+    }
+    if (fields->size() > 5) parsed->view = (*fields)[5];
+    return parsed;
   });
 }
 

@@ -14,8 +14,8 @@ namespace brine::detail {
 struct StorageId {
   StorageInfo info;
   Value storage_class;
-  bool is_known;  ///< Whether brine knows the class. If not, `info` has no dtype or size.
-  Value view;     ///< None, or `(key, first element, count)`.
+  bool is_known = false;  ///< Whether brine knows the class. If not, `info` has no dtype or size.
+  Value view;             ///< None, or `(key, first element, count)`.
 };
 
 /// About what a storage takes in memory, beside the graph.

@@ -42,7 +42,7 @@ void link_as_saved(Value value, Visibility visibility, TensorGraph& graph) {
 void link_items(Items items, TensorGraph& graph) {
   graph.budget().work().spend(items.size(), price::skipped_node);
   for (std::size_t index = 0; index < items.size(); ++index) {
-    if (may_hold_tensor(items[index])) graph.link({{}, index_key(index)}, items[index]);
+    if (is_compound(items[index])) graph.link({{}, index_key(index)}, items[index]);
   }
 }
 
@@ -73,7 +73,7 @@ void link_object_array(Value array, Items elements, TensorGraph& graph) {
   if (shape->empty()) return graph.link({}, elements[0]);
   graph.budget().work().spend_nodes(elements.size());
   for (std::size_t index = 0; index < elements.size(); ++index) {
-    if (may_hold_tensor(elements[index])) graph.link({graph.keep(index_text(index, *shape))}, elements[index]);
+    if (is_compound(elements[index])) graph.link({graph.keep(index_text(index, *shape))}, elements[index]);
   }
 }
 

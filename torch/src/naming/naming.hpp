@@ -13,6 +13,8 @@
 
 namespace brine::detail {
 
+struct StorageInfo;
+
 /// What the code of a TorchScript module class declares, and its pickle does not tell.
 struct ScriptClass {
   std::vector<std::string> parameters;
@@ -35,10 +37,8 @@ struct NamingOptions {
   std::optional<std::string_view> under{};
   const ScriptClasses* script_classes = nullptr;
   std::vector<SidePickle> side_pickles{};
-  /// Where bytes of the document lie in its file, if they do: that gives NumPy arrays their position.
-  std::function<std::optional<pytorch::Position>(ByteSpan)> locate{};
-  /// The storage for bytes of the document that are not unpacked yet, if these are such.
-  std::function<std::optional<pytorch::Storage>(ByteSpan, DType, bool is_big_endian)> find_packed{};
+  /// The storage for bytes of the document that lie in its file, or are not unpacked from it yet.
+  std::function<std::optional<pytorch::Storage>(ByteSpan, const StorageInfo&)> find_storage{};
 };
 
 /// Names every tensor, storage and numeric NumPy array that can be reached from `root`, a value of `document`.

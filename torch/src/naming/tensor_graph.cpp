@@ -1,7 +1,9 @@
 #include "naming/tensor_graph.hpp"
 
 #include <brine/internal/fail.hpp>
+#include <brine/internal/holdings.hpp>
 #include <brine/internal/walk.hpp>
+#include <brine/numpy.hpp>
 
 #include "tensor/factories.hpp"
 #include "tensor/storage_data.hpp"
@@ -19,19 +21,6 @@ Value unwrapped(Value value) {
 }
 
 }  // namespace
-
-bool may_hold_tensor(Value value) {
-  switch (value.kind()) {
-    case Kind::tuple:
-    case Kind::list:
-    case Kind::set:
-    case Kind::frozenset: return value.size() > 0;
-    case Kind::dict: return value.size() > 0 || value.state();
-    case Kind::object:
-    case Kind::persistent: return true;
-    default: return false;
-  }
-}
 
 TensorGraph::TensorGraph(const Document& document, Value root, const NamingOptions& options, Budget& budget)
     : options_(options), budget_(budget) {
@@ -73,7 +62,7 @@ void TensorGraph::add_root(const Document& document, Value root, Label label, Vi
 void TensorGraph::link(Label label, Value child, Visibility visibility) {
   budget_.work().spend_nodes();
   if (child.kind() == Kind::object || child.kind() == Kind::persistent) child = unwrapped(child);
-  if (!may_hold_tensor(child)) return;
+  if (!may_hold_objects(child, budget_.work())) return;
   const auto [entry, is_new] = indices_.try_emplace(child.identity(), nowhere);
   if (is_new) entry->second = add_node({child});
   add_link(label, entry->second, visibility);
@@ -86,7 +75,7 @@ void TensorGraph::link(Label label, Tensor child) {
 }
 
 void TensorGraph::expect_links(std::size_t count, Value sample) {
-  if (count <= links_.size() || sample.find_native<Tensor>() == nullptr) return;
+  if (count <= links_.size() || (sample.find_native<Tensor>() == nullptr && !numpy::is_array(sample))) return;
   nodes_.reserve(nodes_.size() + count);
   links_.reserve(links_.size() + count);
   indices_.reserve(indices_.size() + count);
@@ -116,12 +105,9 @@ std::optional<Tensor> TensorGraph::tensor_of(Value value, const Document& docume
   if (const Tensor* tensor = value.find_native<Tensor>()) return *tensor;
   if (const Storage* storage = value.find_native<Storage>()) return Tensor(*storage);
 
-  const auto share = [&](ByteSpan bytes, DType dtype, bool is_big_endian) {
-    std::optional<Storage> packed =
-        options_.find_packed ? options_.find_packed(bytes, dtype, is_big_endian) : std::nullopt;
-    if (packed) return *std::move(packed);
-    return memory_storage({.dtype = dtype, .is_big_endian = is_big_endian}, document.share(bytes),
-                          options_.locate ? options_.locate(bytes) : std::nullopt);
+  const auto share = [&](ByteSpan bytes, StorageInfo&& info) {
+    std::optional<Storage> in_file = options_.find_storage ? options_.find_storage(bytes, info) : std::nullopt;
+    return in_file ? *std::move(in_file) : memory_storage(std::move(info), document.share(bytes));
   };
   std::optional<Tensor> array = numpy_tensor(value, std::ref(share), budget_.limits(), budget_.work());
   if (array) budget_.memory().spend(price::array_tensor + 2 * array->shape().size_bytes());

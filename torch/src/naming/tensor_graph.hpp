@@ -4,12 +4,11 @@
 
 #include <brine/detail/budget.hpp>
 
-#include <boost/unordered/unordered_flat_map.hpp>
-
 #include <deque>
 
 #include "naming/modules.hpp"
 #include "tensor/access.hpp"
+#include "tensor/large_map.hpp"
 
 namespace brine::detail {
 
@@ -44,8 +43,8 @@ class TensorGraph {
   [[nodiscard]] std::optional<Index> root_link() const noexcept { return root_link_; }
   /// That link, and those to the side pickles.
   [[nodiscard]] const std::vector<Index>& root_links() const noexcept { return root_links_; }
-  [[nodiscard]] const std::vector<Node>& nodes() const noexcept { return nodes_; }
-  [[nodiscard]] const std::vector<Link>& links() const noexcept { return links_; }
+  [[nodiscard]] const LargeVector<Node>& nodes() const noexcept { return nodes_; }
+  [[nodiscard]] const LargeVector<Link>& links() const noexcept { return links_; }
   [[nodiscard]] std::size_t tensor_count() const noexcept { return tensor_count_; }
   /// Whether some link is hidden.
   [[nodiscard]] bool may_hide() const noexcept { return may_hide_; }
@@ -75,17 +74,14 @@ class TensorGraph {
   Budget& budget_;
   std::optional<Index> root_link_;
   std::vector<Index> root_links_;
-  std::vector<Node> nodes_;
-  std::vector<Link> links_;
-  boost::unordered_flat_map<const void*, Index> indices_;
+  LargeVector<Node> nodes_;
+  LargeVector<Link> links_;
+  LargeMap<const void*, Index> indices_;
   std::deque<std::string> words_;
   Index expanding_ = nowhere;
   std::size_t tensor_count_ = 0;
   bool may_hide_ = false;
 };
-
-/// Whether a value is, or may hold, a tensor. It does not look inside.
-[[nodiscard]] bool may_hold_tensor(Value value);
 
 /// Links a container or object to what it holds.
 void link_contents(Value value, TensorGraph& graph);

@@ -10,24 +10,24 @@
 namespace brine::pytorch {
 namespace {
 
-/// Where bytes of the graph, such as a NumPy array's, lie in the file, if the load did not have to copy them.
-std::optional<Position> position_in(const Source& content, ByteSpan bytes) {
-  if (!content.is_in_memory() || !content.offset()) return {};
+/// The part of the file that holds bytes of the graph, such as a NumPy array's, if the load did not have to copy them.
+std::optional<Source> source_of(const detail::Container& container, ByteSpan bytes) {
+  if (std::optional<Source> packed = container.packed.find(bytes)) return packed;
+  const Source& content = container.content;
+  if (!content.is_in_memory()) return {};
   const auto distance =
       reinterpret_cast<std::uintptr_t>(bytes.data()) - reinterpret_cast<std::uintptr_t>(content.read_all().data());
-  if (distance >= content.size()) return {};
-  return Position{content.path(), *content.offset() + distance};
+  return distance < content.size() ? std::optional(content.slice(distance, bytes.size())) : std::nullopt;
 }
 
 detail::NamingOptions naming_options(const detail::CheckpointData& data, Listing listing) {
   detail::NamingOptions options{
       .all = listing == Listing::all,
       .script_classes = &data.container.script_classes,
-      .locate = [&data](ByteSpan bytes) { return position_in(data.container.content, bytes); },
-      .find_packed = [&data](ByteSpan room, DType dtype, bool is_big_endian) -> std::optional<Storage> {
-        std::optional<Source> elements = data.container.packed.find(room);
+      .find_storage = [&data](ByteSpan bytes, const detail::StorageInfo& info) -> std::optional<Storage> {
+        std::optional<Source> elements = source_of(data.container, bytes);
         if (!elements) return {};
-        return detail::range_storage({.dtype = dtype, .is_big_endian = is_big_endian}, std::move(*elements));
+        return detail::range_storage(info, std::move(*elements));
       }};
   for (const auto& side : data.container.sides) options.side_pickles.push_back({side.name, &side.document});
   return options;

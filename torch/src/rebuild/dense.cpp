@@ -127,8 +127,8 @@ std::optional<Tensor> rebuild_uninitialized(Items, Builder& builder) {
 
 std::optional<Tensor> tensor_or_array(Value value, Builder& builder) {
   if (auto tensor = pytorch::find_tensor(value)) return tensor;
-  const auto share = [&](ByteSpan bytes, DType dtype, bool is_big_endian) {
-    return memory_storage({.dtype = dtype, .is_big_endian = is_big_endian}, builder.share(bytes));
+  const auto share = [&](ByteSpan bytes, StorageInfo&& info) {
+    return memory_storage(std::move(info), builder.share(bytes));
   };
   return numpy_tensor(value, share, builder.limits(), budget_of(builder).work());
 }

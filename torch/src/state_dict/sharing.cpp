@@ -6,12 +6,15 @@
 
 namespace brine::detail {
 
-Footprint footprint_of(const pytorch::Tensor& tensor) {
-  const std::optional<pytorch::Storage> storage = tensor.storage();
-  if (!storage || tensor.element_count() == 0) {
-    return {reinterpret_cast<std::uintptr_t>(tensor.identity()), tensor.dtype()};
-  }
-  Footprint footprint{reinterpret_cast<std::uintptr_t>(storage->identity()), tensor.dtype(), tensor.storage_offset()};
+const void* owner_of(const Tensor& tensor) noexcept {
+  const TensorData& data = data_of(tensor);
+  return data.storage && data.count > 0 ? data.storage->identity() : tensor.identity();
+}
+
+Footprint footprint_of(const Tensor& tensor) {
+  Footprint footprint{reinterpret_cast<std::uintptr_t>(owner_of(tensor)), tensor.dtype()};
+  if (owner_of(tensor) == tensor.identity()) return footprint;
+  footprint.offset = tensor.storage_offset();
   decltype(footprint.runs) axes;
   for (std::size_t i = 0; i < tensor.shape().size(); ++i) {
     if (tensor.shape()[i] > 1) axes.emplace_back(tensor.strides()[i], tensor.shape()[i]);

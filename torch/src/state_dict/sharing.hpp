@@ -13,6 +13,9 @@
 
 namespace brine::detail {
 
+/// The identity of the storage whose elements a tensor shows, or else its own.
+[[nodiscard]] const void* owner_of(const pytorch::Tensor& tensor) noexcept;
+
 /// Which elements of which storage a tensor shows, whatever their order and shape. Tied tensors have the same one.
 struct Footprint {
   std::uintptr_t owner;

@@ -6,12 +6,13 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "state_dict/name_list.hpp"
+#include "tensor/large_map.hpp"
 
 namespace brine::pytorch {
 
 struct StateDict::Table {
   std::vector<NamedTensor> tensors;
-  boost::unordered_flat_map<std::string_view, const Tensor*, detail::SeededHash> by_name;
+  detail::LargeMap<std::string_view, const Tensor*, detail::SeededHash> by_name;
   std::size_t hidden = 0;
   std::vector<std::string> notes;
 };

@@ -1,6 +1,7 @@
 #include <brine/detail/compiler.hpp>
 #include <brine/internal/entry_point.hpp>
 #include <brine/internal/fail.hpp>
+#include <brine/internal/node_set.hpp>
 #include <brine/pytorch/summary.hpp>
 
 #include <algorithm>
@@ -28,11 +29,20 @@ void count_tensor(Totals& totals, const Tensor& tensor) {
 }  // namespace
 
 std::vector<std::size_t> tied_to(const StateDict& tensors) {
+  // Only tensors with one owner can be tied, and most have theirs to themselves.
+  detail::NodeSet owners;
+  detail::NodeSet shared_owners;
+  for (const NamedTensor& entry : tensors) {
+    const void* const owner = detail::owner_of(entry.tensor);
+    if (!owners.insert(owner)) shared_owners.insert(owner);
+  }
   std::map<detail::Footprint, std::size_t> seen;
   std::vector<std::size_t> firsts;
   firsts.reserve(tensors.size());
   for (const NamedTensor& entry : tensors) {
-    firsts.push_back(seen.try_emplace(detail::footprint_of(entry.tensor), firsts.size()).first->second);
+    const std::size_t own = firsts.size();
+    const bool is_alone = !shared_owners.contains(detail::owner_of(entry.tensor));
+    firsts.push_back(is_alone ? own : seen.try_emplace(detail::footprint_of(entry.tensor), own).first->second);
   }
   return firsts;
 }

@@ -12,6 +12,8 @@
 
 namespace brine::detail {
 
+struct StorageInfo;
+
 /// Which elements of a storage a tensor shows. The strides and the offset count elements.
 struct Geometry {
   std::span<const std::int64_t> shape;
@@ -107,7 +109,9 @@ struct ScaledParts {
 [[nodiscard]] std::string dims_text(std::span<const std::int64_t> dims);
 
 /// Makes a storage of bytes that lie in a document.
-using ShareBytes = std::function<pytorch::Storage(ByteSpan bytes, DType dtype, bool is_big_endian)>;
+using ShareBytes = std::function<pytorch::Storage(ByteSpan bytes, StorageInfo&& info)>;
+/// The storages keep the document's bytes alive. The function borrows the document.
+[[nodiscard]] ShareBytes sharing_with(const Document& document);
 
 /// A NumPy array of numbers or bools as a tensor; nothing for any other value. A faulty array is an unreadable tensor.
 [[nodiscard]] std::optional<pytorch::Tensor> numpy_tensor(Value value, const ShareBytes& share, const Limits& limits,

@@ -1,6 +1,7 @@
 #include <brine/internal/fail.hpp>
 #include <brine/internal/numpy.hpp>
 
+#include "tensor/storage_data.hpp"
 #include "tensor/tensor_data.hpp"
 
 namespace brine::detail {
@@ -8,21 +9,26 @@ namespace {
 
 Tensor view_of_array(const numpy::Array& array, DType dtype, const ShareBytes& share, const Limits& limits) {
   const Strided elements = strided_of(array);
-  std::vector<std::int64_t> strides = array.strides();
-  for (std::int64_t& stride : strides) stride /= static_cast<std::int64_t>(item_size(dtype));
-  return strided_tensor(share(elements.bytes, dtype, elements.big_endian), dtype, {array.shape(), strides}, limits);
+  boost::container::small_vector<std::int64_t, 8> strides;
+  for (const std::int64_t stride : array.strides()) strides.push_back(stride / static_cast<int>(item_size(dtype)));
+  return strided_tensor(share(elements.bytes, {.dtype = dtype, .is_big_endian = elements.big_endian}), dtype,
+                        {array.shape(), {strides.data(), strides.size()}}, limits);
 }
 
 }  // namespace
 
+ShareBytes sharing_with(const Document& document) {
+  return [&document](ByteSpan bytes, StorageInfo&& info) {
+    return memory_storage(std::move(info), document.share(bytes));
+  };
+}
+
 std::optional<Tensor> numpy_tensor(Value value, const ShareBytes& share, const Limits& limits, Account& work) {
   if (!numpy::is_array(value) || find_array_objects(value)) return std::nullopt;
-  const std::optional<DType> dtype = find_numeric_dtype(value);
-  numpy::Shape shape;
   try {
     const numpy::Array array = read_numpy_array(value, limits, work);
-    shape = array.shape();
-    if (dtype) return view_of_array(array, *dtype, share, limits);
+    const numpy::Shape& shape = array.shape();
+    if (const std::optional<DType> dtype = array.dtype().numeric()) return view_of_array(array, *dtype, share, limits);
     if (is_extension_dtype(array.dtype())) {
       return unreadable_tensor({ErrorCode::unsupported, "PyTorch has no such dtype; read it as a NumPy array"},
                                array.dtype().name(), {shape, {}}, limits);
@@ -34,7 +40,8 @@ std::optional<Tensor> numpy_tensor(Value value, const ShareBytes& share, const L
   } catch (const Error& error) {
     if (error.code() == ErrorCode::over_limit) throw;
     work.spend(price::rethrown_exception);
-    if (shape.empty()) shape = find_array_shape(value, limits).value_or(shape);
+    const std::optional<DType> dtype = find_numeric_dtype(value);
+    const numpy::Shape shape = find_array_shape(value, limits).value_or(numpy::Shape());
     return unreadable_tensor(error, dtype ? name_of(*dtype) : "unknown", {shape, {}}, limits);
   }
 }

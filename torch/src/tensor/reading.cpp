@@ -124,7 +124,7 @@ void Tensor::read_range(std::uint64_t first, std::span<std::byte> out, DType dty
 void Tensor::stream(const Writer& write, DType dtype, const ReadOptions& options) const {
   const std::uint64_t total = readable_count(dtype);
   const bool needs_no_copy = dtype == data_->dtype && detail::is_stored_as_read(*data_);
-  const detail::RangeReader read_piece = detail::open_reader(*data_, {dtype, 0, total, options.threads});
+  const auto read_piece = needs_no_copy ? nullptr : detail::open_reader(*data_, {dtype, 0, total, options.threads});
   std::vector<std::byte> piece;
   for (std::uint64_t first = 0; first < total; first += detail::piece_elements) {
     const std::uint64_t count = std::min(detail::piece_elements, total - first);

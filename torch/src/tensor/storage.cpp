@@ -12,16 +12,14 @@ namespace {
 
 class MemoryStorage final : public StorageData {
  public:
-  MemoryStorage(StorageInfo description, Buffer bytes, std::optional<pytorch::Position> position)
-      : StorageData(std::move(description)), bytes_(std::move(bytes)), position_(std::move(position)) {}
+  MemoryStorage(StorageInfo&& description, Buffer bytes)
+      : StorageData(std::move(description)), bytes_(std::move(bytes)) {}
 
   Buffer read(std::uint64_t offset, std::size_t length) const override { return bytes_.slice(offset, length); }
   bool is_resident() const override { return true; }
-  std::optional<pytorch::Position> position() const override { return position_; }
 
  private:
   Buffer bytes_;
-  std::optional<pytorch::Position> position_;
 };
 
 class StorageView final : public StorageData {
@@ -67,9 +65,9 @@ pytorch::Storage make_storage(std::shared_ptr<const StorageData> data) noexcept 
   return TensorAccess::wrap(std::move(data));
 }
 
-pytorch::Storage memory_storage(StorageInfo info, Buffer bytes, std::optional<pytorch::Position> position) {
+pytorch::Storage memory_storage(StorageInfo info, Buffer bytes) {
   info.size_bytes = bytes.size();
-  return make_storage(std::make_shared<MemoryStorage>(std::move(info), std::move(bytes), std::move(position)));
+  return make_storage(std::make_shared<MemoryStorage>(std::move(info), std::move(bytes)));
 }
 
 pytorch::Storage storage_view(const pytorch::Storage& whole, std::string key, std::int64_t first, std::int64_t count) {

@@ -22,7 +22,7 @@ struct StorageInfo {
 /// lie after the pickle is loaded.
 class StorageData {
  public:
-  explicit StorageData(StorageInfo description) : info(std::move(description)) {}
+  explicit StorageData(StorageInfo&& description) : info(std::move(description)) {}
   StorageData(const StorageData&) = delete;
   StorageData& operator=(const StorageData&) = delete;
   virtual ~StorageData() = default;
@@ -49,8 +49,7 @@ class StorageData {
 [[nodiscard]] pytorch::Storage make_storage(std::shared_ptr<const StorageData> data) noexcept;
 
 /// A storage over bytes that are at hand. Its size is theirs, whatever `info` says.
-[[nodiscard]] pytorch::Storage memory_storage(StorageInfo info, Buffer bytes,
-                                              std::optional<pytorch::Position> position = {});
+[[nodiscard]] pytorch::Storage memory_storage(StorageInfo info, Buffer bytes);
 
 /// A storage view, as old files have them: `count` elements of `whole` from element `first` on. The range is checked.
 [[nodiscard]] pytorch::Storage storage_view(const pytorch::Storage& whole, std::string key, std::int64_t first,

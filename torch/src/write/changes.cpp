@@ -10,7 +10,7 @@ void Changes::add(const char* outcome, Value original) {
   const std::optional<Object> object = original.get_if<Object>();
   const std::optional<Global> type = object ? object->type() : original.get_if<Global>();
   const std::string_view kind = name_of(original.kind());
-  if (!seen_.emplace(outcome, type ? Value(*type).identity() : kind.data()).second) return;
+  if (!seen_.insert({outcome, type ? Value(*type).identity() : kind.data()}).second) return;
   classes_[outcome].insert(type ? fmt::format("{:.100}.{:.100}", type->module(), type->name()) : std::string(kind));
 }
 

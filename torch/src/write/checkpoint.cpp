@@ -3,7 +3,7 @@
 #include <brine/internal/dump.hpp>
 #include <brine/internal/zip_writer.hpp>
 
-#include <fmt/core.h>
+#include <string>
 
 #include "write/formats.hpp"
 #include "write/recipes.hpp"
@@ -29,7 +29,7 @@ PickledCheckpoint pickle_checkpoint(Value root, const Document* document, Saving
     pickle += chars_of(bytes);
   };
   dump(root, append, options, saving.budget());
-  return {std::move(pickle), recipes.payloads(), recipes.views()};
+  return {std::move(pickle), std::move(recipes.payloads), std::move(recipes.views)};
 }
 
 }  // namespace
@@ -47,9 +47,9 @@ WriteFile plan_checkpoint(Value root, Saving& saving, const Document* document) 
     ZipWriter zip(output);
     zip.add("archive/data.pkl", bytes_of(content.pickle));
     zip.add("archive/byteorder", bytes_of("little"));
-    for (std::size_t key = 0; key < content.payloads.size(); ++key) {
-      zip.add(fmt::format("archive/data/{}", key), content.payloads[key].size(),
-              [&](const Writer& member) { saving.transfer().write(content.payloads[key], member); });
+    for (std::size_t key = 0; const Payload& payload : content.payloads) {
+      zip.add("archive/data/" + std::to_string(key++), payload.size(),
+              [&](const Writer& member) { saving.transfer().write(payload, member); });
     }
     zip.add("archive/version", bytes_of("3\n"));
     zip.finish();

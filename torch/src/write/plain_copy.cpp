@@ -9,13 +9,11 @@
 #include <brine/pytorch/save.hpp>
 #include <brine/reading.hpp>
 
-#include <boost/unordered/unordered_flat_map.hpp>
-
 #include <algorithm>
 
 #include "tensor/calls.hpp"
 #include "tensor/factories.hpp"
-#include "tensor/storage_data.hpp"
+#include "tensor/large_map.hpp"
 #include "write/changes.hpp"
 #include "write/module_state.hpp"
 #include "write/weights_only.hpp"
@@ -70,13 +68,7 @@ class PlainCopier {
   /// Looks through known wrappers, and arrays of objects with no dimensions, which is how `numpy.save` holds a dict.
   Value unwrapped(Value value) {
     while (value.kind() == Kind::object && !copies_.contains(value.identity())) {
-      const Reading reading = reading_of(value);
-      std::optional<Value> inner;
-      const bool is_certain = !reading.is_guess && !reading.is_partial;
-      if (reading.role == Role::opaque && is_certain && !reading.content.is(value)) inner = reading.content;
-      if (const std::optional<Items> elements = objects_in_array(value); elements && elements->size() == 1) {
-        if (read_numpy_array(value, budget_.limits(), budget_.work()).shape().empty()) inner = (*elements)[0];
-      }
+      const std::optional<Value> inner = numpy::is_array(value) ? only_object_in(value) : content_of_wrapper(value);
       if (!inner) break;
       budget_.memory().spend(price::copied_value);  // which also ends a cycle of wrappers
       value = changed("written as the one value that it holds", value, *inner);
@@ -84,8 +76,17 @@ class PlainCopier {
     return value;
   }
 
-  static std::optional<Items> objects_in_array(Value value) {
-    return value.kind() == Kind::object && numpy::is_array(value) ? find_array_objects(value) : std::nullopt;
+  static std::optional<Value> content_of_wrapper(Value value) {
+    const Reading reading = reading_of(value);
+    const bool is_wrapper = reading.role == Role::opaque && !reading.content.is(value);
+    return is_wrapper && !reading.is_guess && !reading.is_partial ? std::optional(reading.content) : std::nullopt;
+  }
+
+  std::optional<Value> only_object_in(Value array) {
+    const std::optional<Items> elements = find_array_objects(array);
+    if (!elements || elements->size() != 1) return std::nullopt;
+    const bool has_dimensions = !read_numpy_array(array, budget_.limits(), budget_.work()).shape().empty();
+    return has_dimensions ? std::nullopt : std::optional((*elements)[0]);
   }
 
   std::optional<Value> find_copy(Value value) {
@@ -174,7 +175,7 @@ class PlainCopier {
   }
 
   Value copy_reading(Object object, const Reading& reading) {
-    if (reading.role == Role::array) return copy_array(reading.content);
+    if (reading.role == Role::array) return copy_array(reading.content, reading.is_partial);
     if (reading.is_partial) return dict_of_parts(object);
     switch (reading.role) {
       case Role::missing:
@@ -200,17 +201,13 @@ class PlainCopier {
     return text ? changed("written as a str", object, copy_scalar_once(text->content)) : dict_of_parts(object);
   }
 
-  Value copy_array(Value array) {
-    const auto share = [&](ByteSpan bytes, DType dtype, bool is_big_endian) {
-      return memory_storage({.dtype = dtype, .is_big_endian = is_big_endian}, source_.share(bytes));
-    };
-    if (const std::optional<pytorch::Tensor> tensor = numpy_tensor(array, share, budget_.limits(), budget_.work())) {
+  Value copy_array(Value array, bool has_other_state) {
+    if (const auto tensor = numpy_tensor(array, sharing_with(source_), budget_.limits(), budget_.work())) {
       budget_.memory().spend(price::array_tensor);
-      const char* outcome =
-          reading_of(array).is_partial ? "written as a tensor, without its other state" : "written as a tensor";
+      const char* outcome = has_other_state ? "written as a tensor, without its other state" : "written as a tensor";
       return changed(outcome, array, pytorch::make_tensor(builder_, *tensor));
     }
-    const std::optional<Items> objects = objects_in_array(array);
+    const std::optional<Items> objects = find_array_objects(array);
     return objects ? changed("written as a flat list", array, list_of(*objects)) : changed(left_out, array, Value());
   }
 
@@ -339,7 +336,7 @@ class PlainCopier {
   const Document& source_;
   Budget& budget_;
   Builder builder_;
-  boost::unordered_flat_map<const void*, Value> copies_;
+  LargeMap<const void*, Value> copies_;
   std::vector<std::function<void()>> unfilled_;
   Changes changes_;
   std::unordered_set<const void*> bared_;

@@ -5,6 +5,8 @@
 #include <brine/internal/strided.hpp>
 #include <brine/pytorch/classes.hpp>
 
+#include <algorithm>
+
 #include "tensor/access.hpp"
 #include "tensor/calls.hpp"
 #include "tensor/factories.hpp"
@@ -27,6 +29,7 @@ std::optional<Error> why_unsavable(const Tensor& tensor) {
 }
 
 TensorRecipes::TensorRecipes(const Saving& saving, const Trimming& trimming) : saving_(saving), trimming_(trimming) {
+  names_.reserve(saving.tensors().size());
   for (const auto& [name, tensor] : saving.tensors()) names_.emplace(tensor.identity(), name);
 }
 
@@ -35,7 +38,7 @@ std::optional<Value> TensorRecipes::replace(Value value, Builder& builder) {
   name_ = {};
   if (const std::optional<Tensor> tensor = pytorch::find_tensor(value)) return replace_tensor(value, *tensor);
   if (const Storage* storage = value.find_native<Storage>()) {
-    views_.emplace_back(*storage);
+    views.emplace_back(*storage);
     return persistent_id(storage_record(*storage, storage->dtype(), storage->dtype()));
   }
   if (value.kind() == Kind::persistent && !own_ids_.contains(value.identity())) {
@@ -105,17 +108,17 @@ Value TensorRecipes::sparse_tensor(const Tensor& tensor, const pytorch::SparsePa
 
 Value TensorRecipes::quantized_tensor(const Tensor& tensor, const pytorch::Quantization& quantization) {
   const auto& [integers, scales, zero_points, axis] = quantization;
-  std::vector<Value> args = view_of(tensor, tensor.dtype()).args;
+  Arguments args = view_of(tensor, tensor.dtype()).args;
   if (axis) {
     args.emplace_back(
-        builder_->tuple({builder_->global("torch", "per_channel_affine"), dense_tensor(scales, scales.dtype()),
+        builder_->tuple({global("torch", "per_channel_affine"), dense_tensor(scales, scales.dtype()),
                          dense_tensor(zero_points, zero_points.dtype()), static_cast<std::int64_t>(*axis)}));
   } else {
-    args.emplace_back(builder_->tuple({builder_->global("torch", "per_tensor_affine"), scales.to_vector<double>().at(0),
+    args.emplace_back(builder_->tuple({global("torch", "per_tensor_affine"), scales.to_vector<double>().at(0),
                                        zero_points.to_vector<std::int64_t>().at(0)}));
   }
   args.insert(args.end(), {false, builder_->ordered_dict()});
-  return call(utils_module, "_rebuild_qtensor", args);
+  return call(utils_module, "_rebuild_qtensor", Values(args.data(), args.size()));
 }
 
 Value TensorRecipes::dense_tensor(const Tensor& tensor, DType dtype, bool requires_grad) {
@@ -129,7 +132,8 @@ Value TensorRecipes::dense_tensor(const Tensor& tensor, DType dtype, bool requir
     if (tensor.is_neg()) builder_->set_item(flags, "neg", true);
     args.emplace_back(flags);
   }
-  return call(utils_module, storage_gives_dtype ? "_rebuild_tensor_v2" : "_rebuild_tensor_v3", args);
+  return call(utils_module, storage_gives_dtype ? "_rebuild_tensor_v2" : "_rebuild_tensor_v3",
+              Values(args.data(), args.size()));
 }
 
 TensorRecipes::View TensorRecipes::view_of(const Tensor& tensor, DType dtype) {
@@ -137,7 +141,7 @@ TensorRecipes::View TensorRecipes::view_of(const Tensor& tensor, DType dtype) {
   const std::optional<Storage> storage = tensor.storage();
   const bool is_quantized = kind_of(tensor.dtype()) == DTypeKind::quantized;
   if (storage && (!is_quantized || (dtype == tensor.dtype() && dtype == storage->dtype()))) {
-    views_.push_back(tensor);
+    views.push_back(tensor);
     const Tensor& view = trimming_.view_for(tensor);
     const Record record = storage_record(*view.storage(), tensor.dtype(), dtype);
     return {{persistent_id(record), view.storage_offset(), dims(view.shape()), dims(view.strides())}, record, true};
@@ -164,24 +168,30 @@ TensorRecipes::Record TensorRecipes::storage_record(const Storage& storage, DTyp
 TensorRecipes::Record TensorRecipes::add_record(const Origin& origin, const Tensor& content,
                                                 std::optional<DType> dtype) {
   if (dtype && !storage_class_name(*dtype)) dtype.reset();
-  const auto [found, is_new] = records_.try_emplace(origin, Record{payloads_.size(), dtype});
-  if (is_new) payloads_.push_back({content, std::get<2>(origin), name_});
+  const auto [found, is_new] = records_.try_emplace(origin, Record{payloads.size(), dtype});
+  if (is_new) payloads.push_back({content, std::get<2>(origin), name_});
   return found->second;
 }
 
 Value TensorRecipes::persistent_id(const Record& record) {
-  const Value type = record.dtype ? builder_->global("torch", *storage_class_name(*record.dtype))
-                                  : builder_->global("torch.storage", "UntypedStorage");
-  const std::uint64_t count = payloads_[record.key].size() / item_size(record.dtype.value_or(DType::uint8));
-  const Value id =
-      builder_->persistent(builder_->tuple({builder_->str("storage"), type, builder_->str(std::to_string(record.key)),
-                                            builder_->str("cpu"), static_cast<std::int64_t>(count)}));
+  const Value type =
+      record.dtype ? global("torch", *storage_class_name(*record.dtype)) : global("torch.storage", "UntypedStorage");
+  const std::uint64_t count = payloads[record.key].size() / item_size(record.dtype.value_or(DType::uint8));
+  if (!storage_and_cpu_) storage_and_cpu_.emplace(builder_->str("storage"), builder_->str("cpu"));
+  const auto [storage, cpu] = *storage_and_cpu_;
+  const Value key = builder_->str(std::to_string(record.key));
+  const Value id = builder_->persistent(builder_->tuple({storage, type, key, cpu, static_cast<std::int64_t>(count)}));
   own_ids_.insert(id.identity());
   return id;
 }
 
 Value TensorRecipes::call(std::string_view module, std::string_view name, Values args) {
-  return builder_->call(builder_->global(module, name), args);
+  return builder_->call(global(module, name), args);
+}
+
+Value TensorRecipes::global(std::string_view module, std::string_view name) {
+  const auto known = std::ranges::find_if(globals_, [&](Global each) { return each.is(module, name); });
+  return known != globals_.end() ? *known : globals_.emplace_back(builder_->global(module, name));
 }
 
 Value TensorRecipes::dims(std::span<const std::int64_t> numbers) {

@@ -2,10 +2,13 @@
 
 #include <brine/internal/node_set.hpp>
 
-#include <map>
-#include <tuple>
-#include <unordered_map>
+#include <boost/container/static_vector.hpp>
 
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "tensor/large_map.hpp"
 #include "write/saving.hpp"
 #include "write/trimming.hpp"
 
@@ -22,12 +25,12 @@ class TensorRecipes {
   /// For `DumpOptions::replace`.
   [[nodiscard]] std::optional<Value> replace(Value value, Builder& builder);
 
-  /// The content of each storage. Its key is its index.
-  [[nodiscard]] const std::vector<Payload>& payloads() const noexcept { return payloads_; }
-  /// Every tensor that was written as a view of a storage.
-  [[nodiscard]] const std::vector<pytorch::Tensor>& views() const noexcept { return views_; }
+  std::vector<Payload> payloads;       ///< The content of each storage. Its key is its index.
+  std::vector<pytorch::Tensor> views;  ///< Every tensor that was written as a view of a storage.
 
  private:
+  using Arguments = boost::container::static_vector<Value, 8>;
+
   /// A storage of the output.
   struct Record {
     std::size_t key;
@@ -44,7 +47,7 @@ class TensorRecipes {
 
   /// The storage, offset, sizes and strides with which rebuild functions start.
   struct View {
-    std::vector<Value> args;
+    Arguments args;
     Record record;
     bool shows_storage;  ///< The stored values are as they were, so conj and neg still apply.
   };
@@ -54,15 +57,17 @@ class TensorRecipes {
   Value persistent_id(const Record& record);
 
   Value call(std::string_view module, std::string_view name, Values args);
-  Value dtype_global(DType dtype) { return builder_->global("torch", name_of(dtype)); }
+  Value global(std::string_view module, std::string_view name);
+  Value dtype_global(DType dtype) { return global("torch", name_of(dtype)); }
   Value dims(std::span<const std::int64_t> numbers);
 
   const Saving& saving_;
   const Trimming& trimming_;
-  std::unordered_map<const void*, std::string_view> names_;  // for errors
-  std::map<Origin, Record> records_;
-  std::vector<Payload> payloads_;
-  std::vector<pytorch::Tensor> views_;
+  LargeMap<const void*, std::string_view> names_;  // for errors
+  LargeMap<Origin, Record> records_;
+  // What the spelling of every tensor repeats, made once.
+  std::vector<Global> globals_;
+  std::optional<std::pair<Value, Value>> storage_and_cpu_;
   NodeSet own_ids_;
   Builder* builder_ = nullptr;  // of the call to `replace` that is under way
   std::string_view name_;       // of the tensor in that call

@@ -27,8 +27,7 @@ std::optional<std::uint32_t> expected_crc32(const Payload& payload) {
 void Transfer::expect(std::span<const Payload> payloads) {
   for (const Payload& payload : payloads) {
     for (const pytorch::Storage& storage : storages_of(payload.tensor)) {
-      if (sources_.insert(storage.identity()).second)
-        stored_bytes_ = add_saturating(stored_bytes_, storage.size_bytes());
+      if (sources_.insert(storage.identity())) stored_bytes_ = add_saturating(stored_bytes_, storage.size_bytes());
     }
   }
   for (const Payload& payload : payloads) {
@@ -63,7 +62,7 @@ void Transfer::write_checked(const Payload& payload, const Writer& output) {
       bytes = bytes.subspan(piece.size());
     }
   };
-  payload.tensor.stream(write_pieces, payload.dtype, options_.read);
+  payload.tensor.stream(std::ref(write_pieces), payload.dtype, options_.read);
   overflows_ += overflows.count();
   if (expected == crc) return;
   for (const pytorch::Storage& storage : storages_of(payload.tensor)) storage.verify();

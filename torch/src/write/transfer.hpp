@@ -3,10 +3,10 @@
 // Getting elements from their source to the output.
 
 #include <brine/detail/budget.hpp>
+#include <brine/internal/node_set.hpp>
 #include <brine/pytorch/save.hpp>
 
 #include <string_view>
-#include <unordered_set>
 
 namespace brine::detail {
 
@@ -42,7 +42,7 @@ class Transfer {
 
   const pytorch::SaveOptions& options_;
   Budget& budget_;
-  std::unordered_set<const void*> sources_;
+  NodeSet sources_;
   std::uint64_t stored_bytes_ = 0;
   std::uint64_t overflows_ = 0;
   std::uint64_t total_ = 0;

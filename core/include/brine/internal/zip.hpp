@@ -2,6 +2,7 @@
 
 #include <brine/detail/budget.hpp>
 #include <brine/internal/fail.hpp>
+#include <brine/internal/large_memory.hpp>
 #include <brine/source.hpp>
 
 #include <cstdint>
@@ -81,7 +82,7 @@ class ZipArchive {
   std::uint64_t archive_size_ = 0;
   Buffer directory_;
   std::forward_list<std::string> respelled_names_;
-  std::vector<ZipMember> members_;
+  LargeVector<ZipMember> members_;
   std::vector<std::uint32_t> slots_;  // a hash table of positions in `members_`, counted from 1
 
   std::shared_ptr<RecentContents> recent_;

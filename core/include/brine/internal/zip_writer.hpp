@@ -25,10 +25,12 @@ class ZipWriter {
 
  private:
   void emit(ByteSpan bytes);
+  void emit_record();
 
   Writer output_;
   std::uint64_t position_ = 0;
   std::uint64_t count_ = 0;
+  std::string record_;  // kept, to spare each member its allocations
   std::string directory_;
 };
 
