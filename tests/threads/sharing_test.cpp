@@ -84,6 +84,8 @@ TEST_CASE("the JSON of a long list is split among threads") {
   }
   const bool is_same = to_json(list, {.threads = 3}) == expected + ']';
   CHECK(is_same);
+  const Writer full_disk = [](ByteSpan /*text*/) { throw Error(ErrorCode::io, "the disk is full"); };
+  CHECK_ERROR(io, "the disk is full", to_json(list, full_disk, {.threads = 3}));
 }
 
 TEST_CASE("one large read is split among threads") {

@@ -334,9 +334,9 @@ class JsonNotation final : public Notation, private ArrayNotation, private Plain
 
   const JsonOptions& options_;
   std::string_view colon_;
-  PlainJson plain_;
-  Reprs reprs_;
   Builder scratch_;
+  PlainJson plain_;  // its threads may be reading values of `scratch_` when it is destroyed
+  Reprs reprs_;
   detail::NodeSet asked_;  // for a replacement
   std::unordered_map<const void*, Value> replacements_;
   std::string glanced_text_;

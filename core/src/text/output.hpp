@@ -19,7 +19,7 @@ class Output {
   Output& operator<<(std::string_view text) {
     output_.spend(text.size());
     if (memory_ != nullptr) memory_->spend(text.size());
-    if (writer_ != nullptr && text.size() >= 8 * block_size) {
+    if (writer_ != nullptr && text.size() >= block_size) {
       flush();
       write(text);
     } else {

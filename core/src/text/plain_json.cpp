@@ -1,9 +1,8 @@
 #include "text/plain_json.hpp"
 
 #include "graph/tables.hpp"
+#include "text/json_shares.hpp"
 #include "text/small_values.hpp"
-
-#include <brine/internal/threads.hpp>
 
 #include <algorithm>
 #include <vector>
@@ -19,12 +18,6 @@ using quick::put;
 using quick::put_float;
 using quick::SmallValues;
 namespace price = detail::price;
-
-/// A thread is worth starting for so many batches.
-constexpr std::size_t batches_per_share = 64;
-constexpr std::size_t most_threads = 16;
-
-Cells keys_from(Cells keys, std::size_t first) { return keys.empty() ? keys : keys.subspan(first); }
 
 template <class Number, class Put>
 void append_each(const numpy::Array& array, std::size_t first, std::size_t count, std::string_view separator,
@@ -44,27 +37,6 @@ void append_each(const numpy::Array& array, std::size_t first, std::size_t count
 
 }  // namespace
 
-/// One thread's part of a long container.
-struct PlainJson::Share {
-  Share(std::size_t indent, bool nan_is_null) noexcept : writer(nullptr, indent, nan_is_null) {}
-
-  /// Each value follows a separator. It stops where the writer gives up, or the text gets much longer than expected.
-  void write(Cells keys, Cells values, std::string_view separator) {
-    text.clear();
-    for (count = 0; count < values.size() && text.size() < 2 * batches_per_share * SmallValues::batch_bytes;) {
-      const std::size_t size_before = text.size();
-      const std::size_t more =
-          writer.append(keys_from(keys, count), values.subspan(count), separator, text += separator);
-      if (more == 0) return text.resize(size_before);
-      count += more;
-    }
-  }
-
-  SmallValues writer;
-  std::string text;
-  std::size_t count = 0;
-};
-
 std::string json_float(std::string text, bool nan_is_null) {
   if (text == "nan") return nan_is_null ? "null" : R"("NaN")";
   if (text == "inf") return R"("Infinity")";
@@ -77,7 +49,8 @@ bool is_attribute_label(std::string_view name) noexcept { return !may_hold_surro
 PlainJson::PlainJson(Meter& meter, Glancer& objects, const JsonOptions& options)
     : meter_(meter),
       options_(options),
-      small_values_(std::make_unique<SmallValues>(&objects, options.indent, options.data)) {}
+      small_values_(std::make_unique<SmallValues>(&objects, options.indent, options.data)),
+      shares_(options.threads > 1 ? std::make_unique<quick::JsonShares>(options) : nullptr) {}
 
 PlainJson::~PlainJson() = default;
 
@@ -105,37 +78,12 @@ std::size_t PlainJson::entries(Entries entries, std::size_t first, std::string_v
 }
 
 std::size_t PlainJson::append(Cells keys, Cells values, std::string_view separator, std::string& json) {
+  if (shares_ && shares_->has_front_of(values)) return shares_->take(keys, values, json, meter_.work());
   const std::size_t count = small_values_->append(keys, values, separator, json);
   meter_.work().spend(small_values_->take_work());
-  if (options_.threads <= 1 || json.size() < SmallValues::batch_bytes) return count;
-  if (batches_alone_ > 0) {
-    --batches_alone_;
-    return count;
+  if (shares_ && json.size() >= SmallValues::batch_bytes) {
+    shares_->start(keys.empty() ? keys : keys.subspan(count), values.subspan(count), count, separator);
   }
-  return count +
-         append_shares(keys_from(keys, count), values.subspan(count), count * batches_per_share, separator, json);
-}
-
-std::size_t PlainJson::append_shares(Cells keys, Cells values, std::size_t share_size, std::string_view separator,
-                                     std::string& json) {
-  if (values.size() / share_size < 2) return 0;
-  const std::size_t threads =
-      std::min({detail::threads_allowed(options_.threads), values.size() / share_size, most_threads});
-  while (shares_.size() < threads) shares_.push_back(std::make_unique<Share>(options_.indent, options_.data));
-  detail::run_side_by_side(threads, [&](std::size_t i) {
-    shares_[i]->write(keys_from(keys, i * share_size), values.subspan(i * share_size, share_size), separator);
-  });
-
-  std::size_t count = 0;
-  for (std::size_t i = 0; i < threads; ++i) {
-    const std::uint64_t work = shares_[i]->writer.take_work();
-    if (count < i * share_size) continue;  // an earlier share has stopped short
-    meter_.work().spend(work);
-    json += shares_[i]->text;
-    count += shares_[i]->count;
-  }
-  // What was written in vain is not charged, so it must stay a small part of the whole.
-  if (count < threads * share_size) batches_alone_ = 8 * threads * batches_per_share;
   return count;
 }
 

@@ -6,7 +6,6 @@
 #include "text/printer.hpp"
 
 #include <memory>
-#include <vector>
 
 namespace brine::text {
 
@@ -17,8 +16,9 @@ namespace brine::text {
 [[nodiscard]] bool is_attribute_label(std::string_view name) noexcept;
 
 namespace quick {
+class JsonShares;
 class SmallValues;
-}
+}  // namespace quick
 
 class PlainJson {
  public:
@@ -54,18 +54,12 @@ class PlainJson {
                       std::string& json);
 
  private:
-  struct Share;
-
   std::size_t append(detail::Cells keys, detail::Cells values, std::string_view separator, std::string& json);
-  /// Has threads write the next values, `share_size` for each.
-  std::size_t append_shares(detail::Cells keys, detail::Cells values, std::size_t share_size,
-                            std::string_view separator, std::string& json);
 
   Meter& meter_;
   const JsonOptions& options_;
   std::unique_ptr<quick::SmallValues> small_values_;
-  std::vector<std::unique_ptr<Share>> shares_;
-  std::size_t batches_alone_ = 0;  // before threads are tried again
+  std::unique_ptr<quick::JsonShares> shares_;
 };
 
 }  // namespace brine::text
