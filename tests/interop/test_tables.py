@@ -82,8 +82,10 @@ def test_columns_that_are_made_in_batches(convert, tmp_path, large):
 def test_times_have_the_offsets_of_every_zone(convert, tmp_path):
     random = np.random.default_rng(3)
     seconds = [*random.integers(10**8, 2 * 10**9, 40).tolist(), *random.integers(2 * 10**9, 10**11, 40).tolist()]
+    zoneinfo.reset_tzpath(["/usr/share/zoneinfo"])  # Python may bring a database of another year
     names = sorted(name for name in zoneinfo.available_timezones() if Path("/usr/share/zoneinfo", name).is_file())
-    zones = [zoneinfo.ZoneInfo(name) for name in names if name[0].isupper()]
+    zones = [zoneinfo.ZoneInfo.no_cache(name) for name in names if name[0].isupper()]
+    zoneinfo.reset_tzpath()
     times = {zone.key: [dt.datetime.fromtimestamp(second, zone) for second in seconds] for zone in zones}
     lines = convert(saved(pd.DataFrame(times, dtype=object), tmp_path), ".jsonl").read_text().splitlines()
     assert len(times) > 300
