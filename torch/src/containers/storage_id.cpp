@@ -41,19 +41,18 @@ std::optional<StorageId> parse_storage_id(Value id, const Limits& limits, Accoun
   return reading("the id of a storage", [&] {
     std::optional<StorageId> parsed(std::in_place);
     parsed->storage_class = (*fields)[1];
-    const std::optional<Global> storage_class = parsed->storage_class.get_if<Global>();
-    const std::optional<DType> dtype = storage_class ? storage_class_dtype(*storage_class) : std::nullopt;
-    const auto count = (*fields)[4].as<std::uint64_t>();
     StorageInfo& info = parsed->info;
+    if (const std::optional<Global> storage_class = parsed->storage_class.get_if<Global>()) {
+      const std::optional<DType> dtype = storage_class_dtype(*storage_class);
+      parsed->is_known = dtype.has_value();
+      info.dtype = dtype.value_or(info.dtype);
+    }
+    const auto count = (*fields)[4].as<std::uint64_t>();
     info.key = storage_key((*fields)[2], limits);
     memory.spend(storage_cost(info.key));
     if (const Value device = (*fields)[3]; find_field_text(device) != info.device)
       info.device = storage_device(device, limits);
-    parsed->is_known = dtype.has_value();
-    if (dtype) {
-      info.dtype = *dtype;
-      info.size_bytes = stored_size(*dtype, count);
-    }
+    if (parsed->is_known) info.size_bytes = stored_size(info.dtype, count);
     if (fields->size() > 5) parsed->view = (*fields)[5];
     return parsed;
   });
