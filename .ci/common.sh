@@ -47,7 +47,7 @@ need_build_tools() {
   local boost=libboost-dev
   if grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then boost=libboost1.81-dev; fi
   need g++ cmake ninja-build ccache pkg-config "$boost" libfmt-dev zlib1g-dev libarchive-dev libbz2-dev \
-    liblz4-dev liblzma-dev libzstd-dev libdeflate-dev libcli11-dev catch2 libdlpack-dev libflatbuffers-dev
+    liblz4-dev liblzma-dev libzstd-dev libdeflate-dev libcli11-dev catch2 libdlpack-dev libflatbuffers-dev tzdata
 }
 
 need_clang() { need clang-19 libclang-rt-19-dev llvm-19; }

@@ -118,7 +118,7 @@ bool is_extra_attribute(std::string_view name, Value value, TableKind kind) {
   constexpr std::string_view of_series = "name _name fill_value";
   if (value.is_none() || (value.kind() == Kind::dict && value.size() == 0)) return false;
   return !brine::detail::is_one_of(name, of_both) &&
-         !(kind == TableKind::series && brine::detail::is_one_of(name, of_series));
+         (kind != TableKind::series || !brine::detail::is_one_of(name, of_series));
 }
 
 class FramePlanner {
