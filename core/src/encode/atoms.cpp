@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 namespace brine::detail {
 namespace {
@@ -42,7 +43,12 @@ void Atoms::fail_needs_respelling(std::string_view what) const {
 
 void Atoms::decimal_line(Op code, std::int64_t number) { number_line(output_, code, number, "\n"); }
 
-void Atoms::float_line(double number) { number_line(output_, Op::float_text, number, "\n"); }
+void Atoms::float_line(double number) {
+  if (!std::isnan(number)) return number_line(output_, Op::float_text, number, "\n");
+  // libc++ and MSVC would write "-nan(ind)", which Python does not read.
+  output_.op(Op::float_text);
+  output_.text(std::signbit(number) ? "-nan\n" : "nan\n");
+}
 
 void Atoms::rare_integer(std::int64_t number) {
   if (number >= INT32_MIN && number <= INT32_MAX) return decimal_line(Op::int_text, number);
