@@ -19,6 +19,11 @@ namespace brine::detail::os {
 /// A name beside `target` that no other writer is likely to choose.
 [[nodiscard]] std::filesystem::path temporary_name_for(const std::filesystem::path& target);
 
+/// Whether a mapping of this size leaves enough addresses for the heap.
+[[nodiscard]] bool has_room_to_map(std::uint64_t size) noexcept;
+/// Whether so many addresses are free in one range.
+[[nodiscard]] bool can_reserve(std::size_t size) noexcept;
+
 /// Owns a descriptor or a Win32 handle.
 class FileHandle {
  public:
@@ -58,7 +63,7 @@ class InputFile {
 
   /// Empty for what must be read in order: a pipe, a device, or standard input of which a part is consumed.
   [[nodiscard]] std::optional<FileVersion> version() const;
-  /// The mapping outlives this file. Empty if the system has none to give.
+  /// The mapping outlives this file. Empty if the system has none to give, or it would crowd a 32-bit address space.
   [[nodiscard]] std::optional<Buffer> map(std::uint64_t size) const;
   /// Both fill a prefix of `destination` and return its length, which is 0 only at the end of the file.
   [[nodiscard]] std::size_t read(std::span<std::byte> destination) const;

@@ -1,3 +1,4 @@
+#include <brine/detail/sizes.hpp>
 #include <brine/internal/fail.hpp>
 #include <brine/internal/sources.hpp>
 
@@ -19,6 +20,11 @@ std::filesystem::path temporary_name_for(const std::filesystem::path& target) {
   // Not built from the target's own name, which may already be as long as a name can be.
   std::random_device random;
   return target.parent_path() / fmt::format(".brine-{:08x}{:08x}.tmp", random(), random());
+}
+
+bool has_room_to_map(std::uint64_t size) noexcept {
+  constexpr std::size_t left_free = 512U << 20U;
+  return !is_32_bit || (size <= PTRDIFF_MAX - left_free && can_reserve(static_cast<std::size_t>(size) + left_free));
 }
 
 PendingFile::~PendingFile() { discard(); }

@@ -1,5 +1,7 @@
 #ifndef _WIN32
 
+#include <brine/internal/removal.hpp>
+
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -14,6 +16,8 @@
 
 namespace brine::detail::os {
 namespace {
+
+static_assert(sizeof(off_t) == 8, "compile brine with -D_FILE_OFFSET_BITS=64");
 
 constexpr std::size_t largest_transfer = 1U << 30U;  // some systems refuse 2 GiB at once
 
@@ -70,6 +74,11 @@ class DeferredSignals {
 
 }  // namespace
 
+bool can_reserve(std::size_t size) noexcept {
+  void* const start = ::mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return start != MAP_FAILED && ::munmap(start, size) == 0;
+}
+
 bool FileHandle::close() noexcept {
   return raw_ == none || ::close(static_cast<int>(std::exchange(raw_, none))) == 0 || errno == EINTR;
 }
@@ -99,10 +108,12 @@ std::optional<FileVersion> InputFile::version() const {
 }
 
 std::optional<Buffer> InputFile::map(std::uint64_t size) const {
-  void* const start = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor(handle_), 0);
+  if (!has_room_to_map(size)) return {};
+  const auto length = static_cast<std::size_t>(size);
+  void* const start = ::mmap(nullptr, length, PROT_READ, MAP_PRIVATE, descriptor(handle_), 0);
   if (start == MAP_FAILED) return {};
-  std::shared_ptr<void> owner(start, [size](void* mapping) { ::munmap(mapping, size); });
-  return Buffer({static_cast<const std::byte*>(start), size}, std::move(owner));
+  std::shared_ptr<void> owner(start, [length](void* mapping) { ::munmap(mapping, length); });
+  return Buffer({static_cast<const std::byte*>(start), length}, std::move(owner));
 }
 
 std::size_t InputFile::read(std::span<std::byte> destination) const {
@@ -174,5 +185,10 @@ void PendingFile::commit() {
 }
 
 }  // namespace brine::detail::os
+
+void brine::detail::remove_folder(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  std::filesystem::remove_all(folder, ignored);
+}
 
 #endif

@@ -1,13 +1,11 @@
 #ifdef _WIN32
 
-#ifndef NOMINMAX
-#define NOMINMAX
-#endif
-#include <windows.h>
+#include <brine/internal/removal.hpp>
 
 #include <algorithm>
 
 #include "os/files.hpp"
+#include "os/win32.hpp"
 
 namespace brine::detail::os {
 namespace {
@@ -18,9 +16,10 @@ std::error_code last_error() noexcept { return {static_cast<int>(GetLastError())
 
 HANDLE native(const FileHandle& handle) noexcept { return reinterpret_cast<HANDLE>(handle.raw()); }
 
-FileHandle open_file(const std::filesystem::path& path, DWORD access, DWORD disposition) {
+FileHandle open_file(const std::filesystem::path& path, DWORD access, DWORD disposition,
+                     DWORD flags = FILE_ATTRIBUTE_NORMAL) {
   return FileHandle(reinterpret_cast<std::intptr_t>(
-      CreateFileW(path.c_str(), access, share_all, nullptr, disposition, FILE_ATTRIBUTE_NORMAL, nullptr)));
+      CreateFileW(path.c_str(), access, share_all, nullptr, disposition, flags, nullptr)));
 }
 
 DWORD transfer_size(std::size_t wanted) noexcept {
@@ -43,7 +42,41 @@ bool delete_on_close(const FileHandle& handle, bool wanted) noexcept {
   return SetFileInformationByHandle(native(handle), FileDispositionInfo, &disposition, sizeof disposition);
 }
 
+bool move_file(const std::filesystem::path& from, const std::filesystem::path& to, DWORD flags = 0) noexcept {
+  return MoveFileExW(from.c_str(), to.c_str(), flags);
+}
+
+/// Unlike `DeleteFileW`, this takes a file that is mapped. Its name may stay until the last mapping goes.
+void delete_when_unused(const std::filesystem::path& path) {
+  SetFileAttributesW(path.c_str(), FILE_ATTRIBUTE_HIDDEN);
+  open_file(path, DELETE, OPEN_EXISTING, FILE_FLAG_DELETE_ON_CLOSE);
+}
+
+/// A file that is mapped or open cannot be replaced, but it can be renamed. So it steps aside, and comes back if the
+/// new one cannot take its place.
+std::error_code replace_file(const std::filesystem::path& target, const std::filesystem::path& replacement) {
+  if (move_file(replacement, target, MOVEFILE_REPLACE_EXISTING)) return {};
+  const std::error_code refusal = last_error();
+  const DWORD attributes = GetFileAttributesW(target.c_str());  // all are set if there is no such file
+  if ((attributes & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_READONLY)) != 0) return refusal;
+
+  const std::filesystem::path aside = temporary_name_for(target);
+  if (!move_file(target, aside)) return refusal;
+  if (!move_file(replacement, target)) {
+    const std::error_code cause = last_error();
+    if (move_file(aside, target)) return cause;
+    fail_to("put back the file that is now", aside, last_error());
+  }
+  delete_when_unused(aside);
+  return {};
+}
+
 }  // namespace
+
+bool can_reserve(std::size_t size) noexcept {
+  void* const start = VirtualAlloc(nullptr, size, MEM_RESERVE, PAGE_NOACCESS);
+  return start != nullptr && VirtualFree(start, 0, MEM_RELEASE);
+}
 
 bool FileHandle::close() noexcept {
   return raw_ == none || CloseHandle(reinterpret_cast<HANDLE>(std::exchange(raw_, none)));
@@ -80,13 +113,15 @@ std::optional<FileVersion> InputFile::version() const {
 }
 
 std::optional<Buffer> InputFile::map(std::uint64_t size) const {
+  if (!has_room_to_map(size)) return {};
+  const auto length = static_cast<std::size_t>(size);
   const HANDLE section = CreateFileMappingW(native(handle_), nullptr, PAGE_READONLY, 0, 0, nullptr);
   if (section == nullptr) return {};
-  void* const start = MapViewOfFile(section, FILE_MAP_READ, 0, 0, size);
+  void* const start = MapViewOfFile(section, FILE_MAP_READ, 0, 0, length);
   CloseHandle(section);
   if (start == nullptr) return {};
   std::shared_ptr<void> owner(start, [](void* view) { UnmapViewOfFile(view); });
-  return Buffer({static_cast<const std::byte*>(start), size}, std::move(owner));
+  return Buffer({static_cast<const std::byte*>(start), length}, std::move(owner));
 }
 
 std::size_t InputFile::read(std::span<std::byte> destination) const {
@@ -133,13 +168,22 @@ void PendingFile::sync() {
 }
 
 void PendingFile::commit() {
-  const bool done = is_direct_ ? handle_.close()
-                               : delete_on_close(handle_, false) && handle_.close() &&
-                                     MoveFileExW(temporary_.c_str(), target_.c_str(), MOVEFILE_REPLACE_EXISTING);
-  if (!done) fail_to("write", target_, last_error());
+  if (!(is_direct_ || delete_on_close(handle_, false)) || !handle_.close()) fail_to("write", target_, last_error());
+  if (is_direct_) return;
+  if (const std::error_code cause = replace_file(target_, temporary_)) fail_to("write", target_, cause);
   temporary_.clear();
 }
 
 }  // namespace brine::detail::os
+
+void brine::detail::remove_folder(const std::filesystem::path& folder) {
+  std::error_code failure;
+  for (std::filesystem::directory_iterator entry(folder, failure), end; !failure && entry != end;
+       entry.increment(failure)) {
+    const std::filesystem::path aside = os::temporary_name_for(folder);
+    if (os::move_file(entry->path(), aside)) os::delete_when_unused(aside);
+  }
+  std::filesystem::remove_all(folder, failure);
+}
 
 #endif

@@ -1,8 +1,7 @@
 #ifdef _WIN32
 
 #include "os/pages.hpp"
-
-#include <windows.h>
+#include "os/win32.hpp"
 
 #include <cstring>
 #include <new>

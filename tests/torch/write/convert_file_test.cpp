@@ -144,13 +144,11 @@ TEST_CASE_METHOD(Converting, "safetensors converts back to .pt") {
   CHECK(has_note("metadata left out: 'license'"));
 }
 
-#ifndef _WIN32  // Windows cannot replace a file that is mapped
 TEST_CASE_METHOD(Converting, "a file converts onto itself") {
   std::filesystem::copy_file(writing_fixture("training.pth"), folder / "a.pth");
   pytorch::convert_file(folder / "a.pth", folder / "a.pth");
   CHECK(listing(pytorch::open(folder / "a.pth").state_dict()) == expected_listing("training"));
 }
-#endif
 
 TEST_CASE_METHOD(Converting, "a pickle converts to another protocol") {
   const Source input(Buffer(read_file(writing_fixture("config.pkl")) + "more"));

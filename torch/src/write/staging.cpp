@@ -2,6 +2,7 @@
 
 #include <brine/internal/fail.hpp>
 #include <brine/internal/output_file.hpp>
+#include <brine/internal/removal.hpp>
 
 namespace brine::detail {
 namespace {
@@ -34,8 +35,8 @@ Staging::~Staging() {
     fs::rename(moves_.back().to, moves_.back().from, error);
     is_restored = is_restored && !error;
   }
-  if (is_restored) fs::remove_all(stage_, error);  // else it holds the only copy of an earlier file
-  if (made_folder_) fs::remove(folder_, error);    // only if it is empty
+  if (is_restored) remove_folder(stage_);        // else it holds the only copy of an earlier file
+  if (made_folder_) fs::remove(folder_, error);  // only if it is empty
 }
 
 void Staging::write(const fs::path& name, const WriteFile& content) {
