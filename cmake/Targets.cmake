@@ -1,5 +1,6 @@
 # What all of brine's targets have in common.
 
+include(CheckCXXSymbolExists)
 include(GNUInstallDirs)
 
 # brine_configure(TARGET): the language level and warnings.
@@ -10,7 +11,7 @@ function(brine_configure target)
   if(MSVC)
     target_compile_options(${target} PRIVATE /W3 /permissive- /utf-8 /bigobj /EHsc
       $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor> $<$<BOOL:${BRINE_WERROR}>:/WX>)
-    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS _CRT_NONSTDC_NO_WARNINGS)
   elseif(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     # With 32 bits, -Wconversion names every index into memory that was counted in 64. Sizes go through to_size.
     target_compile_options(${target} PRIVATE
@@ -18,6 +19,11 @@ function(brine_configure target)
       -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
       $<$<BOOL:${BRINE_WERROR}>:-Werror>
       $<$<AND:$<BOOL:${MINGW}>,$<CXX_COMPILER_ID:GNU>>:-Wa,-mbig-obj>)
+    if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+      target_compile_definitions(${target} PRIVATE _FILE_OFFSET_BITS=64)
+      check_cxx_symbol_exists(__i386__ cstddef BRINE_IS_I386)
+      target_compile_options(${target} PRIVATE "$<$<BOOL:${BRINE_IS_I386}>:-msse2;-mfpmath=sse>")
+    endif()
   endif()
 endfunction()
 

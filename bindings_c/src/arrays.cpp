@@ -94,13 +94,14 @@ brine_status brine_array_describe(const brine_array* array, brine_array_info* in
 brine_status brine_array_read_range(const brine_array* array, uint64_t first, brine_dtype dtype, void* data,
                                     size_t size, int32_t threads, brine_error** error) {
   return guard(error, [&] {
-    unwrap(array).array.read_range(first, room_of(data, size), dtype_from_c(dtype), threads_from_c(threads));
+    unwrap(array).array.read_range(in_memory(first), room_of(data, size), dtype_from_c(dtype), threads_from_c(threads));
   });
 }
 
 brine_status brine_array_text(const brine_array* array, uint64_t index, brine_output output, brine_error** error) {
   return guard(error, [&] {
-    Output(output).stream([&](const Writer& writer) { writer(bytes_of(text_of(unwrap(array).array[index]))); });
+    Output(output).stream(
+        [&](const Writer& writer) { writer(bytes_of(text_of(unwrap(array).array[in_memory(index)]))); });
   });
 }
 

@@ -18,6 +18,7 @@ class FlatBlock {
   /// Room for `count` things of `size` bytes. Even an empty one has an offset of its own, which is its identity.
   std::size_t allocate(std::size_t count, std::size_t size) {
     budget_.spend(count + 1, size);
+    if (sizeof size_ < 8 && size_ + std::uint64_t{count} * size > PTRDIFF_MAX) throw std::bad_alloc();
     const std::size_t padded = std::max(alignment, (count * size + alignment - 1) / alignment * alignment);
     if (padded > room_.size() - size_) grow(size_ + padded);
     std::memset(&room_[size_ + padded - alignment], 0, alignment);

@@ -111,7 +111,7 @@ brine_status brine_tensor_describe(const brine_tensor* tensor, brine_tensor_info
 brine_status brine_tensor_size_bytes(const brine_tensor* tensor, brine_dtype dtype, size_t* size, brine_error** error) {
   return store(size, error, [&] {
     if (const std::optional<Error> reason = unwrap(tensor).why_unreadable()) throw Error(*reason);
-    return unwrap(tensor).size_bytes(dtype_from_c(dtype));
+    return in_memory(unwrap(tensor).size_bytes(dtype_from_c(dtype)));
   });
 }
 

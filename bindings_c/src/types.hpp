@@ -44,6 +44,14 @@ std::filesystem::path path_from_c(const char* path, const char* name = "path");
 DType dtype_from_c(brine_dtype dtype);
 unsigned threads_from_c(std::int32_t threads);
 
+/// A size or an index for memory. On a 32-bit machine not every one fits.
+inline std::size_t in_memory(std::uint64_t number) {
+  if (!std::in_range<std::size_t>(number)) {
+    throw Error(ErrorCode::unsupported, std::to_string(number) + " is more than a 32-bit program can address");
+  }
+  return static_cast<std::size_t>(number);
+}
+
 /// An enumerator of an enum that counts from 0 to `last`.
 template <class Enum>
 Enum enum_from_c(std::int32_t number, Enum last, const char* name) {

@@ -54,7 +54,7 @@ class Input {
 
   const char* next_ = nullptr;
   const char* end_ = nullptr;
-  std::uintptr_t origin_ = 0;        // the address that offset 0 would have
+  std::uint64_t origin_ = 0;         // the address that offset 0 would have
   const char* input_end_ = nullptr;  // for a stream, the end of the room that it is read into
   bool is_in_frame_ = false;
   const char* opcode_ = nullptr;  // the cheapest way to note a step, valid while the window stays where it is

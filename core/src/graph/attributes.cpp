@@ -65,7 +65,7 @@ std::vector<Dict> attribute_dicts(Value owner, Keep keep) {
 struct NameHash {
   detail::SeededHash hash;
   std::size_t operator()(detail::Cell name) const noexcept {
-    return name.is(detail::Tag::str) ? hash(text_of(name)) : hash(name.bits());
+    return static_cast<std::size_t>(name.is(detail::Tag::str) ? hash(text_of(name)) : hash(name.bits()));
   }
 };
 struct SameName {

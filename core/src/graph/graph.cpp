@@ -44,8 +44,8 @@ char byte_of(const Graph& graph, Cell cell) {
 
 std::optional<std::size_t> position_of(Cell index, std::size_t size) noexcept {
   if (!index.is_any<Tag::small_int, Tag::boolean>()) return std::nullopt;
-  const std::size_t position = static_cast<std::size_t>(index.number()) + (index.number() < 0 ? size : 0);
-  return position < size ? std::optional(position) : std::nullopt;
+  const std::uint64_t position = static_cast<std::uint64_t>(index.number()) + (index.number() < 0 ? size : 0);
+  return position < size ? std::optional<std::size_t>(position) : std::nullopt;
 }
 
 Graph::OwnBudget::OwnBudget(const Limits& limits, const Graph& graph) noexcept

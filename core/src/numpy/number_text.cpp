@@ -1,7 +1,5 @@
 #include "numpy/number_text.hpp"
 
-#include "numbers/parse_double.hpp"
-
 #include <brine/internal/float_text.hpp>
 #include <brine/internal/number_text.hpp>
 

@@ -3,6 +3,7 @@
 #include "reading/annex.hpp"
 
 #include <brine/convert.hpp>
+#include <brine/detail/sizes.hpp>
 #include <brine/internal/numpy.hpp>
 
 #include <algorithm>
@@ -80,7 +81,7 @@ std::optional<Value> array_item(Value array, std::int64_t index, Budget& budget)
   const numpy::Array view = read_numpy_array(array, budget.limits(), budget.work());
   const std::int64_t length = view.shape().empty() ? 0 : view.shape().front();
   if (index < -length || index >= length) return std::nullopt;
-  const auto position = static_cast<std::size_t>(index < 0 ? index + length : index);
+  const std::size_t position = to_size(index < 0 ? index + length : index);
   const numpy::Shape rest(view.shape().begin() + 1, view.shape().end());
   if (rest.empty() && view.dtype().kind() == numpy::Kind::object && !view.mask()) return view[position].object();
   return kept(array, Annex::Purpose::array_item, position, [&](Builder& builder) {

@@ -1,5 +1,7 @@
 #include "text/contents.hpp"
 
+#include <brine/detail/sizes.hpp>
+
 namespace brine::text {
 
 Fragments state_of(Value value, const detail::Runs& runs, Meter& meter, bool (*is_fit)(Value name),
@@ -31,7 +33,7 @@ Node ArrayNotation::elements(const numpy::Array& array) {
 
 Group ArrayNotation::rows(const Block& block) {
   meter_.work().spend_nodes();
-  const auto length = static_cast<std::size_t>(block.array->shape()[block.dimension]);
+  const std::size_t length = detail::to_size(block.array->shape()[block.dimension]);
   const auto part = [this, block, length](std::size_t index) {
     const std::size_t size = block.size / length;
     const std::size_t first = block.first + index * size;

@@ -33,6 +33,7 @@ TEST_CASE("A small pickle of a huge table passes a limit") {
       CHECK_ERROR(over_limit, "", written(each.value, format, {.limits = small}));
     }
     const Document own = load_tables("false", {.limits = small});
+    if (sizeof(std::size_t) < 8 && each.key == "runs") continue;  // no array is that long, so it stays an object
     CHECK_ERROR(over_limit, "", reading_as(own.root()["bombs"][each.key], Role::sequence));
   }
 }

@@ -1,5 +1,7 @@
 #include "graphs.hpp"
 
+#include <brine/detail/compiler.hpp>
+
 #include <complex>
 #include <list>
 #include <map>
@@ -50,8 +52,10 @@ struct brine::Converter<conversions::Tree> {
 
 template <>
 struct brine::Converter<conversions::Bulky> {
-  static conversions::Bulky from(Value value, Conversion& conversion) {
-    static_cast<volatile char*>(__builtin_alloca(8192 + value.size()))[0] = 0;  // a local may be optimised away
+  // AddressSanitizer would move the array to the heap.
+  BRINE_NOT_INSTRUMENTED static conversions::Bulky from(Value value, Conversion& conversion) {
+    [[maybe_unused]] volatile char ballast[8192];
+    ballast[value.size()] = 0;
     return {conversion.read<std::vector<conversions::Bulky>>(value)};
   }
 };

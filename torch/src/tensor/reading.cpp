@@ -110,7 +110,8 @@ void Tensor::read(std::span<std::byte> out, DType dtype, const ReadOptions& opti
 }
 
 void Tensor::read_range(std::uint64_t first, std::span<std::byte> out, DType dtype, const ReadOptions& options) const {
-  const std::uint64_t total = readable_count(dtype);
+  detail::check_readable(*data_, dtype);
+  const std::uint64_t total = data_->count;
   const std::uint64_t room = out.size() / item_size(dtype) * detail::elements_per_byte(dtype);
   const std::uint64_t count = std::min(room, total - std::min(first, total));
   if (first > total || brine::size_bytes(dtype, count) != out.size()) {
@@ -122,7 +123,8 @@ void Tensor::read_range(std::uint64_t first, std::span<std::byte> out, DType dty
 }
 
 void Tensor::stream(const Writer& write, DType dtype, const ReadOptions& options) const {
-  const std::uint64_t total = readable_count(dtype);
+  detail::check_readable(*data_, dtype);
+  const std::uint64_t total = data_->count;
   const bool needs_no_copy = dtype == data_->dtype && detail::is_stored_as_read(*data_);
   const auto read_piece = needs_no_copy ? nullptr : detail::open_reader(*data_, {dtype, 0, total, options.threads});
   std::vector<std::byte> piece;

@@ -77,8 +77,7 @@ class SavedArray {
         offset_(count_of(parts_[3], "offset", context)),
         buffers_(items_of(parts_[4], "buffers")),
         children_(items_of(parts_[5], "children")) {
-    if (length_ > INT64_MAX - 1 - offset_ || offset_ == INT64_MAX)
-      fail(ErrorCode::malformed, "its length and offset overflow");
+    if (add_saturating(offset_, length_) >= INT64_MAX) fail(ErrorCode::malformed, "its length and offset overflow");
   }
 
   ArrayPtr read() {
