@@ -827,6 +827,11 @@ BRINE_API brine_status brine_as_python(brine_value value, const brine_limits* li
 /// Only for a view that `brine_as_python` made.
 /// [Ends the life of `view` and of what borrows from it. Needs it to itself.]
 BRINE_API void brine_python_free(brine_python* view);
+/// The text that `brine_reading_as` gives for a date, time or datetime, with 0 to 999 `nanoseconds` more; or the key or
+/// offset of the `zone`, if `type` is BRINE_PYTHON_TIMEZONE. A zone that has neither is BRINE_WRONG_TYPE.
+/// [Free the buffer of `output`, if it has one. Thread-safe.]
+BRINE_API brine_status brine_time_text(brine_python_type type, const brine_datetime* time, int32_t nanoseconds,
+                                       brine_output output, brine_error** error);
 
 // ---- Element types and NumPy ---------------------------------------------------------------------------------------
 
@@ -994,7 +999,8 @@ BRINE_API brine_status brine_array_unmask(const brine_array* array, brine_array*
 /// An array's elements are in row-major order: BYTES of little-endian numbers of that `brine_dtype`, which is INT64 for
 /// times, or, with BRINE_DTYPE_UNKNOWN, a LIST of strs, bytes or objects. What has no such form (records, masked
 /// arrays, long doubles, a broken payload) stays an OBJECT. The types of ml_dtypes are widened. An object that
-/// resolves to a value is that value.
+/// resolves to a value is that value. With BRINE_VIEWS_ALL_PARTS, the `size` of the `brine_dtype`'s cell is the
+/// nanoseconds in one unit of a time, or 0 if that is no fixed whole number.
 typedef struct brine_cell {
   int32_t kind;
   uint32_t flags;
@@ -1357,6 +1363,11 @@ typedef struct brine_checkpoint_info {
 /// [`info` borrows from `checkpoint`. Thread-safe.]
 BRINE_API brine_status brine_checkpoint_describe(const brine_checkpoint* checkpoint, brine_checkpoint_info* info,
                                                  size_t info_size, brine_error** error);
+/// What one of the limits that it was opened with allows for the size of its files. Give that as the `floor` for work
+/// on its values, whose limits would otherwise grow with their unpacked size.
+/// [Keeps nothing. Thread-safe.]
+BRINE_API brine_status brine_checkpoint_limit(const brine_checkpoint* checkpoint, int32_t which, uint64_t* most,
+                                              brine_error** error);
 /// Every global in the pickles that opening reads, once each.
 /// [`globals` borrows from `checkpoint`. Thread-safe.]
 BRINE_API brine_status brine_checkpoint_globals(const brine_checkpoint* checkpoint, size_t first, brine_value* globals,
@@ -1585,6 +1596,32 @@ typedef struct brine_dump_options {
 /// [Free the buffer of `output`, if it has one. Thread-safe.]
 BRINE_API brine_status brine_dump(brine_value root, const brine_dump_options* options, brine_output output,
                                   brine_error** error);
+
+/// Writes one pickle of protocol 4 from steps, which is several times as fast as building a graph and dumping it. It
+/// writes a tree: for sharing, cycles or another protocol, use a builder and `brine_dump`.
+typedef struct brine_pickle_writer brine_pickle_writer;
+
+/// A step is a `brine_value`. One of an ordinary kind adds that value, whose document or builder must outlive the
+/// writer; what two such values share may be written twice. Or it has one of these kinds.
+enum {
+  BRINE_STEP_STR = 32,    ///< Adds the next `as.integer` bytes of the text as a str.
+  BRINE_STEP_BYTES = 33,  ///< The same as bytes.
+  BRINE_STEP_TUPLE = 34,  ///< This and the next two open a container, but not as a key.
+  BRINE_STEP_LIST = 35,
+  BRINE_STEP_DICT = 36,   ///< It takes keys and values in turn.
+  BRINE_STEP_CLOSE = 37,  ///< Two keys that are equal in Python are BRINE_OUT_OF_RANGE.
+  BRINE_STEP_FINISH = 38  ///< Ends the pickle after its one value, and passes on the bytes that are still held back.
+};
+
+/// [Keeps `write` and `user`. Free `writer`. Thread-safe.]
+BRINE_API brine_status brine_pickle_writer_new(brine_write_fn write, void* user, brine_pickle_writer** writer,
+                                               brine_error** error);
+/// Takes the next steps, which must use all of `text`. After a failure the writer can only be freed.
+/// [Keeps the values among `steps`. Needs `writer` to itself.]
+BRINE_API brine_status brine_pickle_writer_take(brine_pickle_writer* writer, const brine_value* steps, size_t count,
+                                                brine_bytes text, brine_error** error);
+/// [Ends the life of `writer` and of what borrows from it. Needs it to itself.]
+BRINE_API void brine_pickle_writer_free(brine_pickle_writer* writer);
 
 /// Told the bytes of data written so far, every few megabytes. To cancel, fail.
 typedef brine_status (*brine_progress_fn)(void* user, uint64_t done, uint64_t total, brine_error** error);

@@ -116,7 +116,7 @@ brine_status brine_array_objects(const brine_array* array, size_t first, brine_v
     const std::size_t count = Page{first, objects, capacity, total}.open(elements.element_count());
     for (std::size_t i = 0; i < count; ++i) {
       const numpy::Scalar element = elements[first + i];
-      if (element.is_masked()) refuse("this element is masked; see brine_array_unmask", ErrorCode::no_data);
+      if (element.is_masked()) refuse("this element is masked; read it from the unmasked data", ErrorCode::no_data);
       objects[i] = to_c(element.object().value_or(Value()));
     }
   });

@@ -18,8 +18,10 @@ brine_status make_with(brine_builder* builder, brine_value* made, brine_error** 
 }
 
 void set_entries(Builder& builder, Value target, const brine_entry* entries, std::size_t count) {
-  for (const auto& [key, value] : span_of(entries, count, "entries"))
-    builder.set_item(target, from_c(key), from_c(value));
+  std::vector<Value> pairs;
+  pairs.reserve(2 * span_of(entries, count, "entries").size());
+  for (const auto& [key, value] : std::span(entries, count)) pairs.insert(pairs.end(), {from_c(key), from_c(value)});
+  if (count != 0) builder.set_items(target, pairs);
 }
 
 /// The state from which a class of this form takes the fields.
@@ -49,14 +51,6 @@ Value state_for(Builder& builder, brine_fields_form form, Dict fields) {
                       {"__private_attribute_values__", builder.dict()}});
     default: refuse(std::to_string(form) + " is no form of fields");
   }
-}
-
-brine_status insert_each(brine_builder* builder, void (Builder::*insert)(Value, Value), brine_value target,
-                         const brine_value* items, std::size_t count, brine_error** error) noexcept {
-  return guard(error, [&] {
-    Builder& to = unwrap(builder);
-    for (const brine_value item : span_of(items, count, "items")) (to.*insert)(from_c(target), from_c(item));
-  });
 }
 
 }  // namespace
@@ -165,12 +159,19 @@ brine_status brine_make_state_dict(brine_builder* builder, const brine_state_dic
 
 brine_status brine_append(brine_builder* builder, brine_value target, const brine_value* items, size_t count,
                           brine_error** error) {
-  return insert_each(builder, &Builder::append, target, items, count, error);
+  return guard(error, [&] {
+    Builder& to = unwrap(builder);
+    const std::vector<Value> values = values_from_c(items, count);
+    if (count != 0) to.extend(from_c(target), values);
+  });
 }
 
 brine_status brine_add(brine_builder* builder, brine_value target, const brine_value* items, size_t count,
                        brine_error** error) {
-  return insert_each(builder, &Builder::add, target, items, count, error);
+  return guard(error, [&] {
+    Builder& to = unwrap(builder);
+    for (const brine_value item : span_of(items, count, "items")) to.add(from_c(target), from_c(item));
+  });
 }
 
 brine_status brine_set_items(brine_builder* builder, brine_value target, const brine_entry* entries, size_t count,

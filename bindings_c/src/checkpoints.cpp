@@ -193,6 +193,11 @@ brine_status brine_checkpoint_describe(const brine_checkpoint* checkpoint, brine
   });
 }
 
+brine_status brine_checkpoint_limit(const brine_checkpoint* checkpoint, int32_t which, uint64_t* most,
+                                    brine_error** error) {
+  return store(most, error, [&] { return (unwrap(checkpoint).limits().*limit_from_c(which)).floor; });
+}
+
 brine_status brine_checkpoint_globals(const brine_checkpoint* checkpoint, size_t first, brine_value* globals,
                                       size_t capacity, size_t* total, brine_error** error) {
   return guard(error, [&] { Page{first, globals, capacity, total}.fill(unwrap(checkpoint).globals()); });

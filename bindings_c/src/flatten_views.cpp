@@ -5,6 +5,8 @@
 #include "hooks.hpp"
 #include "python.hpp"
 
+#include <brine/times.hpp>
+
 using namespace brine;
 using namespace brine::c;
 
@@ -150,12 +152,19 @@ brine_cell Flattener::numpy_element(const numpy::Scalar& element) {
   }
 }
 
+brine_cell Flattener::dtype_cell(brine_dtype flat, const numpy::Dtype& dtype) const {
+  brine_cell cell = number(flat);
+  const bool is_time = dtype.kind() == numpy::Kind::datetime || dtype.kind() == numpy::Kind::timedelta;
+  if (is_time && has_all_parts_) cell.size = numpy::nanoseconds_in(dtype.time_unit()).value_or(0);
+  return cell;
+}
+
 std::optional<brine_cell> Flattener::numpy_scalar(const numpy::Scalar& scalar) {
   const std::optional<brine_dtype> dtype = flat_dtype(scalar.dtype());
   if (!dtype || scalar.object()) return std::nullopt;
   conversion_.spend(scalar.dtype().item_size());  // padding is read, though it is not kept
-  return group(BRINE_CELL_NUMPY_SCALAR,
-               {string(BRINE_KIND_STR, scalar.dtype().name()), number(*dtype), numpy_element(scalar)});
+  return group(BRINE_CELL_NUMPY_SCALAR, {string(BRINE_KIND_STR, scalar.dtype().name()),
+                                         dtype_cell(*dtype, scalar.dtype()), numpy_element(scalar)});
 }
 
 std::optional<brine_cell> Flattener::numpy_array(const numpy::Array& array, Value object) {
@@ -179,9 +188,10 @@ std::optional<brine_cell> Flattener::numpy_array(const numpy::Array& array, Valu
   const brine_cell shape = reserve(BRINE_KIND_TUPLE, array.shape().size());
   for (std::size_t i = 0; i < shape.size; ++i) block_.write(slot(shape, i), number(array.shape()[i]));
   const brine_cell name = string(BRINE_KIND_STR, array.dtype().name());
+  const brine_cell type = dtype_cell(*dtype, array.dtype());
   const std::vector<Value> own = has_all_parts_ ? numpy::own_state(object) : std::vector<Value>();
-  if (own.empty()) return group(BRINE_CELL_NUMPY_ARRAY, {name, number(*dtype), shape, elements});
+  if (own.empty()) return group(BRINE_CELL_NUMPY_ARRAY, {name, type, shape, elements});
   const brine_cell state = reserve(BRINE_KIND_LIST, own.size());
   for (std::size_t i = 0; i < own.size(); ++i) put_later(slot(state, i), own[i]);
-  return group(BRINE_CELL_NUMPY_ARRAY, {name, number(*dtype), shape, elements, state});
+  return group(BRINE_CELL_NUMPY_ARRAY, {name, type, shape, elements, state});
 }

@@ -68,6 +68,7 @@ class Flattener {
   brine_cell zone(const std::optional<python::TimeZone>& zone);
   std::optional<brine_cell> numpy_scalar(const numpy::Scalar& scalar);
   std::optional<brine_cell> numpy_array(const numpy::Array& array, Value object);
+  [[nodiscard]] brine_cell dtype_cell(brine_dtype flat, const numpy::Dtype& dtype) const;
   brine_cell numpy_element(const numpy::Scalar& element);
 
   Value root_;

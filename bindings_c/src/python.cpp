@@ -2,7 +2,10 @@
 
 #include "python.hpp"
 
+#include "buffers.hpp"
 #include "objects.hpp"
+
+#include <brine/times.hpp>
 
 #include <forward_list>
 
@@ -116,6 +119,7 @@ std::int32_t field_within(std::int32_t number, std::int32_t least, std::int32_t 
 }
 
 python::TimeZone zone_from_c(const brine_timezone& zone) {
+  if (zone.has_offset && zone.offset == INT64_MIN) refuse("this is no offset of a time zone", ErrorCode::out_of_range);
   return {zone.has_offset ? std::optional(std::chrono::microseconds(zone.offset)) : std::nullopt,
           std::string(from_c(zone.key)), std::string(from_c(zone.name))};
 }
@@ -131,6 +135,25 @@ python::Time time_from_c(const brine_datetime& time) {
               seconds(field_within(time.second, 0, 59, "second")) +
               microseconds(field_within(time.microsecond, 0, 999'999, "microsecond")),
           time.fold, time.has_zone ? std::optional(zone_from_c(time.zone)) : std::nullopt};
+}
+
+/// A date need not exist, since the zero value of a program's own type has a text too.
+std::string date_text(const brine_datetime& date) {
+  return python::to_string(std::chrono::year(field_within(date.year, -32767, 32767, "year")) /
+                           field_within(date.month, 0, 99, "month") / field_within(date.day, 0, 99, "day"));
+}
+
+std::string time_text(brine_python_type type, const brine_datetime& time, std::int32_t nanoseconds) {
+  if (type == BRINE_PYTHON_DATE) return date_text(time);
+  if (type != BRINE_PYTHON_TIME && type != BRINE_PYTHON_DATETIME && type != BRINE_PYTHON_TIMEZONE) {
+    refuse("the type must be date, time, datetime or timezone");
+  }
+  const std::string text =
+      type == BRINE_PYTHON_TIMEZONE
+          ? python::to_string(zone_from_c(time.zone))
+          : python::to_exact_string(time_from_c(time), field_within(nanoseconds, 0, 999, "nanosecond")).value_or("");
+  if (text.empty()) refuse("neither the offset nor the name of the time zone is known", ErrorCode::wrong_type);
+  return type == BRINE_PYTHON_DATETIME ? date_text(time) + 'T' + text : text;
 }
 
 python::Decimal decimal_from_c(const brine_decimal& decimal) {
@@ -197,6 +220,14 @@ brine_status brine_as_python(brine_value value, const brine_limits* limits, brin
 }
 
 void brine_python_free(brine_python* view) { delete static_cast<OwnedView*>(view); }
+
+brine_status brine_time_text(brine_python_type type, const brine_datetime* time, int32_t nanoseconds,
+                             brine_output output, brine_error** error) {
+  return guard(error, [&] {
+    Output(output).stream(
+        [&](const Writer& writer) { writer(bytes_of(time_text(type, need(time, "time"), nanoseconds))); });
+  });
+}
 
 brine_status brine_make_python(brine_builder* builder, const brine_python* view, brine_value* made,
                                brine_error** error) {

@@ -18,11 +18,6 @@ constexpr std::array limit_members{
 static_assert(offsetof(Limits, total) == limit_members.size() * sizeof(Allowance),
               "every limit needs a number in brine.h");
 
-Allowance Limits::* limit_member(std::int32_t which) {
-  if (which < 1 || which > std::ssize(limit_members)) refuse(std::to_string(which) + " is no limit");
-  return limit_members[which - 1];
-}
-
 Limits preset_limits(std::uint64_t preset) {
   constexpr std::array presets{Limits(), Limits::strict(), Limits::unlimited()};
   if (preset >= presets.size()) refuse(std::to_string(preset) + " is no preset of limits");
@@ -66,13 +61,23 @@ Value c::from_c(brine_value value) {
 }
 
 brine_value c::to_c(Value value) noexcept {
-  switch (value.kind()) {
-    case Kind::boolean: return brine_boolean(*value.get_if<bool>());
-    case Kind::integer: return brine_integer(*value.get_if<std::int64_t>());
-    case Kind::floating: return brine_floating(*value.get_if<double>());
-    default:
-      return {static_cast<brine_kind>(value.kind()), {.handle = reinterpret_cast<std::uintptr_t>(value.identity())}};
-  }
+  const auto bits_of = []<class Held>(Held held) -> std::uint64_t {
+    if constexpr (std::is_same_v<Held, None>) {
+      return 0;
+    } else if constexpr (std::is_same_v<Held, double>) {
+      return std::bit_cast<std::uint64_t>(held);
+    } else if constexpr (std::is_integral_v<Held>) {
+      return static_cast<std::uint64_t>(held);
+    } else {
+      return std::bit_cast<std::uintptr_t>(held);
+    }
+  };
+  return {static_cast<brine_kind>(value.kind()), {.handle = value.visit(bits_of)}};
+}
+
+Allowance Limits::* c::limit_from_c(std::int32_t which) {
+  if (which < 1 || which > std::ssize(limit_members)) refuse(std::to_string(which) + " is no limit");
+  return limit_members[which - 1];
 }
 
 Limits c::from_c(const brine_limits& limits) {
@@ -82,7 +87,7 @@ Limits c::from_c(const brine_limits& limits) {
     if (limit.which == BRINE_LIMIT_PRESET) made = preset_limits(limit.floor);
   }
   for (const brine_limit& limit : given) {
-    if (limit.which != BRINE_LIMIT_PRESET) made.*limit_member(limit.which) = {limit.floor, limit.per_input_byte};
+    if (limit.which != BRINE_LIMIT_PRESET) made.*limit_from_c(limit.which) = {limit.floor, limit.per_input_byte};
   }
   return made;
 }
@@ -149,7 +154,7 @@ brine_status brine_default_limit(int32_t which, brine_limit* limit, brine_error*
 
 brine_status brine_preset_limit(brine_preset preset, int32_t which, brine_limit* limit, brine_error** error) {
   return guard(error, [&] {
-    const Allowance allowance = preset_limits(static_cast<std::uint32_t>(preset)).*limit_member(which);
+    const Allowance allowance = preset_limits(static_cast<std::uint32_t>(preset)).*limit_from_c(which);
     need(limit, "limit") = {which, allowance.floor, allowance.per_input_byte};
   });
 }

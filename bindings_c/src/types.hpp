@@ -41,6 +41,7 @@ std::vector<std::string> strings_from_c(brine_strings strings);
 std::vector<std::pair<std::string, std::string>> pairs_from_c(const brine_string_pair* pairs, std::size_t count);
 std::vector<std::int64_t> dims_from_c(const std::int64_t* dims, std::size_t rank);
 std::filesystem::path path_from_c(const char* path, const char* name = "path");
+Allowance Limits::* limit_from_c(std::int32_t which);
 DType dtype_from_c(brine_dtype dtype);
 unsigned threads_from_c(std::int32_t threads);
 

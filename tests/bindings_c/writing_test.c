@@ -206,11 +206,66 @@ static void files_are_converted(const char* path) {
   FAILS(brine_convert_file("writing/training.pth", path, &options, NULL, 0, ERR), BRINE_REFUSED, "");
 }
 
+typedef struct short_pickle {
+  char data[256];
+  size_t size;
+} short_pickle;
+
+static brine_status extend_pickle(void* user, const void* data, size_t size, brine_error** error) {
+  short_pickle* pickle = user;
+  if (size > sizeof pickle->data - pickle->size) return brine_fail(error, BRINE_IO, brine_str("no room"));
+  memcpy(pickle->data + pickle->size, data, size);
+  pickle->size += size;
+  return BRINE_OK;
+}
+
+static void steps_are_written(void) {
+  const brine_value steps[] = {{BRINE_STEP_DICT, {0}},  {BRINE_STEP_STR, {2}},   {BRINE_STEP_LIST, {0}},
+                               brine_integer(7),        {BRINE_STEP_TUPLE, {0}}, {BRINE_STEP_BYTES, {1}},
+                               brine_floating(0.5),     {BRINE_STEP_CLOSE, {0}}, {BRINE_STEP_CLOSE, {0}},
+                               {BRINE_STEP_CLOSE, {0}}, {BRINE_STEP_FINISH, {0}}};
+  short_pickle pickle = {{0}, 0};
+  brine_pickle_writer* writer;
+  brine_document* document;
+
+  OK(brine_pickle_writer_new(extend_pickle, &pickle, &writer, ERR));
+  OK(brine_pickle_writer_take(writer, steps, 4, (brine_bytes){"id", 2}, ERR));
+  OK(brine_pickle_writer_take(writer, steps + 4, COUNT(steps) - 4, (brine_bytes){"x", 1}, ERR));
+  brine_pickle_writer_free(writer);
+  OK(brine_load(brine_borrow(pickle.data, pickle.size), NULL, &document, ERR));
+  CHECK_REPR(root_of(document), "{'id': [7, (b'x', 0.5)]}");
+  brine_document_free(document);
+
+  for (size_t size = 1; size <= 3; size += 2) {
+    OK(brine_pickle_writer_new(extend_pickle, &pickle, &writer, ERR));
+    FAILS(brine_pickle_writer_take(writer, steps, 2, (brine_bytes){"ids", size}, ERR), BRINE_INVALID_ARGUMENT, "text");
+    FAILS(brine_pickle_writer_take(writer, steps + 3, 1, (brine_bytes){NULL, 0}, ERR), BRINE_INVALID_ARGUMENT,
+          "failed");
+    brine_pickle_writer_free(writer);
+  }
+  FAILS(brine_pickle_writer_new(NULL, NULL, &writer, ERR), BRINE_INVALID_ARGUMENT, "write");
+  CHECK(writer == NULL);
+}
+
+static void times_have_text(void) {
+  brine_datetime time = {.year = 2020, .month = 10, .day = 25, .hour = 2, .minute = 30, .fold = true, .has_zone = true};
+  brine_buffer text;
+  FAILS(brine_time_text(BRINE_PYTHON_TIME, &time, 0, brine_to_buffer(&text), ERR), BRINE_WRONG_TYPE, "time zone");
+  FAILS(brine_time_text(BRINE_PYTHON_UUID, &time, 0, brine_to_buffer(&text), ERR), BRINE_INVALID_ARGUMENT, "type");
+  time.zone.key = brine_str("Europe/Paris");
+  FAILS(brine_time_text(BRINE_PYTHON_TIME, &time, 1000, brine_to_buffer(&text), ERR), BRINE_OUT_OF_RANGE, "1000");
+  OK(brine_time_text(BRINE_PYTHON_DATETIME, &time, 5, brine_to_buffer(&text), ERR));
+  CHECK(strcmp(text.data, "2020-10-25T02:30:00.000000005[Europe/Paris][fold=1]") == 0);
+  brine_buffer_free(&text);
+}
+
 void test_writing(const char* scratch_folder) {
   char path[4096];
   snprintf(path, sizeof path, "%s/written", scratch_folder);
   built_graphs_come_back(path);
   dumps_call_back();
+  steps_are_written();
+  times_have_text();
   tensors_are_saved(path);
   files_are_converted(path);
   CHECK(remove(path) == 0);

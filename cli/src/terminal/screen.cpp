@@ -14,8 +14,8 @@ constexpr std::size_t most_notes = 200;
 /// The library advises an option as "--flag (Cpp::name)", for both its users. Here the flag is enough.
 /// Advice that only a program can follow is cut.
 std::string without_cpp_names(std::string text) {
-  for (const std::string_view advice :
-       {"; register it with Registry::add_extension", ", as load_file does", "; read its mask() and unmasked() data"}) {
+  for (const std::string_view advice : {"; register it with Registry::add_extension", ", as load_file does",
+                                        "; read its mask and its unmasked data separately"}) {
     if (const std::size_t start = text.find(advice); start != std::string::npos) text.erase(start, advice.size());
   }
   constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_:";

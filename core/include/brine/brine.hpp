@@ -13,10 +13,12 @@
 #include <brine/load_each.hpp>
 #include <brine/npy.hpp>
 #include <brine/numpy.hpp>
+#include <brine/pickle_writer.hpp>
 #include <brine/python.hpp>
 #include <brine/reading.hpp>
 #include <brine/registry.hpp>
 #include <brine/scipy.hpp>
 #include <brine/text.hpp>
+#include <brine/times.hpp>
 #include <brine/value.hpp>
 #include <brine/version.hpp>

@@ -40,6 +40,20 @@ void Pickler::run() {
   plan(Action::sequel, calls.first(before_root));
   take_steps();
   finish_containers();
+  end();
+}
+
+void Pickler::write_part(Value part) {
+  const Cell cell = scratch_.cell(part);
+  survey_.visit({&cell, 1});
+  write(cell);
+  take_steps();
+  finish_containers();
+  unfinished_.clear();
+  places_in_unfinished_.clear();
+}
+
+void Pickler::end() {
   output_.op(Op::stop);
   output_.flush();
 }
@@ -147,10 +161,12 @@ void Pickler::write_batch(Step step) {
   write_values(step);
 }
 
-void Pickler::memoize(Cell node) {
-  memo_[node.address()].index = memo_size_;
-  atoms_.put(memo_size_++);
+std::uint64_t Pickler::memoize_last() {
+  atoms_.put(memo_size_);
+  return memo_size_++;
 }
+
+void Pickler::memoize(Cell node) { memo_[node.address()].index = memoize_last(); }
 
 // Values that hold no others.
 
@@ -194,8 +210,7 @@ void Pickler::write_helper(std::string_view module, std::string_view name) {
     if (known == name) return atoms_.get(index);
   }
   atoms_.global(module, name);
-  helpers_.emplace_back(name, memo_size_);
-  atoms_.put(memo_size_++);
+  helpers_.emplace_back(name, memoize_last());
 }
 
 template <class WriteArguments>

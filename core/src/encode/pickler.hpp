@@ -22,6 +22,15 @@ class Pickler {
   [[nodiscard]] Value written_root() const { return value_of(survey_.replaced(root_)); }
   void run();
 
+  // In place of `run`, for a `PickleWriter`, which writes the containers around its values itself.
+  void write_part(Value part);
+  /// Puts what was written last into the memo, and gives its index.
+  std::uint64_t memoize_last();
+  void end();
+  [[nodiscard]] PickleOutput& output() noexcept { return output_; }
+  [[nodiscard]] Atoms& atoms() noexcept { return atoms_; }
+  [[nodiscard]] Graph& scratch() noexcept { return scratch_; }
+
  private:
   enum class Action : std::uint8_t {
     emit,       ///< `op`.

@@ -16,6 +16,9 @@ class Survey {
   /// Replacements are built in `scratch`.
   Survey(Cell root, Cells calls, const DumpOptions& options, Graph& scratch, Account& memory);
 
+  /// Takes in more values that are to be written.
+  void visit(Cells roots);
+
   [[nodiscard]] Cell replaced(Cell cell) const {
     if (replacements_.empty() || !cell.is_any<Tag::global, Tag::object, Tag::persistent>()) return cell;
     const auto found = replacements_.find(cell.address());
@@ -34,7 +37,6 @@ class Survey {
   [[nodiscard]] bool leads_to_cycle(Cell node) { return leading_to_cycles_.contains(node.address()); }
 
  private:
-  void visit(Cells roots);
   void find_replacement(Cell value);
   void note_late_entries(const Sequel& sequel);
   void find_cycles(Cell root);

@@ -33,8 +33,8 @@ void require_nothing_masked(const numpy::Array& array) {
   std::vector<std::byte> flags(mask->element_count());
   copy_elements(stored_numbers(*mask), DType::boolean, flags);
   if (const auto hidden = std::count(flags.begin(), flags.end(), std::byte{1}); hidden > 0) {
-    fail(ErrorCode::no_data, "a mask hides {} of the array's {} values; read its mask() and unmasked() data", hidden,
-         flags.size());
+    fail(ErrorCode::no_data, "a mask hides {} of the array's {} values; read its mask and its unmasked data separately",
+         hidden, flags.size());
   }
 }
 

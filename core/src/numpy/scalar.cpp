@@ -15,7 +15,7 @@ namespace brine::detail {
 namespace {
 
 void require_unmasked(const numpy::Scalar& scalar) {
-  if (scalar.is_masked()) fail(ErrorCode::no_data, "a mask hides this element; read it from the unmasked() array");
+  if (scalar.is_masked()) fail(ErrorCode::no_data, "a mask hides this element; read it from the unmasked data");
 }
 
 void read_stored_number(const numpy::Scalar& scalar, std::span<std::byte> output, DType target) {

@@ -2,6 +2,7 @@
 
 #include <brine/detail/compiler.hpp>
 #include <brine/internal/fail.hpp>
+#include <brine/times.hpp>
 
 #include <chrono>
 
@@ -11,24 +12,25 @@ namespace {
 struct UnitFacts {
   std::string_view name;
   std::string_view plural;
-  int clock_fields = 0;  ///< How many of hour, minute and second it shows.
+  std::int64_t nanoseconds = 0;  ///< If it has a fixed number of them.
+  int clock_fields = 0;          ///< How many of hour, minute and second it shows.
   int decimals = 0;
 };
 
 constexpr UnitFacts unit_facts[] = {
     {"Y", "years"},
     {"M", "months"},
-    {"W", "weeks"},
-    {"D", "days"},
-    {"h", "hours", 1},
-    {"m", "minutes", 2},
-    {"s", "seconds", 3},
-    {"ms", "milliseconds", 3, 3},
-    {"us", "microseconds", 3, 6},
-    {"ns", "nanoseconds", 3, 9},
-    {"ps", "picoseconds", 3, 12},
-    {"fs", "femtoseconds", 3, 15},
-    {"as", "attoseconds", 3, 18},
+    {"W", "weeks", 604'800'000'000'000},
+    {"D", "days", 86'400'000'000'000},
+    {"h", "hours", 3'600'000'000'000, 1},
+    {"m", "minutes", 60'000'000'000, 2},
+    {"s", "seconds", 1'000'000'000, 3},
+    {"ms", "milliseconds", 1'000'000, 3, 3},
+    {"us", "microseconds", 1000, 3, 6},
+    {"ns", "nanoseconds", 1, 3, 9},
+    {"ps", "picoseconds", 0, 3, 12},
+    {"fs", "femtoseconds", 0, 3, 15},
+    {"as", "attoseconds", 0, 3, 18},
     {"generic", "generic time units"},
 };
 
@@ -105,3 +107,10 @@ std::string timedelta64_text(std::int64_t count, numpy::TimeUnit unit) {
 }
 
 }  // namespace brine::detail
+
+std::optional<std::int64_t> brine::numpy::nanoseconds_in(TimeUnit unit) {
+  std::int64_t length = 0;
+  const bool overflows =
+      detail::multiply_overflows(detail::facts_of_unit(unit.name).nanoseconds, unit.multiple, length);
+  return overflows || length <= 0 ? std::nullopt : std::optional(length);
+}

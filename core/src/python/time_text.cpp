@@ -1,6 +1,7 @@
 #include "python/datetime.hpp"
 
 #include <brine/internal/time_text.hpp>
+#include <brine/times.hpp>
 
 #include <fmt/core.h>
 
@@ -49,3 +50,7 @@ std::string seconds_text(const Reading& length, Conversion& conversion) {
 }
 
 }  // namespace brine::detail
+
+std::optional<std::string> brine::python::to_exact_string(const Time& time, std::int32_t nanoseconds) {
+  return detail::time_of_day_text(time, {.role = Role::time, .nanoseconds = nanoseconds}, detail::Fold::if_ambiguous);
+}

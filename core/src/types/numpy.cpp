@@ -7,9 +7,9 @@
 #include <brine/detail/compiler.hpp>
 #include <brine/internal/reading_shorthands.hpp>
 #include <brine/numpy.hpp>
+#include <brine/times.hpp>
 
 #include <algorithm>
-#include <array>
 #include <complex>
 
 namespace brine::types {
@@ -54,21 +54,11 @@ std::optional<Reading> read_scalar(Object object) {
 
 /// Months and years have no fixed length, and a reading holds nothing finer than nanoseconds.
 std::optional<Reading> build_numpy_time(const numpy::Scalar& scalar, Builder& builder) {
-  struct Unit {
-    std::string_view name;
-    std::int64_t nanoseconds;
-  };
-  constexpr std::int64_t second = 1'000'000'000;
-  constexpr std::array units{
-      Unit{"W", 604'800 * second}, Unit{"D", 86'400 * second}, Unit{"h", 3600 * second}, Unit{"m", 60 * second},
-      Unit{"s", second},           Unit{"ms", 1'000'000},      Unit{"us", 1000},         Unit{"ns", 1}};
   const numpy::TimeUnit saved = scalar.dtype().time_unit();
-  const auto unit = std::ranges::find(units, saved.name, &Unit::name);
+  const std::optional<std::int64_t> unit = numpy::nanoseconds_in({saved.name, 1});
   std::int64_t count = 0;
-  if (unit == units.end() || detail::multiply_overflows(scalar.as<std::int64_t>(), saved.multiple, count)) {
-    return std::nullopt;
-  }
-  const python::Microseconds nanoseconds = python::Microseconds{count} * unit->nanoseconds;
+  if (!unit || detail::multiply_overflows(scalar.as<std::int64_t>(), saved.multiple, count)) return std::nullopt;
+  const python::Microseconds nanoseconds = python::Microseconds{count} * *unit;
   const auto rest = static_cast<std::int32_t>((nanoseconds % 1000 + 1000) % 1000);
   const python::Microseconds whole = (nanoseconds - rest) / 1000;
   Reading reading{.role = Role::time, .nanoseconds = rest};
