@@ -13,7 +13,7 @@ type CheckOptions struct {
 	Load    LoadOptions // With Strict, a file fails if it names an unknown global. The limits hold for each file.
 	Allow   []string    // Globals that count as known. A * stands for any text: "omegaconf.*".
 	Each    bool        // Also examines what follows a file's first pickle, as "FILE#2" and so on.
-	Threads int
+	Threads int         // Zero means one. For every core, give AllCores.
 	// Progress is told now and then how many bytes are done. An error cancels the work.
 	Progress func(done, total uint64) error
 }

@@ -147,7 +147,7 @@ func open(options *LoadOptions, run func(*loading, **C.brine_checkpoint) error) 
 	pairs, pairsErr := paged(func(items *C.brine_string_pair, capacity C.size_t, total *C.size_t, e errorSlot) status {
 		return C.brine_checkpoint_metadata(made, 0, items, capacity, total, e)
 	})
-	if err := cmp.Or(err, notesErr, pairsErr); err != nil {
+	if err := cmp.Or(err, notesErr, pairsErr, g.options.Limits.fixFor(made)); err != nil {
 		g.life.close()
 		return nil, err
 	}

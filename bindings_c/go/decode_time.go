@@ -3,6 +3,7 @@ package brine
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"reflect"
 	"strings"
 	"time"
@@ -116,24 +117,23 @@ func (d *decoder) exactTime(kind Kind, c cell, target reflect.Value) (cell, erro
 	return content, nil
 }
 
-// timeText refuses a zone that it has no words for, since the time would pass for a naive one.
 func (d *decoder) timeText(c cell) (text string, err error) {
 	var t DateTime
 	switch c.kind {
+	case kindDate:
+		t.Date = d.date(c)
 	case kindDateTime:
 		t, err = d.dateTime(c)
-		text = t.String()
 	case kindTime:
 		t.Time, err = d.clock(c, 0)
-		text = t.Time.String()
 	default:
 		t.Zone = new(TimeZone)
 		*t.Zone, err = d.zone(c)
-		text = cmp.Or(t.Zone.Key, offsetText(t.Zone.Offset))
 	}
-	if t.Zone != nil && !t.Zone.HasOffset && t.Zone.Key == "" {
-		return "", cmp.Or(err, fail(ErrWrongType, "the pickle gives neither the offset nor the name of the time zone"))
+	if err = cmp.Or(err, d.spend(workPerCall)); err != nil {
+		return "", err
 	}
+	text, err = t.text(c.kind)
 	return text, cmp.Or(err, d.allocate(uint64(len(text)), 1))
 }
 
@@ -201,34 +201,25 @@ func (d *decoder) duration(c cell) (time.Duration, error) {
 	return duration, err
 }
 
-// numpyUnits are those of NumPy's units that have one length, and that Go can count.
-var numpyUnits = map[string]time.Duration{
-	"[W]": 7 * 24 * time.Hour, "[D]": 24 * time.Hour, "[h]": time.Hour, "[m]": time.Minute, "[s]": time.Second,
-	"[ms]": time.Millisecond, "[us]": time.Microsecond, "[ns]": time.Nanosecond,
-}
-
+// numpyTime gives two parts of the same sign.
 func (d *decoder) numpyTime(c cell, family, wanted string) (seconds, nanoseconds int64, err error) {
 	if c.kind != kindNumpyTime {
 		return 0, 0, d.expected(wanted, c)
 	}
-	name := d.peek(d.child(c, numpyName))
-	brackets := strings.IndexByte(name, '[')
-	if brackets < 0 || numpyUnits[name[brackets:]] == 0 || timeFamily(name) != family {
+	count, nanosecondsEach := int64(c.size), d.child(c, numpyDType).size
+	if nanosecondsEach == 0 || timeFamily(d.peek(d.child(c, numpyName))) != family {
 		return 0, 0, d.expected(wanted, c)
 	}
-	count, unit := int64(c.size), numpyUnits[name[brackets:]]
 	if count == math.MinInt64 {
 		return 0, 0, fail(ErrOutOfRange, "NaT does not fit %s", wanted)
 	}
-	if unit < time.Second {
-		perSecond := int64(time.Second / unit)
-		return count / perSecond, count % perSecond * int64(unit), nil
-	}
-	each := int64(unit / time.Second)
-	if max(count, -count) > math.MaxInt64/1000/each {
+	high, low := bits.Mul64(uint64(max(count, -count)), nanosecondsEach)
+	whole, rest := bits.Div64(high%1e9, low, 1e9)
+	if high >= 1e9 || whole > math.MaxInt64/1000 {
 		return 0, 0, d.doesNotFit(c, wanted)
 	}
-	return count * each, 0, nil
+	sign := int64(cmp.Compare(count, 0))
+	return sign * int64(whole), sign * int64(rest), nil
 }
 
 // timeFamily is "datetime64" or "timedelta64" for those dtypes, in either byte order, and otherwise empty.

@@ -333,10 +333,7 @@ func (d *decoder) intoString(c cell, target reflect.Value) error {
 	case kindUUID:
 		target.SetString(UUID(d.bytes(d.child(c, 0))).String())
 		return nil
-	case kindDate:
-		target.SetString(d.date(c).String())
-		return nil
-	case kindTime, kindDateTime, kindTimeZone:
+	case kindDate, kindTime, kindDateTime, kindTimeZone:
 		text, err := d.timeText(c)
 		target.SetString(text)
 		return err

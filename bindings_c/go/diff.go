@@ -13,7 +13,7 @@ type DiffOptions struct {
 	Selection   Selection // For both sides.
 	Tolerance   *Tolerance
 	TensorsOnly bool
-	Threads     int
+	Threads     int // Zero means one. For every core, give AllCores.
 	// Progress is told now and then how many bytes are done. An error cancels the work.
 	Progress func(done, total uint64) error
 }

@@ -64,8 +64,20 @@ type DumpOptions struct {
 //	class:"m.C,args"       a namedtuple, an exception, an enum, or any call m.C(fields...)
 //	class:"m.C,pydantic"   a model of pydantic 2; for pydantic 1, pydantic1
 //
-// Pointers, slices and maps that are met twice are shared in Python, so cycles work.
+// Pointers, slices and maps that are met twice are shared in Python, so cycles work. A value that shares nothing and
+// holds no instance or set takes one call into the library, and one more for each time, big number or array.
 func Marshal(value any) ([]byte, error) {
+	if _, isBuilt := value.(Value); !isBuilt {
+		e := takeEncoder()
+		defer e.release()
+		if err := e.encodeAny(value, place{}); err != nil {
+			return nil, err
+		}
+		if !e.isGraph {
+			return e.pickle()
+		}
+		value = Value{c: *e.last()}
+	}
 	var pickle bytes.Buffer
 	if err := Dump(&pickle, value, nil); err != nil {
 		return nil, err

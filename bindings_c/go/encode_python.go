@@ -1,6 +1,7 @@
 package brine
 
 import (
+	"cmp"
 	"math/big"
 	"reflect"
 	"regexp"
@@ -10,55 +11,55 @@ import (
 	"unicode/utf8"
 )
 
-// encodeOwn makes the types that stand for one of Python's. It is given a pointer to the value.
-func (e *encoder) encodeOwn(pointer any, at place) (made node, isDone bool, err error) {
+// encodeOwn takes the types that stand for one of Python's. It is given a pointer to the value.
+func (e *encoder) encodeOwn(pointer any, at place) (isDone bool, err error) {
 	switch v := pointer.(type) {
-	case *Tuple:
-		made, err = e.encodeItems(KindTuple, reflect.ValueOf(*v), at)
 	case *Set:
-		made, err = e.encodeItems(KindSet, reflect.ValueOf(*v), at)
+		err = e.encodeItems(KindSet, reflect.ValueOf(*v), at)
 	case *FrozenSet:
-		made, err = e.encodeItems(KindFrozenSet, reflect.ValueOf(*v), at)
+		err = e.encodeItems(KindFrozenSet, reflect.ValueOf(*v), at)
 	case *ByteArray:
-		made, err = e.bytes(KindByteArray, *v)
+		err = e.add(e.bytes(KindByteArray, *v))
 	case *Dict:
-		made, err = e.encodePairs(false, pairsOf(*v), at)
+		err = e.encodePairs(KindDict, pairsOf(*v), at)
 	case *OrderedDict:
-		if made, err = e.encodePairs(true, pairsOf(v.Entries), at); err == nil {
-			err = e.fillAttrs(made, sortedPairs(reflect.ValueOf(v.Attrs)))
+		if err = e.encodePairs(kindOrderedDict, pairsOf(v.Entries), at); err == nil {
+			err = e.fillAttrs(*e.last(), v.Attrs)
 		}
 	case *Global:
-		made, err = e.class(*v)
+		err = e.add(e.class(*v))
 	case *Object:
-		made, err = e.encodeObject(v, at)
+		err = e.add(e.buildObject(v, at))
 	case *Persistent:
-		if made, err = e.encodeAny(v.ID, asValue); err == nil {
-			made, err = e.persistent(made)
+		var id node
+		if id, err = e.build(v.ID, asValue); err == nil {
+			err = e.add(e.persistent(id))
 		}
-	case *Value:
-		made, err = e.importValue(*v)
+	case *Value: // This and the next two may share parts with each other, which takes a graph.
+		err = cmp.Or(e.startGraph(), e.add(e.importValue(*v)))
 	case *Tensor:
-		made, err = e.tensor(v)
+		err = cmp.Or(e.startGraph(), e.add(e.tensor(v)))
 	case *StateDict:
-		made, err = e.stateDict(v)
+		err = cmp.Or(e.startGraph(), e.add(e.stateDict(v)))
 	case *Array:
-		made, err = e.encodeArray(v)
+		err = e.add(e.buildArray(v))
 	default:
 		return e.encodeStandard(pointer)
 	}
-	return made, true, err
+	return true, err
 }
 
-func (e *encoder) encodeStandard(pointer any) (made node, isDone bool, err error) {
+func (e *encoder) encodeStandard(pointer any) (isDone bool, err error) {
+	var made node
 	switch v := pointer.(type) {
 	case *big.Int:
 		made, err = e.integer(v)
 	case *big.Rat:
 		made, err = e.fraction(v)
 	case *time.Time:
-		made, err = e.encodeInstant(*v)
+		made, err = e.buildInstant(*v)
 	case *time.Duration:
-		made, err = e.encodeDuration(*v)
+		made, err = e.buildDuration(*v)
 	case *DateTime:
 		made, err = e.dateTime(kindDateTime, *v)
 	case *Date:
@@ -68,21 +69,21 @@ func (e *encoder) encodeStandard(pointer any) (made node, isDone bool, err error
 	case *TimeZone:
 		made, err = e.dateTime(kindTimeZone, DateTime{Time: Time{Zone: v}})
 	case *TimeDelta:
-		made, err = standard(e.builder, kindTimeDelta, *v)
+		made, err = standard(&e.builder, kindTimeDelta, *v)
 	case *UUID:
-		made, err = standard(e.builder, kindUUID, *v)
+		made, err = standard(&e.builder, kindUUID, *v)
 	case *Range:
-		made, err = standard(e.builder, kindRange, *v)
+		made, err = standard(&e.builder, kindRange, *v)
 	case *Path:
 		made, err = e.path(*v)
 	case *Decimal:
-		made, err = e.encodeDecimal(*v)
+		made, err = e.buildDecimal(*v)
 	case *Slice:
-		made, err = e.encodeObject(&Object{Class: Global{"builtins", "slice"}, Args: Tuple{v.Start, v.Stop, v.Step}}, place{})
+		made, err = e.buildObject(&Object{Class: Global{"builtins", "slice"}, Args: Tuple{v.Start, v.Stop, v.Step}}, place{})
 	default:
-		return node{}, false, nil
+		return false, nil
 	}
-	return made, true, err
+	return true, e.add(made, err)
 }
 
 func pairsOf(entries Dict) []pair {
@@ -93,23 +94,27 @@ func pairsOf(entries Dict) []pair {
 	return pairs
 }
 
-func (e *encoder) encodeObject(object *Object, at place) (node, error) {
+func (e *encoder) buildObject(object *Object, at place) (node, error) {
 	made, err := e.construct(object)
 	if earlier, ok := e.published(at); ok || err != nil {
 		return earlier, err
 	}
 	e.publish(at, made)
-	if err := e.fillItems(made, reflect.ValueOf(object.Items), asValue); err != nil {
+	if items, err := e.buildItems(object.Items); err != nil {
+		return made, err
+	} else if err := e.insert(made, items); err != nil {
 		return made, err
 	}
-	if err := e.fillPairs(made, pairsOf(object.Entries)); err != nil {
+	if entries, err := e.gather(func() error { return e.addPairs(pairsOf(object.Entries)) }); err != nil {
+		return made, err
+	} else if err := e.setItems(made, entries); err != nil {
 		return made, err
 	}
 	if err := e.fillState(made, object); err != nil {
 		return made, err
 	}
 	for i, call := range object.Calls {
-		if err := e.encodeCall(made, orDefault(call)); err != nil {
+		if err := e.fillCall(made, orDefault(call)); err != nil {
 			return made, under("calls", underIndex(i, err))
 		}
 	}
@@ -118,16 +123,27 @@ func (e *encoder) encodeObject(object *Object, at place) (node, error) {
 
 func (e *encoder) fillState(target node, object *Object) error {
 	if object.State == nil {
-		return e.fillAttrs(target, sortedPairs(reflect.ValueOf(object.Attrs)))
+		return e.fillAttrs(target, object.Attrs)
 	}
-	state, err := e.encodeAny(object.State, asValue)
+	state, err := e.build(object.State, asValue)
 	if err != nil {
 		return under("state", err)
 	}
 	return e.setState(target, state)
 }
 
-func (e *encoder) encodeCall(target node, call *Object) error {
+func (e *encoder) fillAttrs(target node, attrs map[string]any) error {
+	if len(attrs) == 0 {
+		return nil
+	}
+	state, err := e.gather(func() error { return e.encodeStringMap(attrs, place{}) })
+	if err != nil {
+		return err
+	}
+	return e.setState(target, state[0])
+}
+
+func (e *encoder) fillCall(target node, call *Object) error {
 	if call.IsCreated || call.State != nil || len(call.Kwargs)+len(call.Items)+len(call.Entries)+len(call.Attrs)+len(call.Calls) > 0 {
 		return fail(ErrUnsupported, "each of an Object's Calls has only a Class or Callee, and Args")
 	}
@@ -145,12 +161,12 @@ func (e *encoder) calleeAndArgs(object *Object) (callee node, args []node, err e
 	if object.Callee == nil {
 		callee, err = e.class(object.Class)
 	} else {
-		callee, err = e.encodeAny(object.Callee, asValue)
+		callee, err = e.build(object.Callee, asValue)
 	}
 	if err != nil {
 		return callee, nil, err
 	}
-	if args, err = e.each(reflect.ValueOf(object.Args), asValue); err != nil {
+	if args, err = e.buildItems(object.Args); err != nil {
 		err = under("args", err)
 	}
 	return callee, args, err
@@ -172,14 +188,14 @@ func (e *encoder) construct(object *Object) (node, error) {
 	}
 	var kwargs node
 	if len(object.Kwargs) > 0 {
-		if kwargs, err = e.encodeAny(object.Kwargs, asValue); err != nil {
+		if kwargs, err = e.build(object.Kwargs, asValue); err != nil {
 			return class, err
 		}
 	}
 	return e.create(class, args, kwargs)
 }
 
-func (e *encoder) encodeInstant(t time.Time) (node, error) {
+func (e *encoder) buildInstant(t time.Time) (node, error) {
 	if err := wholeMicroseconds(int64(t.Nanosecond())); err != nil {
 		return node{}, err
 	}
@@ -194,7 +210,7 @@ func (e *encoder) encodeInstant(t time.Time) (node, error) {
 	})
 }
 
-func (e *encoder) encodeDuration(duration time.Duration) (node, error) {
+func (e *encoder) buildDuration(duration time.Duration) (node, error) {
 	const day = 24 * time.Hour
 	if err := wholeMicroseconds(int64(duration)); err != nil {
 		return node{}, err
@@ -203,17 +219,22 @@ func (e *encoder) encodeDuration(duration time.Duration) (node, error) {
 	if rest < 0 {
 		days, rest = days-1, rest+day
 	}
-	return standard(e.builder, kindTimeDelta,
+	return standard(&e.builder, kindTimeDelta,
 		TimeDelta{int32(days), int32(rest / time.Second), int32(rest % time.Second / time.Microsecond)})
 }
 
 var decimalPattern = regexp.MustCompile(`(?i)^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf(inity)?|s?nan\d*)$`)
 
-func (e *encoder) encodeDecimal(text Decimal) (node, error) {
+func (e *encoder) buildDecimal(text Decimal) (node, error) {
 	if !decimalPattern.MatchString(string(text)) {
 		return node{}, fail(ErrInvalidArgument, "%q is no decimal number", text)
 	}
-	return e.encodeObject(&Object{Class: Global{"decimal", "Decimal"}, Args: Tuple{string(text)}}, place{})
+	class, noClass := e.class(Global{"decimal", "Decimal"})
+	digits, noDigits := e.str(string(text))
+	if err := cmp.Or(noClass, noDigits); err != nil {
+		return node{}, err
+	}
+	return e.call(class, digits)
 }
 
 // numpyCodes spell the dtypes that Go has.
@@ -222,14 +243,14 @@ var numpyCodes = map[DType]string{
 	Uint64: "<u8", Float32: "<f4", Float64: "<f8", Complex64: "<c8", Complex128: "<c16",
 }
 
-// encodeArray takes the dtype from the type of the Data. The array's own name adds the unit of a time.
-func (e *encoder) encodeArray(array *Array) (node, error) {
+// buildArray takes the dtype from the type of the Data. The array's own name adds the unit of a time.
+func (e *encoder) buildArray(array *Array) (node, error) {
 	if array.Fields != nil || array.Mask != nil {
 		return node{}, fail(ErrUnsupported, "a record or masked array can only be written as the Value that it came from")
 	}
 	switch data := array.Data.(type) {
 	case []any:
-		elements, err := e.each(reflect.ValueOf(data), asValue)
+		elements, err := e.buildItems(data)
 		if err != nil {
 			return node{}, err
 		}

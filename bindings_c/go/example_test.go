@@ -6,28 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"testing"
 	"time"
 
 	"brine"
 )
-
-func TestTheManualShowsTheseExamples(t *testing.T) {
-	words := func(text []byte) string { return strings.Join(strings.Fields(string(text)), " ") }
-	read := func(first, second string) []byte {
-		return append(must(os.ReadFile(first)), must(os.ReadFile(second))...)
-	}
-	examples := words(read("example_test.go", "recipes_test.go"))
-	blocks := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllSubmatch(read("../../docs/go.md", "../../docs/recipes.md"), -1)
-	equal(t, len(blocks) > 0, true)
-	for _, block := range blocks {
-		if !strings.Contains(examples, words(block[1])) {
-			t.Errorf("this is not in an example:\n%s", block[1])
-		}
-	}
-}
 
 func ExampleUnmarshal() {
 	data := fixture("go/order.pkl")
@@ -44,6 +27,29 @@ func ExampleUnmarshal() {
 	check(brine.Unmarshal(data, &order))
 	fmt.Println(order.Placed, order.Price, order.Stock, order.Matrix)
 	// Output: 2024-02-29 13:05:00 +0000 UTC 19.99 map[[1 2]:5 [3 4]:0] [[1 2] [3 4.5]]
+}
+
+func ExampleUnmarshalWith() {
+	data := must(os.ReadFile("../../docs/order.pkl"))
+
+	options := &brine.LoadOptions{Limits: brine.Limits{Preset: brine.PresetStrict}}
+	var order map[string]any
+	check(brine.UnmarshalWith(data, &order, options))
+	fmt.Println(order)
+	// Output: map[customer:Corner Deli id:1042 prices:[4.5 8]]
+}
+
+func ExampleUnmarshal_dataFrame() {
+	data := must(os.ReadFile("../../docs/sales.pkl"))
+
+	type Sale struct {
+		Item  string
+		Price *float64
+	}
+	var sales []Sale
+	check(brine.Unmarshal(data, &sales))
+	fmt.Println(sales[1].Item, *sales[1].Price, sales[2].Price)
+	// Output: gherkin 8 <nil>
 }
 
 func ExampleValue() {

@@ -64,7 +64,7 @@ func (g *graph) lend(value C.brine_value, with *C.brine_builder, run func(Value)
 
 // build makes a Go value in the graph of the hook that was lent this one.
 func (v Value) build(value any) (node, error) {
-	return newEncoder(v.life.builder, &v.graph.options.Limits).encodeAny(value, asValue)
+	return buildIn(v.life.builder, value, asValue, &v.graph.options.Limits)
 }
 
 // A loading is a call that takes load options.

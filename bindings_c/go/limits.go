@@ -4,6 +4,7 @@ package brine
 import "C"
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 	"runtime"
@@ -77,6 +78,20 @@ func (l *Limits) toC(pins *runtime.Pinner) C.brine_limits {
 	return C.brine_limits{items: pinned(pins, items), count: C.size_t(len(items))}
 }
 
+// fixFor holds strict work on a checkpoint's values to the size of its files, however far those were compressed.
+func (l *Limits) fixFor(checkpoint *C.brine_checkpoint) error {
+	if l.Preset != PresetStrict {
+		return nil
+	}
+	fix := func(which C.int32_t, limit *Allowance) error {
+		var most C.uint64_t
+		err := check(func(e errorSlot) status { return C.brine_checkpoint_limit(checkpoint, which, &most, e) })
+		*limit = Fixed(uint64(most))
+		return err
+	}
+	return cmp.Or(fix(C.BRINE_LIMIT_MEMORY, &l.Memory), fix(C.BRINE_LIMIT_WORK, &l.Work))
+}
+
 // presets has the limits that this package holds its own work to.
 var presets = func() (all [PresetNone + 1]Limits) {
 	for preset := range all {
@@ -109,6 +124,7 @@ const deepest = 100_000
 
 const (
 	workPerNode  = 32
+	workPerCall  = 256  // into the library
 	workPerBlock = 2048 // for the calls that make one
 )
 

@@ -1,6 +1,8 @@
 package brine_test
 
 import (
+	"bytes"
+	"compress/gzip"
 	"runtime"
 	"strings"
 	"testing"
@@ -45,4 +47,19 @@ func TestStrictLimitsBoundWhatIsAllocated(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestStrictLimitsDoNotGrowWithWhatWasUnpacked(t *testing.T) {
+	var file bytes.Buffer
+	packer := gzip.NewWriter(&file)
+	check(brine.Dump(packer, make([]byte, 2<<20), nil))
+	check(packer.Close())
+	under := func(preset brine.Preset) error {
+		options := &brine.LoadOptions{Limits: brine.Limits{Preset: preset, Memory: brine.Scaled(3<<20, 4)}}
+		checkpoint := must(brine.OpenReaderAt(bytes.NewReader(file.Bytes()), int64(file.Len()), options))
+		defer checkpoint.Close()
+		return checkpoint.Root().Decode(new([]int16))
+	}
+	check(under(brine.PresetDefault))
+	fails(t, under(brine.PresetStrict), brine.ErrOverLimit)
 }

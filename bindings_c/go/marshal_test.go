@@ -6,6 +6,7 @@ import (
 	"math"
 	"net/netip"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -74,6 +75,61 @@ func TestMarshalKeepsSharingAndCycles(t *testing.T) {
 	}
 	equal(t, must(brine.As[*treeNode](again.Get("tree"))), must(brine.As[*treeNode](original.Get("tree"))))
 	equal(t, written([]any{original}), "["+original.String()+"]")
+}
+
+// Marshal notes steps until it meets something that needs a graph, which may be at any point.
+func TestMarshalKeepsWhatCameBeforeAGraph(t *testing.T) {
+	list, table, pair, day := []any{1, []byte("b")}, map[string]any{"k": "v"}, brine.Tuple{"x", 2.5}, &brine.Date{Year: 2024, Month: 2, Day: 29}
+	long := strings.Repeat("long", 1000)
+	for i, shared := range []any{list, table, pair, day, long} {
+		outer := []any{list, table, pair, day, long, nil}
+		outer[5] = brine.Tuple{"open", map[string]any{"again": shared, "outer": outer}}
+		got := must(brine.Load(must(brine.Marshal(outer)), nil)).Root()
+		equal(t, got.AtPath("[5][1].again").Is(got.Get(i)) && got.AtPath("[5][1].outer").Is(got), true)
+		equal(t, strings.HasPrefix(got.String(), "[[1, b'b'], {'k': 'v'}, ('x', 2.5), datetime.date(2024, 2, 29), 'longlong"), true)
+	}
+	equal(t, written([]any{list, list[:1], brine.Set{1}}), "[[1, b'b'], [1], {1}]")
+
+	around := brine.Tuple{[]any{nil}}
+	around[0].([]any)[0] = around
+	got := must(brine.Load(must(brine.Marshal(around)), nil)).Root()
+	equal(t, got.AtPath("[0][0]").Is(got), true)
+}
+
+type counted struct{ calls *int }
+
+func (c counted) MarshalPickle() (any, error) {
+	*c.calls++
+	return *c.calls, nil
+}
+
+type caseless string
+
+func (c caseless) MarshalText() ([]byte, error) { return []byte(strings.ToLower(string(c))), nil }
+
+func TestMarshalLocatesWhatTheLibraryRefuses(t *testing.T) {
+	calls := 0
+	equal(t, fails(t, second(brine.Marshal(map[string]any{"a": counted{&calls}, "b": []string{"", "\xff"}})), brine.ErrInvalidArgument).Path, "b[1]")
+	equal(t, calls, 1)
+	equal(t, fails(t, second(brine.Marshal([]any{1, map[caseless]int{"a": 1, "A": 2}})), brine.ErrOutOfRange).Path, "[1]")
+	fails(t, second(brine.Marshal([]any{[]any{func() {}}})), brine.ErrUnsupported)
+	equal(t, written([]string{"\xed\xa0\x80"}), `['\ud800']`)
+	equal(t, written([]int{1}), "[1]") // nothing is left of the failures
+}
+
+func TestMarshalOfLargeValues(t *testing.T) {
+	type row struct {
+		ID   int
+		Day  brine.Date
+		Tags map[int]string
+	}
+	rows := make([]row, 5000)
+	for i := range rows {
+		rows[i] = row{i, brine.Date{Year: 1 + i, Month: 1, Day: 1}, map[int]string{i: "x", -1: ""}}
+	}
+	equal(t, must(decode[[]row](string(must(brine.Marshal(rows))))), rows)
+	array := &brine.Array{DType: "float64", Shape: []int64{100_000}, Data: make([]float64, 100_000)}
+	equal(t, must(decode[*brine.Array](string(must(brine.Marshal(array))))), array)
 }
 
 type failingWriter struct{}

@@ -38,7 +38,7 @@ func (s *Selection) toC(pins *runtime.Pinner) C.brine_selection {
 type StatsOptions struct {
 	Selection Selection
 	Bins      uint // For histograms, which take a second pass.
-	Threads   int
+	Threads   int  // Zero means one. For every core, give AllCores.
 	// Progress is told now and then how many bytes are done. An error cancels the work.
 	Progress func(done, total uint64) error
 }

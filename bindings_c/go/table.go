@@ -17,9 +17,9 @@ type TableOptions struct {
 // Table is a pandas frame, series or index, a pyarrow table or array, or a NumPy record array, as columns of Arrow.
 // It may outlive its document. For rows as Go structs, decode the value into a slice instead.
 type Table struct {
-	Rows  int64
-	Names []string // Of the columns, and then of the levels of the index.
-	Notes []string // All that was left out or changed, such as a column that cannot be read.
+	RowCount int64
+	Names    []string // Of the columns, and then of the levels of the index.
+	Notes    []string // All that was left out or changed, such as a column that cannot be read.
 
 	c    *C.brine_table
 	life *lifetime
@@ -52,11 +52,11 @@ func (v Value) Table(options *TableOptions) (*Table, error) {
 		return nil, err
 	}
 	return &Table{
-		Rows:  int64(info.row_count),
-		Names: tableTexts(info.names, info.column_count),
-		Notes: tableTexts(info.notes, info.note_count),
-		c:     table,
-		life:  life,
+		RowCount: int64(info.row_count),
+		Names:    tableTexts(info.names, info.column_count),
+		Notes:    tableTexts(info.notes, info.note_count),
+		c:        table,
+		life:     life,
 	}, nil
 }
 

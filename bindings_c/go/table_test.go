@@ -34,7 +34,7 @@ func TestAFrameWithAttributesIsNotTakenForItsRowsAlone(t *testing.T) {
 func TestATableHasNamesAndNotes(t *testing.T) {
 	samples := root(t, "tables/samples.pkl", nil)
 	table := must(samples.Get("shop").Table(&brine.TableOptions{Columns: []string{"sold", "item"}}))
-	equal(t, table.Rows, 3)
+	equal(t, table.RowCount, 3)
 	equal(t, table.Names, []string{"sold", "item"})
 	fails(t, table.ExportStream(nil), brine.ErrInvalidArgument)
 	check(table.Close())

@@ -2,6 +2,7 @@ package brine_test
 
 import (
 	"encoding/json"
+	"math"
 	"testing"
 	"time"
 
@@ -47,4 +48,26 @@ func TestAnExceptionIsNoEnumMember(t *testing.T) {
 	type status string
 	equal(t, must(decode[status]("cm\nStatus\n(Vx\ntR.")), "x")
 	fails(t, second(decode[status]("cbuiltins\nKeyError\n(Vx\ntR.")), brine.ErrWrongType)
+}
+
+func TestTimesThatPythonLacksHaveTextOrAnError(t *testing.T) {
+	equal(t, brine.DateTime{}.String(), "0000-00-00T00:00:00")
+	equal(t, brine.Time{Hour: 1, Fold: true, Zone: new(brine.TimeZone)}.String(), "01:00:00[fold=1]")
+	fails(t, second(json.Marshal(brine.Time{Minute: 61})), brine.ErrOutOfRange)
+	equal(t, brine.Time{Minute: 61}.String(), "<brine: 61 is no minute>")
+}
+
+func TestNumpyTimeUnits(t *testing.T) {
+	span := func(dtype string, count int64) (time.Duration, error) {
+		array := brine.Array{DType: dtype, Shape: []int64{1}, Data: []int64{count}}
+		spans, err := decode[[1]time.Duration](string(must(brine.Marshal(array))))
+		return spans[0], err
+	}
+	equal(t, must(span("timedelta64[W]", -2)), -14*24*time.Hour)
+	equal(t, must(span("timedelta64[1500ms]", -3)), -4500*time.Millisecond)
+	equal(t, must(span("timedelta64[ns]", math.MaxInt64)), math.MaxInt64)
+	fails(t, second(span("timedelta64[W]", math.MaxInt64)), brine.ErrOutOfRange)
+	for _, dtype := range []string{"timedelta64[M]", "timedelta64[ps]", "datetime64[s]"} {
+		fails(t, second(span(dtype, 1)), brine.ErrWrongType)
+	}
 }

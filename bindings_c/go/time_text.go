@@ -1,62 +1,62 @@
 package brine
 
+// #include <brine.h>
+import "C"
+
 import (
-	"fmt"
+	"runtime"
 	"strings"
 	"time"
 )
 
+// text has the library write a date, a time, a datetime or a zone, from that part of t.
+func (t DateTime) text(kind Kind) (string, error) {
+	var pins runtime.Pinner
+	defer pins.Unpin()
+	parts, text := t.toC(&pins), new(C.brine_buffer)
+	pins.Pin(text)
+	err := check(func(e errorSlot) status {
+		return C.brine_time_text(C.brine_python_type(kind-C.BRINE_CELL_PYTHON), &parts, 0, C.brine_output{buffer: text}, e)
+	})
+	return takeString(text), err
+}
+
+// shown is for the methods that have to do without a zone that has no words.
+func (t DateTime) shown(kind Kind) ([]byte, error) {
+	if t.Zone != nil && !t.Zone.HasOffset && t.Zone.Key == "" {
+		t.Zone = nil
+	}
+	text, err := t.text(kind)
+	return []byte(text), err
+}
+
+func orComplaint(text []byte, err error) string {
+	if err != nil {
+		return "<" + err.Error() + ">"
+	}
+	return string(text)
+}
+
 // String is Python's isoformat.
-func (d Date) String() string { return fmt.Sprintf("%04d-%02d-%02d", d.Year, d.Month, d.Day) }
+func (d Date) String() string { return orComplaint(d.MarshalText()) }
 
 // String is Python's isoformat, with a zone's key in brackets as in RFC 9557. Where no offset tells the later of two
 // equal times from the earlier, it ends in "[fold=1]".
-func (t Time) String() string {
-	text := fmt.Sprintf("%02d:%02d:%02d", t.Hour, t.Minute, t.Second) + fraction(t.Microsecond)
-	if t.Zone != nil && t.Zone.HasOffset {
-		text += offsetText(t.Zone.Offset)
-	}
-	if t.Zone != nil && t.Zone.Key != "" {
-		text += "[" + t.Zone.Key + "]"
-	}
-	if t.Fold && (t.Zone == nil || !t.Zone.HasOffset) {
-		text += foldMark
-	}
-	return text
-}
+func (t Time) String() string { return orComplaint(t.MarshalText()) }
 
 const foldMark = "[fold=1]"
 
 // String joins those of the date and the time with a "T".
-func (t DateTime) String() string { return t.Date.String() + "T" + t.Time.String() }
-
-func fraction(microseconds int) string {
-	if microseconds == 0 {
-		return ""
-	}
-	return fmt.Sprintf(".%06d", microseconds)
-}
-
-func offsetText(offset time.Duration) string {
-	sign, size := "+", offset.Abs()
-	if offset < 0 {
-		sign = "-"
-	}
-	text := fmt.Sprintf("%s%02d:%02d", sign, size/time.Hour, size/time.Minute%60)
-	if size%time.Minute != 0 {
-		text += fmt.Sprintf(":%02d", size/time.Second%60) + fraction(int(size%time.Second/time.Microsecond))
-	}
-	return text
-}
+func (t DateTime) String() string { return orComplaint(t.MarshalText()) }
 
 // MarshalText gives the String, so that JSON has text.
-func (d Date) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+func (d Date) MarshalText() ([]byte, error) { return DateTime{Date: d}.shown(kindDate) }
 
-// MarshalText gives the String, so that JSON has text.
-func (t Time) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
+// MarshalText gives the String, so that JSON has text. It fails for a time that no clock shows.
+func (t Time) MarshalText() ([]byte, error) { return DateTime{Time: t}.shown(kindTime) }
 
-// MarshalText gives the String, so that JSON has text.
-func (t DateTime) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
+// MarshalText gives the String, so that JSON has text. It fails for a time that no clock shows.
+func (t DateTime) MarshalText() ([]byte, error) { return t.shown(kindDateTime) }
 
 // UnmarshalText reads what String gives.
 func (d *Date) UnmarshalText(text []byte) error {
