@@ -53,6 +53,7 @@ macro_rules! numbered {
 
         impl $name {
             #[allow(dead_code, reason = "some numbers only travel into the library")]
+            #[inline]
             pub(crate) fn from_number(number: i32) -> Option<Self> {
                 match number {
                     $(crate::sys::$constant => Some(Self::$variant),)*
@@ -113,6 +114,7 @@ freed! {
     brine_diff_report => brine_diff_report_free,
     brine_document => brine_document_free,
     brine_error => brine_error_free,
+    brine_pickle_writer => brine_pickle_writer_free,
     brine_python => brine_python_free,
     brine_registry => brine_registry_free,
     brine_source => brine_source_free,
@@ -210,6 +212,7 @@ pub(crate) fn escape_invalid(mut bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// Text that is data, which is exact or an error.
+#[inline]
 pub(crate) fn exact_str(bytes: &[u8]) -> Result<&str> {
     std::str::from_utf8(bytes).map_err(|error| {
         let place = error.valid_up_to();

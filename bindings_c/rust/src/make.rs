@@ -23,6 +23,7 @@ pub trait Make<'a> {
 macro_rules! make {
     ($([$($generics:tt)*] $type:ty => |$this:pat_param, $builder:pat_param| $body:expr;)*) => {$(
         impl<'a, $($generics)*> crate::Make<'a> for $type {
+            #[inline]
             fn make(&self, $builder: crate::Builder<'a>) -> crate::Result<crate::Draft<'a>> {
                 let $this = self;
                 $body
@@ -40,7 +41,9 @@ make! {
     [] str => |text, builder| builder.str(text);
     [] String => |text, builder| builder.str(text);
     [] Global<'_> => |global, builder| builder.global(&global.module, &global.name);
-    [] u64 => |number, builder| u128::from(*number).make(builder);
+    [] u64 => |&number, builder| {
+        i64::try_from(number).map_or_else(|_| u128::from(number).make(builder), |small| small.make(builder))
+    };
     [] usize => |number, builder| (*number as u64).make(builder);
     [] isize => |number, builder| (*number as i64).make(builder);
     [] i128 => |number, builder| BigInt::from(*number).make(builder);

@@ -105,16 +105,19 @@ impl<'a> Value<'a> {
         raw.into_iter().map(|entry| (self.sibling(entry.key), self.sibling(entry.value))).collect()
     }
 
+    #[inline]
     fn number(kind: Kind, content: sys::brine_value_as) -> Self {
         Self { raw: sys::brine_value { kind: kind as i32, r#as: content }, graph: PhantomData }
     }
 
     /// Which of the closed set of kinds it has.
+    #[inline]
     pub fn kind(self) -> Kind {
         Kind::from_number(self.raw.kind).expect("the set of kinds is closed")
     }
 
     /// Whether it is `None`.
+    #[inline]
     pub fn is_none(self) -> bool {
         self.kind() == Kind::None
     }
@@ -125,6 +128,7 @@ impl<'a> Value<'a> {
     }
 
     /// A key for maps of visited values: equal exactly for handles to one node, and `None` for a number held in place.
+    #[inline]
     pub fn identity(self) -> Option<NonZeroU64> {
         match self.kind() {
             Kind::None | Kind::Boolean | Kind::Integer | Kind::Floating => None,
@@ -133,11 +137,16 @@ impl<'a> Value<'a> {
     }
 
     /// Of a bool.
+    #[inline]
     pub fn as_bool(self) -> Result<bool> {
-        unsafe { fetch!(brine_as_bool(self.raw)) }
+        match self.kind() {
+            Kind::Boolean => Ok(unsafe { self.raw.r#as.integer } != 0),
+            _ => unsafe { fetch!(brine_as_bool(self.raw)) },
+        }
     }
 
     /// Of an int or bool.
+    #[inline]
     pub fn as_i64(self) -> Result<i64> {
         match self.kind() {
             Kind::Integer => Ok(unsafe { self.raw.r#as.integer }),
@@ -161,6 +170,7 @@ impl<'a> Value<'a> {
     }
 
     /// Of a float, or of an int that an `f64` holds exactly.
+    #[inline]
     pub fn as_f64(self) -> Result<f64> {
         match self.kind() {
             Kind::Floating => Ok(unsafe { self.raw.r#as.floating }),
@@ -176,11 +186,13 @@ impl<'a> Value<'a> {
     }
 
     /// Of a str. One that holds a surrogate is `OutOfRange`: see [`as_str_bytes`](Self::as_str_bytes).
+    #[inline]
     pub fn as_str(self) -> Result<&'a str> {
         ffi::exact_str(self.as_str_bytes()?)
     }
 
     /// Of any str: UTF-8 with surrogates in three bytes each, as Python's `encode(errors="surrogatepass")` gives.
+    #[inline]
     pub fn as_str_bytes(self) -> Result<&'a [u8]> {
         unsafe { Ok(fetch!(brine_as_str(self.raw))?.bytes()) }
     }
@@ -276,6 +288,7 @@ impl From<bool> for Value<'_> {
 macro_rules! from_numbers {
     ($kind:ident, $field:ident: $($type:ty),*) => {$(
         impl From<$type> for Value<'_> {
+            #[inline]
             fn from(number: $type) -> Self {
                 Self::number(Kind::$kind, sys::brine_value_as { $field: number.into() })
             }

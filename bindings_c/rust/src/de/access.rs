@@ -6,23 +6,32 @@ use crate::{Error, Limit, Limits, Result, TextOptions, Value};
 use serde::de::value::CowStrDeserializer;
 use serde::de::{self, DeserializeSeed, Deserializer, Error as _, Unexpected, Visitor};
 use std::borrow::Cow;
+use std::vec::IntoIter;
 
 /// The entries that one node of a `BTreeMap` has room for. Each takes about two places, in any kind of map.
 const MAP_NODE: usize = 11;
 /// The items that the smallest `Vec` has room for, if it is not told their number.
 const SMALLEST_VEC: usize = 4;
 
+/// A `Value`, or a `Datum` for what is not in the graph.
+pub(super) trait Part<'de>: Into<Datum<'de>> + Clone {}
+
+impl<'de, P: Into<Datum<'de>> + Clone> Part<'de> for P {}
+
 /// The Rust value is charged for too, so many times its size: one small dict may stand for a large struct again and
 /// again.
+#[inline]
 fn read<'de, S: DeserializeSeed<'de>>(
     parent: &Place<'de, '_>,
-    datum: Datum<'de>,
+    part: impl Part<'de>,
     places: usize,
     seed: S,
 ) -> Result<S::Value> {
+    let datum = part.into();
     parent.budget.spend(1, size_of::<S::Value>())?;
     parent.budget.allocate(places, size_of::<S::Value>())?;
-    seed.deserialize(parent.child(datum)?)
+    parent.admit_child(datum.identity())?;
+    seed.deserialize(parent.admitted_child(datum))
 }
 
 /// A key as a step of a path, in the form that `Value::at_path` follows.
@@ -39,29 +48,31 @@ pub(crate) fn step_for(key: Value<'_>) -> String {
     })
 }
 
-struct Items<'de, 'p, I> {
+struct Items<'de, 'p, P> {
     place: &'p Place<'de, 'p>,
-    rest: std::iter::Enumerate<I>,
+    rest: std::iter::Enumerate<IntoIter<P>>,
 }
 
 pub(super) fn visit_items<'de, V: Visitor<'de>>(
     place: &Place<'de, '_>,
-    items: impl ExactSizeIterator<Item = Datum<'de>>,
+    items: Vec<impl Part<'de>>,
     visitor: V,
 ) -> Result<V::Value> {
     let total = items.len();
-    let mut access = Items { place, rest: items.enumerate() };
+    let mut access = Items { place, rest: items.into_iter().enumerate() };
     let made = visitor.visit_seq(&mut access)?;
     all_used(total, access.rest.len()).map(|()| made)
 }
 
+#[inline]
 fn all_used(total: usize, left: usize) -> Result<()> {
     if left == 0 { Ok(()) } else { Err(Error::custom(format_args!("expected {} items, found {total}", total - left))) }
 }
 
-impl<'de, I: ExactSizeIterator<Item = Datum<'de>>> de::SeqAccess<'de> for Items<'de, '_, I> {
+impl<'de, P: Part<'de>> de::SeqAccess<'de> for Items<'de, '_, P> {
     type Error = Error;
 
+    #[inline]
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         let Some((index, item)) = self.rest.next() else { return Ok(None) };
         read(self.place, item, if index == 0 { SMALLEST_VEC } else { 1 }, seed)
@@ -74,54 +85,62 @@ impl<'de, I: ExactSizeIterator<Item = Datum<'de>>> de::SeqAccess<'de> for Items<
     }
 }
 
-struct Entries<'de, 'p, I> {
+struct Entries<'de, 'p, P> {
     place: &'p Place<'de, 'p>,
-    rest: I,
+    rest: IntoIter<(P, P)>,
     total: usize,
     is_struct: bool,
     /// Of the entry at hand. Only a failure needs the key again.
-    key: Datum<'de>,
-    value: Datum<'de>,
+    key: Option<P>,
+    value: Option<P>,
 }
 
-pub(super) fn visit_entries<'de, V: Visitor<'de>>(
+pub(super) fn visit_entries<'de, P: Part<'de>, V: Visitor<'de>>(
     place: &Place<'de, '_>,
-    entries: impl ExactSizeIterator<Item = (Datum<'de>, Datum<'de>)>,
+    entries: Vec<(P, P)>,
     want: Want,
     visitor: V,
 ) -> Result<V::Value> {
     let (total, is_struct) = (entries.len(), matches!(want, Want::Struct(_)));
-    let mut access = Entries { place, rest: entries, total, is_struct, key: Datum::None, value: Datum::None };
+    let mut access = Entries { place, rest: entries.into_iter(), total, is_struct, key: None, value: None };
     let made = visitor.visit_map(&mut access)?;
     all_used(total, access.rest.len()).map(|()| made)
 }
 
-impl<'de, I: ExactSizeIterator> Entries<'de, '_, I> {
-    fn read<S: DeserializeSeed<'de>>(&self, part: Datum<'de>, seed: S) -> Result<S::Value> {
+impl<'de, P: Part<'de>> Entries<'de, '_, P> {
+    #[inline]
+    fn read<S: DeserializeSeed<'de>>(&self, part: P, seed: S) -> Result<S::Value> {
         let places = match self.total - self.rest.len() {
             _ if self.is_struct => 1,
             1 => MAP_NODE,
             _ => 2,
         };
-        read(self.place, part, places, seed).map_err(|error| match &self.key {
-            Datum::Value(key) => error.inside(&step_for(*key)),
-            Datum::Str(name) => error.inside(name),
+        read(self.place, part, places, seed).map_err(|error| self.locate(error))
+    }
+
+    #[cold]
+    fn locate(&self, error: Error) -> Error {
+        match self.key.clone().map(P::into) {
+            Some(Datum::Value(key)) => error.inside(&step_for(key)),
+            Some(Datum::Str(name)) => error.inside(&name),
             _ => error,
-        })
+        }
     }
 }
 
-impl<'de, I: ExactSizeIterator<Item = (Datum<'de>, Datum<'de>)>> de::MapAccess<'de> for Entries<'de, '_, I> {
+impl<'de, P: Part<'de>> de::MapAccess<'de> for Entries<'de, '_, P> {
     type Error = Error;
 
+    #[inline]
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        let Some(entry) = self.rest.next() else { return Ok(None) };
-        (self.key, self.value) = entry;
-        self.read(self.key.clone(), seed).map(Some)
+        let Some((key, value)) = self.rest.next() else { return Ok(None) };
+        (self.key, self.value) = (Some(key.clone()), Some(value));
+        self.read(key, seed).map(Some)
     }
 
+    #[inline]
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        let value = std::mem::replace(&mut self.value, Datum::None);
+        let value = self.value.take().ok_or_else(|| Error::custom("a value was asked for before its key"))?;
         self.read(value, seed)
     }
 

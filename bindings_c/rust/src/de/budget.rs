@@ -13,6 +13,8 @@ struct Account {
     name: &'static str,
     allowance: (u64, u64),
     spent: Cell<u64>,
+    /// What is known to be allowed. It starts at the floor.
+    most: Cell<u64>,
 }
 
 pub(super) struct Budget<'de> {
@@ -29,7 +31,10 @@ pub(super) struct Budget<'de> {
 
 impl<'de> Budget<'de> {
     pub(super) fn new(root: Value<'de>, limits: Limits, input_size: Option<u64>) -> Self {
-        let open = |name, limit| Account { name, allowance: limits.allowance(limit), spent: Cell::new(0) };
+        let open = |name, limit| {
+            let allowance = limits.allowance(limit);
+            Account { name, allowance, spent: Cell::new(0), most: Cell::new(allowance.0) }
+        };
         let (work, memory, depth) =
             (open("work", Limit::Work), open("memory", Limit::Memory), open("depth", Limit::Depth));
         let input_size = input_size.map_or_else(OnceCell::new, OnceCell::from);
@@ -45,31 +50,40 @@ impl<'de> Budget<'de> {
     }
 
     /// Counts the work on `count` things of `size` bytes each.
+    #[inline]
     pub(super) fn spend(&self, count: usize, size: usize) -> Result<()> {
         self.add(&self.work, count.saturating_mul(size))
     }
 
     /// Counts memory that the result may hold. Nothing is given back, since only the visitor knows what it keeps.
+    #[inline]
     pub(super) fn allocate(&self, count: usize, size: usize) -> Result<()> {
         self.add(&self.memory, count.saturating_mul(size))
     }
 
+    #[inline]
     pub(super) fn check_depth(&self, depth: usize) -> Result<()> {
         self.check(&self.depth, depth as u64)
     }
 
+    #[inline]
     fn add(&self, account: &Account, amount: usize) -> Result<()> {
         account.spent.set(account.spent.get().saturating_add(amount as u64));
         self.check(account, account.spent.get())
     }
 
-    fn check(&self, &Account { name, allowance: (floor, factor), .. }: &Account, amount: u64) -> Result<()> {
-        if amount <= floor {
-            return Ok(());
-        }
+    #[inline]
+    fn check(&self, account: &Account, amount: u64) -> Result<()> {
+        if amount <= account.most.get() { Ok(()) } else { self.widen(account, amount) }
+    }
+
+    #[cold]
+    fn widen(&self, account: &Account, amount: u64) -> Result<()> {
+        let Account { name, allowance: (floor, factor), .. } = *account;
         let measure = || unsafe { fetch!(brine_measure(self.root.raw)) }.unwrap_or(0);
         let input_size = if factor == 0 { 0 } else { *self.input_size.get_or_init(measure) };
         let most = floor.saturating_add(factor.saturating_mul(input_size.saturating_add(self.storages.borrow().1)));
+        account.most.set(most);
         if amount <= most {
             return Ok(());
         }

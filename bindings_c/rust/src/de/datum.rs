@@ -3,6 +3,7 @@
 use super::budget::Budget;
 use crate::{BigInt, Complex, Error, ErrorCode, Kind, Result, Role, Value};
 use std::borrow::Cow;
+use std::num::NonZeroU64;
 
 #[derive(Clone)]
 pub(super) enum Datum<'de> {
@@ -61,6 +62,13 @@ impl Want {
     }
 }
 
+impl<'de> From<Value<'de>> for Datum<'de> {
+    #[inline]
+    fn from(value: Value<'de>) -> Self {
+        Self::Value(value)
+    }
+}
+
 impl From<BigInt> for Datum<'_> {
     fn from(number: BigInt) -> Self {
         number.to_i128().ok().and_then(|wide| wide.try_into().ok()).map_or(Self::Big(number), Self::Signed)
@@ -74,14 +82,9 @@ impl From<Complex<f64>> for Datum<'_> {
 }
 
 impl<'de> Datum<'de> {
-    /// What a `T` may take from the heap to keep this text or these bytes.
-    pub(super) fn size_of_copy<T>(&self) -> usize {
-        const SMALLEST_BLOCK: usize = 32;
-        match self {
-            Self::Str(text) if std::mem::needs_drop::<T>() => SMALLEST_BLOCK + text.len(),
-            Self::Bytes(bytes) if std::mem::needs_drop::<T>() => SMALLEST_BLOCK + bytes.len(),
-            _ => 0,
-        }
+    #[inline]
+    pub(super) fn identity(&self) -> Option<NonZeroU64> {
+        if let Self::Value(value) = self { value.identity() } else { None }
     }
 
     /// Opens one level of a value. An object that stands for another value gives that one, unopened.
@@ -95,14 +98,14 @@ impl<'de> Datum<'de> {
             Kind::Floating => Self::Float(value.as_f64()?),
             Kind::Complex => value.as_complex()?.into(),
             Kind::Str if !((want == Want::Bytes || want.takes_items()) && value.is_python2()) => {
-                Self::Str(value.as_str()?.into())
+                return Ok(Self::Str(text_of(value, budget)?.into()));
             }
             Kind::Str | Kind::Bytes | Kind::ByteArray => Self::Bytes(value.as_bytes()?.into()),
-            Kind::Tuple | Kind::List | Kind::Set | Kind::FrozenSet => Self::Items(value.items()?),
+            Kind::Tuple | Kind::List | Kind::Set | Kind::FrozenSet => return items_of(value, budget).map(Self::Items),
             Kind::Dict if want == Want::Any && value.reading()?.is_partial => {
                 Self::spelled(value.entries()?, [("$state", value.state().map(Self::Value))])
             }
-            Kind::Dict => Self::Entries(value.entries()?),
+            Kind::Dict => return entries_of(value, budget).map(Self::Entries),
             Kind::Global if value.reading()?.role == Role::Missing => Self::None,
             Kind::Global => Self::Str(value.as_global()?.to_string().into()),
             Kind::Object => Self::open_object(value, want, budget)?,
@@ -122,4 +125,22 @@ impl<'de> Datum<'de> {
         }?;
         Ok(opened)
     }
+}
+
+#[inline]
+pub(super) fn text_of<'de>(text: Value<'de>, budget: &Budget<'de>) -> Result<&'de str> {
+    let text = text.as_str()?;
+    budget.spend(text.len(), 1).map(|()| text)
+}
+
+#[inline]
+pub(super) fn items_of<'de>(sequence: Value<'de>, budget: &Budget<'de>) -> Result<Vec<Value<'de>>> {
+    let items = sequence.items()?;
+    budget.spend(items.len(), size_of::<Value>()).map(|()| items)
+}
+
+#[inline]
+pub(super) fn entries_of<'de>(dict: Value<'de>, budget: &Budget<'de>) -> Result<Vec<(Value<'de>, Value<'de>)>> {
+    let entries = dict.entries()?;
+    budget.spend(entries.len(), 2 * size_of::<Value>()).map(|()| entries)
 }

@@ -2,19 +2,20 @@
 
 use super::access::{self, Variant};
 use super::budget::{Budget, NODE};
-use super::datum::{Datum, Want};
+use super::datum::{Datum, Want, entries_of, items_of, text_of};
 use crate::ser::Class;
 use crate::{BigInt, Error, ErrorCode, Kind, Result, Role, Value};
 use serde::de::value::SeqDeserializer;
 use serde::de::{self, Error as _, Visitor};
 use std::borrow::Cow;
+use std::num::NonZeroU64;
 
 /// The way from the root to a node.
 #[derive(Clone, Copy)]
 pub(super) struct Place<'de, 'p> {
     pub(super) budget: &'p Budget<'de>,
     parent: Option<&'p Place<'de, 'p>>,
-    value: Option<Value<'de>>,
+    identity: Option<NonZeroU64>,
     depth: usize,
     /// The options, newtypes and variants that were opened here. They take stack, but lead no deeper into the graph.
     wrappers: usize,
@@ -24,22 +25,36 @@ pub(super) struct Place<'de, 'p> {
 const MOST_WRAPPERS: usize = 16;
 
 impl<'de> Place<'de, '_> {
+    #[inline]
     pub(super) fn child<'c>(&'c self, datum: Datum<'de>) -> Result<Node<'de, 'c>> {
-        let value = if let Datum::Value(value) = datum { Some(value) } else { None };
-        let place = Place { budget: self.budget, parent: Some(self), value, depth: self.depth + 1, wrappers: 0 };
-        self.budget.check_depth(place.depth).map_err(|error| if place.is_in_cycle() { cycle() } else { error })?;
-        self.budget.spend(1, NODE)?;
-        Ok(Node { datum, place })
+        self.admit_child(datum.identity())?;
+        Ok(self.admitted_child(datum))
+    }
+
+    #[inline]
+    pub(super) fn admit_child(&self, identity: Option<NonZeroU64>) -> Result<()> {
+        let checked = self.budget.check_depth(self.depth + 1);
+        checked.map_err(|error| if self.is_in_cycle(identity) { cycle() } else { error })?;
+        self.budget.spend(1, NODE)
+    }
+
+    /// It is apart from the check, because moving a node out of a `Result` costs more than reading most values.
+    #[inline]
+    pub(super) fn admitted_child<'c>(&'c self, datum: Datum<'de>) -> Node<'de, 'c> {
+        let (budget, identity, depth) = (self.budget, datum.identity(), self.depth + 1);
+        Node { datum, place: Place { budget, parent: Some(self), identity, depth, wrappers: 0 } }
     }
 
     /// Asked only at the limit: a type that is not recursive may fairly come back to a value.
-    fn is_in_cycle(&self) -> bool {
+    #[cold]
+    fn is_in_cycle(&self, child: Option<NonZeroU64>) -> bool {
         let way = std::iter::successors(Some(self), |place| place.parent);
         let mut seen = std::collections::HashSet::new();
-        way.filter_map(|place| place.value?.identity()).any(|identity| !seen.insert(identity))
+        way.filter_map(|place| place.identity).chain(child).any(|identity| !seen.insert(identity))
     }
 }
 
+#[inline]
 fn is_missing(value: Value<'_>) -> Result<bool> {
     let has_reading = matches!(value.kind(), Kind::Global | Kind::Object | Kind::Persistent);
     Ok(value.is_none() || has_reading && value.reading()?.role == Role::Missing)
@@ -58,7 +73,7 @@ impl<'de, 'p> Node<'de, 'p> {
     pub(super) fn root(root: Value<'de>, budget: &'p Budget<'de>) -> Self {
         Self {
             datum: Datum::Value(root),
-            place: Place { budget, parent: None, value: Some(root), depth: 0, wrappers: 0 },
+            place: Place { budget, parent: None, identity: root.identity(), depth: 0, wrappers: 0 },
         }
     }
 
@@ -78,18 +93,42 @@ impl<'de, 'p> Node<'de, 'p> {
         Ok(self)
     }
 
+    /// Nearly all values are just what the type asks for, and need not be opened into a `Datum`.
+    #[inline]
+    fn built_in(&self) -> Option<(Kind, Value<'de>)> {
+        if let Datum::Value(value) = self.datum { Some((value.kind(), value)) } else { None }
+    }
+
+    /// `want` is a constant wherever this is used, so only one arm is left of it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn visit_plain<V: Visitor<'de>>(self, want: Want, visitor: V) -> Result<V::Value> {
+        let (place, budget) = (&self.place, self.place.budget);
+        match (want, self.built_in()) {
+            (Want::Number, Some((Kind::Integer, number))) => visitor.visit_i64(number.as_i64()?),
+            (Want::Text, Some((Kind::Str, text))) => visit_text(budget, text_of(text, budget)?.into(), visitor),
+            (Want::Items | Want::Tuple(_), Some((Kind::List | Kind::Tuple, sequence))) => {
+                access::visit_items(place, items_of(sequence, budget)?, visitor)
+            }
+            (Want::Entries | Want::Struct(_), Some((Kind::Dict, dict))) => {
+                access::visit_entries(place, entries_of(dict, budget)?, want, visitor)
+            }
+            _ => self.visit(want, visitor),
+        }
+    }
+
+    #[inline(never)]
     fn visit<V: Visitor<'de>>(self, want: Want, visitor: V) -> Result<V::Value> {
         let Self { datum, place } = self.open(want)?;
         match datum {
-            Datum::Items(items) => access::visit_items(&place, items.into_iter().map(Datum::Value), visitor),
-            Datum::Computed(items) => access::visit_items(&place, items.into_iter(), visitor),
-            Datum::Entries(entries) => {
-                let entries = entries.into_iter().map(|(key, value)| (Datum::Value(key), Datum::Value(value)));
-                access::visit_entries(&place, entries, want, visitor)
-            }
-            Datum::Spelled(entries) => access::visit_entries(&place, entries.into_iter(), want, visitor),
+            Datum::Items(items) => access::visit_items(&place, items, visitor),
+            Datum::Computed(items) => access::visit_items(&place, items, visitor),
+            Datum::Entries(entries) => access::visit_entries(&place, entries, want, visitor),
+            Datum::Spelled(entries) => access::visit_entries(&place, entries, want, visitor),
+            Datum::Str(text) => visit_text(place.budget, text, visitor),
             scalar => {
-                place.budget.allocate(scalar.size_of_copy::<V::Value>(), 1)?;
+                if let Datum::Bytes(bytes) = &scalar {
+                    place.budget.allocate(size_of_copy::<V::Value>(bytes.len()), 1)?;
+                }
                 visit_scalar(scalar, want, visitor)
             }
         }
@@ -127,6 +166,21 @@ impl<'de, 'p> Node<'de, 'p> {
     }
 }
 
+/// What a `T` may take from the heap to keep so many bytes.
+fn size_of_copy<T>(size: usize) -> usize {
+    const SMALLEST_BLOCK: usize = 32;
+    if std::mem::needs_drop::<T>() { SMALLEST_BLOCK + size } else { 0 }
+}
+
+#[inline]
+fn visit_text<'de, V: Visitor<'de>>(budget: &Budget<'de>, text: Cow<'de, str>, visitor: V) -> Result<V::Value> {
+    budget.allocate(size_of_copy::<V::Value>(text.len()), 1)?;
+    match text {
+        Cow::Borrowed(text) => visitor.visit_borrowed_str(text),
+        Cow::Owned(text) => visitor.visit_string(text),
+    }
+}
+
 /// Kept out of line, so that it takes no room in the frames that recur.
 #[inline(never)]
 fn visit_scalar<'de, V: Visitor<'de>>(datum: Datum<'de>, want: Want, visitor: V) -> Result<V::Value> {
@@ -143,8 +197,6 @@ fn visit_scalar<'de, V: Visitor<'de>>(datum: Datum<'de>, want: Want, visitor: V)
         Datum::Signed(number) => visitor.visit_i64(number),
         Datum::Big(number) => visit_big(&number, visitor),
         Datum::Float(number) => visitor.visit_f64(number),
-        Datum::Str(Cow::Borrowed(text)) => visitor.visit_borrowed_str(text),
-        Datum::Str(Cow::Owned(text)) => visitor.visit_string(text),
         Datum::Bytes(bytes) if want.takes_items() => {
             de::Deserializer::deserialize_any(SeqDeserializer::new(bytes.iter().copied()), visitor)
         }
@@ -167,8 +219,9 @@ fn visit_big<'de, V: Visitor<'de>>(number: &BigInt, visitor: V) -> Result<V::Val
 
 macro_rules! wanting {
     ($want:ident: $($method:ident())*) => {$(
+        #[inline]
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-            self.visit(Want::$want, visitor)
+            self.visit_plain(Want::$want, visitor)
         }
     )*};
 }
@@ -176,11 +229,20 @@ macro_rules! wanting {
 impl<'de> de::Deserializer<'de> for Node<'de, '_> {
     type Error = Error;
 
+    #[inline]
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.open(Want::Number)?.visit(Want::Any, visitor)
+        match self.built_in() {
+            Some((Kind::Boolean, truth)) => visitor.visit_bool(truth.as_bool()?),
+            _ => self.open(Want::Number)?.visit(Want::Any, visitor),
+        }
     }
 
+    #[inline]
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        if let Some((Kind::Str, text)) = self.built_in() {
+            let text = text_of(text, self.place.budget)?.into();
+            return visit_text(self.place.budget, crate::time::text_for::<V::Value>(text)?, visitor);
+        }
         let mut opened = self.open(Want::Text)?;
         if let Datum::Str(text) = opened.datum {
             opened.datum = Datum::Str(crate::time::text_for::<V::Value>(text)?);
@@ -188,6 +250,7 @@ impl<'de> de::Deserializer<'de> for Node<'de, '_> {
         opened.visit(Want::Any, visitor)
     }
 
+    #[inline]
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         self.deserialize_str(visitor)
     }
@@ -200,14 +263,16 @@ impl<'de> de::Deserializer<'de> for Node<'de, '_> {
     wanting!(Items: deserialize_seq());
     wanting!(Entries: deserialize_map());
 
+    #[inline]
     fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value> {
-        self.visit(Want::Items, visitor)
+        self.visit_plain(Want::Items, visitor)
     }
 
     fn deserialize_tuple_struct<V: Visitor<'de>>(self, _: &'static str, length: usize, visitor: V) -> Result<V::Value> {
-        self.visit(Want::Tuple(length), visitor)
+        self.visit_plain(Want::Tuple(length), visitor)
     }
 
+    #[inline]
     fn deserialize_struct<V: Visitor<'de>>(
         self,
         name: &'static str,
@@ -216,17 +281,22 @@ impl<'de> de::Deserializer<'de> for Node<'de, '_> {
     ) -> Result<V::Value> {
         // The standard library's must not take the arguments of just any call for its seconds and nanoseconds.
         let is_span = name == "Duration" && fields == ["secs", "nanos"];
-        self.visit(if is_span { Want::Items } else { Want::Struct(fields) }, visitor)
+        if is_span { self.visit(Want::Items, visitor) } else { self.visit_plain(Want::Struct(fields), visitor) }
     }
 
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         self.visit_float(f32::MAX.into(), visitor)
     }
 
+    #[inline]
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.visit_float(f64::MAX, visitor)
+        match self.built_in() {
+            Some((Kind::Floating, number)) => visitor.visit_f64(number.as_f64()?),
+            _ => self.visit_float(f64::MAX, visitor),
+        }
     }
 
+    #[inline]
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.datum {
             Datum::Value(value) if is_missing(value)? => visitor.visit_none(),

@@ -43,6 +43,23 @@ fn raw_zone(zone: &TimeZone) -> sys::brine_timezone {
     }
 }
 
+/// It points into `time`.
+pub(crate) fn raw_datetime(date: Option<&Date>, time: &Time) -> sys::brine_datetime {
+    let (year, month, day) = date.map_or((0, 0, 0), |date| (date.year.into(), date.month.into(), date.day.into()));
+    sys::brine_datetime {
+        year,
+        month,
+        day,
+        hour: time.hour.into(),
+        minute: time.minute.into(),
+        second: time.second.into(),
+        microsecond: time.microsecond.try_into().unwrap_or(i32::MAX), // refused either way
+        fold: time.fold,
+        has_zone: time.zone.is_some(),
+        zone: time.zone.as_ref().map(raw_zone).unwrap_or_default(),
+    }
+}
+
 /// Python's standard types that hold other values.
 impl<'a> Builder<'a> {
     /// A `slice`.
@@ -84,20 +101,7 @@ impl<'a> Builder<'a> {
     }
 
     fn datetime(self, which: i32, date: Option<&Date>, time: &Time) -> Result<Draft<'a>> {
-        let (year, month, day) = date.map_or((0, 0, 0), |date| (date.year.into(), date.month.into(), date.day.into()));
-        let datetime = sys::brine_datetime {
-            year,
-            month,
-            day,
-            hour: time.hour.into(),
-            minute: time.minute.into(),
-            second: time.second.into(),
-            microsecond: time.microsecond.try_into().unwrap_or(i32::MAX), // refused either way
-            fold: time.fold,
-            has_zone: time.zone.is_some(),
-            zone: time.zone.as_ref().map(raw_zone).unwrap_or_default(),
-        };
-        self.standard(which, Content { datetime })
+        self.standard(which, Content { datetime: raw_datetime(date, time) })
     }
 
     fn standard(self, which: i32, content: Content) -> Result<Draft<'a>> {

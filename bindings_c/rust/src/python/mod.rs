@@ -2,7 +2,7 @@
 //!
 //! [`Value::as_python`](crate::Value::as_python) reads them, and [`Builder::make`](crate::Builder::make) makes them.
 
-mod make;
+pub(crate) mod make;
 mod read;
 
 use crate::ffi::Owned;

@@ -80,7 +80,7 @@ impl<'h> CheckOptions<'h> {
         Self { each, ..self }
     }
 
-    /// The threads that do the work.
+    /// The threads that do the work; by default only the calling one.
     pub fn threads(self, threads: Threads) -> Self {
         Self { threads, ..self }
     }

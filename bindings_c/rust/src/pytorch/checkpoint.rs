@@ -3,7 +3,7 @@
 use super::StateDict;
 use crate::callback::{ErrorSlot, guard};
 use crate::ffi::{self, Owned};
-use crate::{Document, Format, Global, LoadOptions, Result, Source, Value, sys};
+use crate::{Document, Format, Global, Limit, Limits, LoadOptions, Result, Source, Value, sys};
 use std::ffi::c_void;
 use std::fmt;
 use std::mem::ManuallyDrop;
@@ -159,6 +159,14 @@ impl Checkpoint {
     /// How many bytes follow what was read.
     pub fn trailing_bytes(&self) -> u64 {
         self.trailing_bytes
+    }
+
+    /// The limits that it was opened with, fixed for the size of its files. Give them to what works on its values,
+    /// such as a `Deserializer`, whose limits would otherwise grow with the unpacked size.
+    pub fn limits(&self) -> Result<Limits> {
+        (1..).map_while(Limit::from_number).try_fold(Limits::new(), |limits, limit| {
+            Ok(limits.set(limit, unsafe { fetch!(brine_checkpoint_limit(self.raw.get(), limit as i32)) }?))
+        })
     }
 
     /// The saved object. Formats with no single pickle give a dict from names to values.

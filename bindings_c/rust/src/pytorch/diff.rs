@@ -100,7 +100,7 @@ impl<'h> DiffOptions<'h> {
         Self { tensors_only, ..self }
     }
 
-    /// The threads that do the work.
+    /// The threads that do the work; by default only the calling one.
     pub fn threads(self, threads: Threads) -> Self {
         Self { threads, ..self }
     }

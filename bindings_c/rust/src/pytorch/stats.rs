@@ -75,7 +75,7 @@ impl<'h> StatsOptions<'h> {
         Self { bins, ..self }
     }
 
-    /// The threads that do the work.
+    /// The threads that do the work; by default only the calling one.
     pub fn threads(self, threads: Threads) -> Self {
         Self { threads, ..self }
     }

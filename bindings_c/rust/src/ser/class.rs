@@ -13,8 +13,12 @@ pub(crate) struct Class {
 
 impl Class {
     /// `None` for an ordinary name.
+    #[inline]
     pub(crate) fn named(spelling: &'static str) -> Result<Option<Self>> {
-        let Some(rest) = spelling.strip_prefix("class:") else { return Ok(None) };
+        spelling.strip_prefix("class:").map(|rest| Self::parse(spelling, rest)).transpose()
+    }
+
+    fn parse(spelling: &str, rest: &'static str) -> Result<Self> {
         let wrong = |rule| Error::new(ErrorCode::InvalidArgument, format!("the name '{spelling}' {rule}"));
         let (class, form) = rest.split_once(',').unwrap_or((rest, "dict"));
         let (module, name) = class.rsplit_once('.').ok_or_else(|| wrong("is not of the form class:module.Name"))?;
@@ -27,7 +31,7 @@ impl Class {
             "args" => None,
             _ => return Err(wrong("may end in dict, slots, state, args, pydantic or pydantic1")),
         };
-        Ok(Some(Self { module, name, fields }))
+        Ok(Self { module, name, fields })
     }
 
     /// Whether Python has the fields in order, with no names.

@@ -1,13 +1,17 @@
 //! Writing types that implement `serde::Serialize`.
 
 mod class;
+mod composer;
 mod parts;
 mod serializer;
 
 pub(crate) use class::Class;
 
-use crate::{Builder, Document, Draft, DumpOptions, Error, ErrorCode, Result};
+use crate::ffi::Owned;
+use crate::{Builder, Document, Draft, Error, ErrorCode, Result, callback};
+use composer::Composer;
 use serde::Serialize;
+use serializer::Serializer;
 use std::fmt::Display;
 use std::io::Write;
 
@@ -37,15 +41,28 @@ use std::io::Write;
 /// # Ok::<(), brine::Error>(())
 /// ```
 pub fn to_vec<T: Serialize + ?Sized>(value: &T) -> Result<Vec<u8>> {
-    crate::dump(to_document(value)?.root())
+    let mut pickle = Vec::new();
+    to_writer(&mut pickle, value).map(|()| pickle)
 }
 
-/// As [`to_vec`], to a writer.
+/// As [`to_vec`], to a writer. It writes as it goes, so the writer may have been given a part when it fails.
 pub fn to_writer<T: Serialize + ?Sized>(writer: impl Write, value: &T) -> Result<()> {
-    DumpOptions::new().write(to_document(value)?.root(), writer)
+    callback::to_writer(writer, |output| {
+        // The composer frees the library's writer while the output and the builder's values still live.
+        Document::build(|builder| {
+            let writer = unsafe { Owned::new(fetch!(brine_pickle_writer_new(output.write, output.user))?) };
+            compose(Composer::new(builder, Some(writer)), value)
+        })
+        .map(drop)
+    })
 }
 
-/// The graph of a Rust value, to write with other [`DumpOptions`].
+fn compose<'a, T: Serialize + ?Sized>(mut composer: Composer<'a>, value: &T) -> Result<Draft<'a>> {
+    let outcome = value.serialize(Serializer { composer: &mut composer, is_key: false });
+    composer.finish(outcome)
+}
+
+/// The graph of a Rust value, to write with other [`DumpOptions`](crate::DumpOptions).
 pub fn to_document<T: Serialize + ?Sized>(value: &T) -> Result<Document> {
     Document::build(|builder| builder.serialize(value))
 }
@@ -53,7 +70,7 @@ pub fn to_document<T: Serialize + ?Sized>(value: &T) -> Result<Document> {
 impl<'a> Builder<'a> {
     /// The Python value that [`to_vec`] would write.
     pub fn serialize<T: Serialize + ?Sized>(self, value: &T) -> Result<Draft<'a>> {
-        value.serialize(serializer::Serializer { builder: self, names: &Default::default(), is_key: false })
+        compose(Composer::new(self, None), value)
     }
 }
 

@@ -110,6 +110,8 @@ functions! {
     brine_printable(text: brine_string, output: brine_output, error: *mut *mut brine_error) -> i32;
     brine_as_python(value: brine_value, limits: *const brine_limits, view: *mut *mut brine_python,
         error: *mut *mut brine_error) -> i32;
+    brine_time_text(which: i32, time: *const brine_datetime, nanoseconds: i32, output: brine_output,
+        error: *mut *mut brine_error) -> i32;
     brine_python_free(view: *mut brine_python);
     brine_dtype_name(dtype: i32) -> *const c_char;
     brine_find_dtype(name: brine_string) -> i32;
@@ -189,6 +191,8 @@ functions! {
     brine_checkpoint_free(checkpoint: *mut brine_checkpoint);
     brine_checkpoint_describe(checkpoint: *const brine_checkpoint, info: *mut brine_checkpoint_info, info_size: usize,
         error: *mut *mut brine_error) -> i32;
+    brine_checkpoint_limit(checkpoint: *const brine_checkpoint, which: i32, most: *mut u64,
+        error: *mut *mut brine_error) -> i32;
     brine_checkpoint_globals(checkpoint: *const brine_checkpoint, first: usize, globals: *mut brine_value,
         capacity: usize, total: *mut usize, error: *mut *mut brine_error) -> i32;
     brine_names_add(names: *mut brine_names, name: brine_string, error: *mut *mut brine_error) -> i32;
@@ -262,6 +266,11 @@ functions! {
         error: *mut *mut brine_error) -> i32;
     brine_dump(root: brine_value, options: *const brine_dump_options, output: brine_output,
         error: *mut *mut brine_error) -> i32;
+    brine_pickle_writer_new(write: brine_write_fn, user: *mut c_void, writer: *mut *mut brine_pickle_writer,
+        error: *mut *mut brine_error) -> i32;
+    brine_pickle_writer_take(writer: *mut brine_pickle_writer, steps: *const brine_value, count: usize,
+        text: brine_bytes, error: *mut *mut brine_error) -> i32;
+    brine_pickle_writer_free(writer: *mut brine_pickle_writer);
     brine_save(state_dict: *const brine_state_dict, format: i32, options: *const brine_save_options,
         output: brine_output, error: *mut *mut brine_error) -> i32;
     brine_stats(checkpoint: *const brine_checkpoint, options: *const brine_stats_options,

@@ -79,9 +79,9 @@ macro_rules! functions {
 #[macro_use]
 mod drift;
 
-#[cfg_attr(not(feature = "serde"), allow(dead_code, reason = "only the deserializer asks for default limits"))]
+#[cfg_attr(not(feature = "serde"), allow(dead_code, reason = "only serde asks for default limits, and takes steps"))]
 mod constants;
-#[cfg_attr(not(feature = "serde"), allow(dead_code, reason = "only `from_slice` borrows its input"))]
+#[cfg_attr(not(feature = "serde"), allow(dead_code, reason = "some serve only serde"))]
 mod functions;
 mod types;
 

@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_void};
 
 opaque_types! {
     brine_source, brine_builder, brine_raw_input, brine_registry, brine_document, brine_array, brine_tensor,
-    brine_state_dict, brine_checkpoint, brine_names, brine_table,
+    brine_state_dict, brine_checkpoint, brine_names, brine_table, brine_pickle_writer,
 }
 
 #[repr(C)]

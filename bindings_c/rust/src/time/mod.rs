@@ -132,6 +132,7 @@ impl TimeDelta {
 }
 
 // Other formats see text or a pair. This crate's serializer knows the name of the newtype around that.
+pub(crate) const MARK: &str = "brine::";
 const DATE: &str = "brine::Date";
 const TIME: &str = "brine::Time";
 const DATETIME: &str = "brine::DateTime";
@@ -154,7 +155,7 @@ macro_rules! as_text {
     ($($type:ty => $mark:ident,)*) => {$(
         impl Serialize for $type {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                serializer.serialize_newtype_struct($mark, &self.to_string())
+                serializer.serialize_newtype_struct($mark, &self.text().map_err(S::Error::custom)?)
             }
         }
 

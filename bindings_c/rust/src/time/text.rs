@@ -1,65 +1,45 @@
 //! Dates and times as ISO 8601, with a zone's key in brackets as in RFC 9557.
 
 use super::{Timestamp, whole_microseconds};
+use crate::python::make::raw_datetime;
 use crate::python::{Date, DateTime, Time, TimeZone};
-use crate::{Error, ErrorCode, Result};
+use crate::{Error, ErrorCode, Result, callback, sys};
 use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;
 
 const FOLD: &str = "[fold=1]";
 const NANOSECONDS: i64 = 1_000_000_000;
 
-/// Python's `isoformat`.
-impl Display for Date {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{:04}-{:02}-{:02}", self.year, self.month, self.day)
-    }
+/// The library writes the text. It refuses a time that no clock shows, and a zone with neither an offset nor a key.
+fn text_of(which: i32, date: Option<&Date>, time: &Time, nanosecond: u32) -> Result<String> {
+    let (raw, nanosecond) = (raw_datetime(date, time), nanosecond.try_into().unwrap_or(i32::MAX));
+    callback::to_string(|output| unsafe { call!(brine_time_text(which, &raw, nanosecond, output)) })
 }
 
-/// Python's `isoformat`, then the zone's key, then `[fold=1]` where no offset tells two equal times apart.
-impl Display for Time {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write_time(f, self, 0)
-    }
-}
-
-impl Display for DateTime {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}T{}", self.date, self.time)
-    }
-}
-
-impl Display for Timestamp {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}T", self.datetime.date)?;
-        write_time(f, &self.datetime.time, self.nanosecond)
-    }
-}
-
-fn write_fraction(f: &mut Formatter<'_>, microseconds: u64, nanoseconds: u32) -> fmt::Result {
-    match (microseconds, nanoseconds) {
-        (0, 0) => Ok(()),
-        (_, 0) => write!(f, ".{microseconds:06}"),
-        _ => write!(f, ".{microseconds:06}{nanoseconds:03}"),
-    }
-}
-
-fn write_time(f: &mut Formatter<'_>, time: &Time, nanosecond: u32) -> fmt::Result {
-    write!(f, "{:02}:{:02}:{:02}", time.hour, time.minute, time.second)?;
-    write_fraction(f, time.microsecond.into(), nanosecond)?;
-    let offset = time.zone.as_ref().and_then(|zone| zone.offset);
-    if let Some(offset) = offset {
-        let (seconds, microseconds) = (offset.unsigned_abs() / 1_000_000, offset.unsigned_abs() % 1_000_000);
-        write!(f, "{}{:02}:{:02}", if offset < 0 { '-' } else { '+' }, seconds / 3600, seconds / 60 % 60)?;
-        if (seconds % 60, microseconds) != (0, 0) {
-            write!(f, ":{:02}", seconds % 60)?;
-            write_fraction(f, microseconds, 0)?;
+macro_rules! texts {
+    ($($type:ty => |$this:ident| $text:expr;)*) => {$(
+        impl $type {
+            pub(super) fn text(&self) -> Result<String> {
+                let $this = self;
+                $text
+            }
         }
-    }
-    if let Some(zone) = time.zone.as_ref().filter(|zone| !zone.key.is_empty()) {
-        write!(f, "[{}]", zone.key)?;
-    }
-    if time.fold && offset.is_none() { f.write_str(FOLD) } else { Ok(()) }
+
+        /// Python's `isoformat`, then the zone's key, then `[fold=1]` where no offset tells two equal times apart.
+        /// For a value that has no such text, it shows the reason in angle brackets.
+        impl Display for $type {
+            fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+                f.pad(&self.text().unwrap_or_else(|error| format!("<{error}>")))
+            }
+        }
+    )*};
+}
+
+texts! {
+    Date => |date| text_of(sys::BRINE_PYTHON_DATE, Some(date), &Time::default(), 0);
+    Time => |time| text_of(sys::BRINE_PYTHON_TIME, None, time, 0);
+    DateTime => |both| text_of(sys::BRINE_PYTHON_DATETIME, Some(&both.date), &both.time, 0);
+    Timestamp => |at| text_of(sys::BRINE_PYTHON_DATETIME, Some(&at.datetime.date), &at.datetime.time, at.nanosecond);
 }
 
 fn digits(text: &str, count: usize, most: i64) -> Option<i64> {

@@ -178,3 +178,13 @@ fn a_model_is_filled_whole_or_reported() -> Result<()> {
     assert_eq!((grid[11], column), (11.0, [0.0; 2]));
     Ok(())
 }
+
+#[test]
+fn limits_are_fixed_for_the_size_of_the_file() -> Result<()> {
+    let limits = brine::Limits::new().scale(brine::Limit::Work, 1_000_000, 10);
+    let checkpoint =
+        brine::LoadOptions::new().limits(limits).open_source(&brine::Source::from_bytes(b"\x80\x02N.")?)?;
+    let shown = format!("{:?}", checkpoint.limits()?);
+    assert!(shown.contains("Work: (1000040, 0)") && shown.contains("Depth: (128, 0)"), "{shown}");
+    Ok(())
+}

@@ -204,3 +204,17 @@ fn sharing_is_held_to_the_work_limit_but_size_is_not() -> Result<()> {
     fails(from_slice::<Vec<u64>>(b"cbuiltins\nrange\n(I0\nI9223372036854775807\nI1\ntR."), ErrorCode::OverLimit);
     Ok(())
 }
+
+#[test]
+fn the_readme_reads_an_order() -> Result<()> {
+    #[derive(serde::Deserialize)]
+    struct Order {
+        id: u32,
+        customer: String,
+        prices: Vec<f64>,
+    }
+    let data = crate::bytes_of("../../../docs/order.pkl");
+    let order: Order = brine::from_slice(&data)?;
+    assert_eq!((order.id, &*order.customer, &*order.prices), (1042, "Corner Deli", &[4.5, 8.0][..]));
+    Ok(())
+}

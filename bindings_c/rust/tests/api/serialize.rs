@@ -97,3 +97,47 @@ fn nothing_is_written_wrongly() {
     let error = fails(to_vec(&BTreeMap::from([("a", [Duration::from_nanos(1)])])), ErrorCode::OutOfRange);
     assert_eq!(error.location().path.as_deref(), Some("a[0]"));
 }
+
+#[test]
+fn a_stream_and_a_graph_hold_the_same() -> Result<()> {
+    let cell = |row| Cell { row, tags: vec!['a'; usize::from(row % 3)] };
+    let entry = |number: u32| {
+        let events = [Event::Point { x: 1 }, Event::Put { cell: Some(cell(number as u8)) }, Event::Start];
+        (number.to_string(), (events, BTreeMap::from([(cell(1), u64::MAX - u64::from(number))])))
+    };
+    let value: BTreeMap<_, _> = (0..5000).map(entry).collect();
+    assert_eq!(written(&value), brine::to_document(&value)?.root().repr()?);
+    assert_eq!(from_slice::<BTreeMap<_, _>>(&to_vec(&value)?)?, value);
+    Ok(())
+}
+
+#[test]
+fn a_late_failure_is_not_put_in_the_wrong_place() {
+    #[derive(Serialize)]
+    struct Twice {
+        a: u8,
+        #[serde(flatten)]
+        rest: BTreeMap<&'static str, u8>,
+    }
+    let error = fails(to_vec(&(Twice { a: 1, rest: [("a", 2)].into() }, vec![0; 5000])), ErrorCode::OutOfRange);
+    assert!(error.message().contains("'a'") && error.location().path.is_none(), "{error}");
+
+    let error = fails(brine::to_writer(&mut [0; 100][..], &vec![0.5; 50_000]), ErrorCode::Io);
+    assert_eq!(error.io_error().map(std::io::Error::kind), Some(std::io::ErrorKind::WriteZero));
+}
+
+#[test]
+fn a_failure_cannot_be_ignored() {
+    struct Careless;
+
+    impl Serialize for Careless {
+        fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            use serde::ser::SerializeSeq;
+            let mut items = serializer.serialize_seq(None)?;
+            let _ = items.serialize_element(&[Duration::from_nanos(1)]);
+            items.end()
+        }
+    }
+    fails(to_vec(&Careless), ErrorCode::InvalidArgument);
+    fails(brine::to_document(&Careless), ErrorCode::InvalidArgument);
+}

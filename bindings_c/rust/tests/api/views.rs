@@ -124,7 +124,8 @@ fn arrays_read_in_row_major_order() -> Result<()> {
     assert_eq!(array("records")?.kind(), Kind::Record);
     assert_eq!(array("records")?.field("at")?.field("x")?.to_vec::<f32>()?, [0.5, -1.0]);
 
-    assert!(array("masked")?.to_vec::<i64>().is_err());
+    let error = array("masked")?.to_vec::<i64>().unwrap_err();
+    assert!(error.message().ends_with("read its mask and its unmasked data separately"), "{error}");
     let (data, mask) = array("masked")?.unmask()?;
     assert_eq!(data.to_vec::<i64>()?, [1, 4, 2, 5, 3, 6]);
     assert_eq!(mask.to_vec::<bool>()?, [false, false, true, false, false, false]);
