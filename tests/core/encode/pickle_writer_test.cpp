@@ -83,14 +83,14 @@ TEST_CASE("a writer spells the keys of records once") {
     writer.close();
   });
   CHECK(pickle.size() < 100 * 13);  // spelled out, each record would take 20 bytes
-  const Document again = load(bytes_of(pickle));
+  const Document again = load(std::string(pickle));
   CHECK(repr(again.root()[98]) + repr(again.root()[99]) == "{'name': 1, 'width': 1}{'name': 1, 'height': 1}");
 }
 
 TEST_CASE("a writer takes all that CPython reads, between names of its own") {
   for (const auto& [stream, outcome] : pickle_cases()) {
     if (outcome == "error") continue;
-    const Document original = load(bytes_of(stream));
+    const Document original = load(std::string(stream));
     const Document again = load(written_by([&](PickleWriter& writer) {
       writer.open(Kind::list);
       add_dict_of(writer, {"before"});
