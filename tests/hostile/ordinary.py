@@ -78,15 +78,20 @@ def floats(count: int, key: str = "0") -> bytes:
     return tensor(storage(count, key), (count,), (1,))
 
 
-def grid(side: int) -> bytes:
+def linked_cells(count: int, are_near: Callable[[int, int], bool], array_size: int) -> bytes:
     """Cells that each hold an array and their neighbours."""
-    cells = range(side * side)
+    cells = range(count)
     made = b"".join(kept(instance("world.Cell"), cell) for cell in cells)
     for cell in cells:
-        near = (other for other in cells if abs(cell // side - other // side) + abs(cell % side - other % side) == 1)
-        state = dict_of(text("position"), small_array(cell), text("neighbours"), list_of(*map(get, near)))
+        near = (other for other in cells if other != cell and are_near(cell, other))
+        position = array(dtype("u1"), integers(array_size), binary(bytes([cell]) * array_size))
+        state = dict_of(text("position"), position, text("neighbours"), list_of(*map(get, near)))
         made += kept(get(cell) + state + BUILD, cell)
     return made + list_of(*map(get, cells))
+
+
+def grid(side: int) -> bytes:
+    return linked_cells(side * side, lambda a, b: abs(a // side - b // side) + abs(a % side - b % side) == 1, 4)
 
 
 @ordinary
@@ -193,6 +198,20 @@ def large_sparse_matrix() -> OrdinaryFile:
 @ordinary
 def grid_of_cells() -> OrdinaryFile:
     return OrdinaryFile(pickled(grid(6)), ["ls", "check", "convert out.safetensors", "convert out.pt"], note="shortest")
+
+
+@ordinary
+def agents_that_know_each_other() -> OrdinaryFile:
+    """Few enough paths to list them all, but a copy of the array for each would take 4 GB."""
+    content = pickled(linked_cells(8, lambda _a, _b: True, 40_000))
+    return OrdinaryFile(content, ["convert out.safetensors", "convert out.npz", "convert out.pt"], note="shortest")
+
+
+@ordinary
+def ring_of_cells() -> OrdinaryFile:
+    """The names of all its paths would not fit the header of a safetensors file."""
+    content = pickled(linked_cells(200, lambda a, b: (a - b) % 200 in (1, 199), 4000))
+    return OrdinaryFile(content, ["convert out.safetensors", "convert out.npz"], note="shortest")
 
 
 @ordinary

@@ -8,12 +8,41 @@
 
 #include "naming/ways.hpp"
 #include "state_dict/access.hpp"
+#include "tensor/safetensors_dtypes.hpp"
 
 namespace brine::detail {
 namespace {
 
 using Index = TensorGraph::Index;
 constexpr Index nowhere = TensorGraph::nowhere;
+
+/// Whether a file with a copy of the elements for each name would be out of all proportion to the tensors.
+class Copies {
+ public:
+  explicit Copies(const TensorGraph& graph) : graph_(graph), is_counted_(graph.nodes().size()) {}
+
+  void add(Index node, std::uint64_t name_size) {
+    const Tensor& tensor = *graph_.nodes()[node].tensor;
+    header_ += name_size + header_entry_size + tensor.shape().size_bytes();
+    all_ = add_saturating(all_, tensor.size_bytes());
+    if (!is_counted_[node]) distinct_ = add_saturating(distinct_, tensor.size_bytes());
+    is_counted_[node] = true;
+  }
+
+  [[nodiscard]] bool are_too_many(std::uint64_t input_size) const noexcept {
+    return header_ >= longest_safetensors_header ||
+           add_saturating(all_, header_) > Limits::strict().output.for_input(std::max(input_size, distinct_));
+  }
+
+ private:
+  static constexpr std::uint64_t header_entry_size = 72;  // besides the name and the shape
+
+  const TensorGraph& graph_;
+  std::vector<bool> is_counted_;
+  std::uint64_t header_ = 0;
+  std::uint64_t all_ = 0;
+  std::uint64_t distinct_ = 0;
+};
 
 /// Whether naming every way would give more than anyone can use. The bounds are at least what `Limits::strict()` lets
 /// through, so a low limit is an error and drops no name, and they do not grow far, so a high one changes little.
@@ -26,11 +55,16 @@ bool explodes(TensorGraph& graph, Index root_link, Speller& speller) {
   const std::uint64_t most_bytes = strict.memory.for_input(input_size);
   std::uint64_t names = 0;
   std::uint64_t bytes = 0;
-  const auto count = [&](Index) {
+  Copies copies(graph);
+  const auto count = [&](Index node) {
+    if (graph.options().copies_each) copies.add(node, speller.size());
     bytes = add_saturating(bytes, sizeof(pytorch::NamedTensor) + speller.size());
     return ++names <= most_names && bytes <= most_bytes;
   };
-  return !WayFinder(graph, speller).all_ways(root_link, count, strict.work.for_input(input_size) / price::node);
+  WayFinder finder(graph, speller);
+  if (!finder.all_ways(root_link, count, strict.work.for_input(input_size) / price::node)) return true;
+  // Without a cycle the names are those of tied weights, which whoever loads the file expects.
+  return finder.has_met_cycle() && copies.are_too_many(input_size);
 }
 
 /// Finds the tensors that only hidden links lead to, and one way to each.

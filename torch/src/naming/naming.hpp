@@ -35,6 +35,8 @@ struct NamingOptions {
   bool all = false;
   /// Names only what lies under this key, and relative to it.
   std::optional<std::string_view> under{};
+  /// Each name will get its own copy of the elements, as in a safetensors file, so far fewer paths are too many.
+  bool copies_each = false;
   const ScriptClasses* script_classes = nullptr;
   std::vector<SidePickle> side_pickles{};
   /// The storage for bytes of the document that lie in its file, or are not unpacked from it yet.

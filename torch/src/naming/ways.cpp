@@ -27,9 +27,10 @@ bool WayFinder::search(Index root_link, Follows follows, const Visit& visit, std
     graph_.budget().work().spend(price::naming_step);
     const Index link = frame.next_link++;
     goes_on = most_steps-- > 0;
-    if (goes_on && follows(link) && marks_[graph_.links()[link].target].state == State::open) {
-      goes_on = enter(link, frame.matched, visit);
-    }
+    if (!goes_on || !follows(link)) continue;
+    const State state = marks_[graph_.links()[link].target].state;
+    has_met_cycle_ = has_met_cycle_ || state == State::on_way;
+    if (state == State::open) goes_on = enter(link, frame.matched, visit);
   }
   for (; !frames_.empty(); frames_.pop_back()) speller_.pop();
   return goes_on;

@@ -23,6 +23,9 @@ class WayFinder {
   /// The ways that enter each node by its link in `way_in`.
   void given_ways(Index root_link, std::span<const Index> way_in, const Visit& visit);
 
+  /// Whether a link was passed over because it leads back to a node on the way.
+  [[nodiscard]] bool has_met_cycle() const noexcept { return has_met_cycle_; }
+
  private:
   enum class State { open, on_way, blocked };
   static constexpr Index idle = TensorGraph::nowhere - 1;  // a link that is in no list
@@ -56,6 +59,7 @@ class WayFinder {
   std::vector<Index> next_waiting_;
   std::vector<Index> pending_;
   std::uint64_t found_ = 0;
+  bool has_met_cycle_ = false;
 };
 
 }  // namespace brine::detail

@@ -60,21 +60,10 @@ std::size_t Checkpoint::verify() const {
   return count;
 }
 
-StateDict Checkpoint::state_dict(Listing listing) const {
-  const Document& structure = data_->container.document;
-  detail::Budget budget = detail::EntryPoint::budget(limits());
-  return detail::name_tensors(structure, structure.root(), naming_options(*data_, listing), budget);
-}
+StateDict Checkpoint::state_dict(Listing listing) const { return detail::state_dict_of(*this, listing, {}, false); }
 
 StateDict Checkpoint::state_dict_under(std::string_view key, Listing listing) const {
-  const Document& structure = data_->container.document;
-  detail::Budget budget = detail::EntryPoint::budget(limits());
-  detail::NamingOptions options = naming_options(*data_, listing);
-  options.under = key;
-  StateDict tensors = detail::name_tensors(structure, structure.root(), options, budget);
-  if (!tensors.empty()) return tensors;
-  options.under.reset();  // The error lists the keys that do hold tensors.
-  return detail::name_tensors(structure, structure.root(), options, budget).under(key);
+  return detail::state_dict_of(*this, listing, key, false);
 }
 
 PathTarget Checkpoint::at(std::string_view path) const& {
@@ -94,3 +83,16 @@ PathTarget Checkpoint::at(std::string_view path) const& {
 }
 
 }  // namespace brine::pytorch
+
+brine::pytorch::StateDict brine::detail::state_dict_of(const pytorch::Checkpoint& checkpoint, pytorch::Listing listing,
+                                                       std::optional<std::string_view> key, bool copies_each) {
+  const Document& structure = structure_of(checkpoint);
+  Budget budget = EntryPoint::budget(checkpoint.limits());
+  NamingOptions options = pytorch::naming_options(CheckpointData::of(checkpoint), listing);
+  options.under = key;
+  options.copies_each = copies_each;
+  pytorch::StateDict tensors = name_tensors(structure, structure.root(), options, budget);
+  if (!key || !tensors.empty()) return tensors;
+  options.under.reset();  // The error lists the keys that do hold tensors.
+  return name_tensors(structure, structure.root(), options, budget).under(*key);
+}

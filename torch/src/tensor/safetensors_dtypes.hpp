@@ -9,6 +9,9 @@
 
 namespace brine::detail {
 
+/// The most that the safetensors package reads.
+inline constexpr std::size_t longest_safetensors_header = 100'000'000;
+
 /// The dtypes that the safetensors format has a name for. The last size of an F4 shape counts numbers, not bytes.
 inline constexpr auto safetensors_dtypes = std::to_array<std::pair<DType, std::string_view>>({
     {DType::boolean, "BOOL"},

@@ -82,9 +82,11 @@ class TensorConversion {
   }
 
   StateDict input_tensors(Listing listing) {
-    if (rest_)
-      return name_tensors(*rest_, rest_->root(), {.all = listing == Listing::all, .under = options_.under}, budget_);
-    return options_.under ? input_.state_dict_under(*options_.under, listing) : input_.state_dict(listing);
+    // A further selection may ask for any name, and leaves fewer to copy.
+    const bool copies_each = output_.format != Format::pytorch_zip && !options_.select;
+    if (!rest_) return state_dict_of(input_, listing, options_.under, copies_each);
+    return name_tensors(*rest_, rest_->root(),
+                        {.all = listing == Listing::all, .under = options_.under, .copies_each = copies_each}, budget_);
   }
 
   void count_hidden(const StateDict& tensors) {

@@ -16,7 +16,6 @@ namespace brine::detail {
 namespace {
 
 constexpr std::size_t header_length_size = 8;
-constexpr std::size_t longest_safetensors_header = 100'000'000;  // what the safetensors package reads
 
 void check_safetensors_name(const std::string& name) {
   if (name != "__metadata__" && is_utf8(name, Surrogates::refuse)) return;
