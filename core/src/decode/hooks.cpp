@@ -65,7 +65,7 @@ void Hooks::admit(Cell global) {
   if (options_.classes != nullptr && !graph_.home->types) graph_.home->types = KnownTypes::of(*options_.classes);
   const auto named = handle_to<Global>(global);
   // One long string can be a part of any number of globals, and whoever lists them copies each whole.
-  graph_.memory_account().spend(named.module().size() + named.name().size());
+  graph_.memory_account().spend(named.module().size() + named.name().size(), price::global_name_byte);
   const Reconstructor* reconstructor = look_up(named);
   if (reconstructor != nullptr) {
     has_build_hooks_ = has_build_hooks_ || Access::at_build(*reconstructor);

@@ -18,7 +18,7 @@ namespace brine::detail {
 /// others, and from then on any new one, goes into a map.
 class MemoTable {
  public:
-  explicit MemoTable(Account& memory) noexcept : dense_(memory), memory_(memory) {}
+  MemoTable(Account& memory, Account& work) noexcept : dense_(memory), memory_(memory), work_(work) {}
 
   BRINE_ALWAYS_INLINE void put(std::uint64_t index, Cell value) {
     BRINE_LIKELY(index == dense_.size() && !sparse_) ? dense_.push(value) : put_out_of_order(index, value);
@@ -64,6 +64,7 @@ class MemoTable {
   BRINE_NEVER_INLINE void put_out_of_order(std::uint64_t index, Cell value) {
     constexpr std::size_t widest_gap = 8;
     constexpr std::size_t map_entry_size = 64;
+    work_.spend(sparse_ ? price::sorted_item : price::node);
     if (!sparse_ && index <= dense_.size() + widest_gap) {
       for (; dense_.size() <= index; ++gaps_) dense_.push(Cell::absent());
     }
@@ -76,6 +77,7 @@ class MemoTable {
   }
 
   [[nodiscard]] BRINE_NEVER_INLINE Cell get_sparse(std::uint64_t index) {
+    work_.spend(price::sorted_item);
     if (sparse_ && sparse_->contains(index)) return sparse_->at(index);
     has_missed_ = true;
     fail(ErrorCode::malformed,
@@ -89,6 +91,7 @@ class MemoTable {
   bool has_missed_ = false;
   std::unique_ptr<std::map<std::uint64_t, Cell>> sparse_;
   Account& memory_;
+  Account& work_;
 };
 
 }  // namespace brine::detail

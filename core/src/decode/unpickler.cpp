@@ -157,6 +157,8 @@ BRINE_END_LABEL_ADDRESSES
 #undef BRINE_NEXT
 #undef BRINE_HANDLER
 
+BRINE_NEVER_INLINE void Unpickler::charge_idle_opcode() { graph_.work().spend_nodes(); }
+
 void Unpickler::note_fetched(Cell dict) {
   while (!fetched_.empty() && fetched_.top().depth >= stack_.size()) fetched_.pop();
   fetched_.push({dict, stack_.size(), dict.node<TableNode>().size});
@@ -178,6 +180,7 @@ void Unpickler::discard_top() {
 }
 
 void Unpickler::discard_to_mark() {
+  charge_idle_opcode();
   const Cells values = stack_.pop_to_mark();
   discard(values, stack_.is_empty());
 }
@@ -187,6 +190,7 @@ void Unpickler::discard(Cells values, bool is_before_root) {
 }
 
 void Unpickler::declare_protocol(int protocol) {
+  charge_idle_opcode();
   if (protocol > highest_protocol) {
     fail(ErrorCode::unsupported, "pickle protocol {} is unknown; the highest is {}", protocol, highest_protocol);
   }
@@ -227,6 +231,7 @@ Cell Unpickler::dict_from(Cells pairs) {
 }
 
 Cell Unpickler::readonly(Cell buffer) {
+  charge_idle_opcode();
   if (buffer.is(Tag::bytes)) return buffer;
   if (!buffer.is(Tag::bytearray)) graph_.refuse("{} is not a buffer", describe(value_of(buffer)));
   const bool can_change = buffer.node<ByteArrayNode>().capacity != 0;

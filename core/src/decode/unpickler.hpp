@@ -23,7 +23,7 @@ class Unpickler final : RawInput {
         options_(options),
         literals_(graph, options.python2_strings, options.dialect),
         stack_(graph.memory_account()),
-        memo_(graph.memory_account()),
+        memo_(graph.memory_account(), graph.work()),
         fetched_(graph.memory_account()),
         nesting_(nesting) {}
 
@@ -75,6 +75,9 @@ class Unpickler final : RawInput {
   /// Puts what was just popped into the container that is now on top.
   template <void (Graph::*operation)(Cell, Cells)>
   void fill(Cells popped) {
+    if (popped.empty()) [[unlikely]] {
+      charge_idle_opcode();
+    }
     (graph_.*operation)(stack_.top(), popped);
   }
   BRINE_ALWAYS_INLINE void push(Cell cell) { stack_.push(cell); }
@@ -88,6 +91,8 @@ class Unpickler final : RawInput {
     push(fetched);
   }
 
+  /// It is `memory` that bounds the time of a load, so an opcode that keeps nothing must count as work.
+  void charge_idle_opcode();
   void note_fetched(Cell dict);
   void discard_top();
   void discard(Cells values, bool is_before_root);

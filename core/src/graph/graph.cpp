@@ -188,6 +188,7 @@ void Graph::set_items_of_other(Cell target, Cells pairs) {
   if (target.is(Tag::object)) return tables_.log_items(extra(target.node<ObjectNode>()).entries, pairs);
   if (!target.is_any<Tag::list, Tag::bytearray>()) refuse("cannot set an item of {}", describe(value_of(target)));
 
+  work().spend_nodes(pairs.size());
   const std::size_t size = target.is(Tag::list) ? items_of(target).size() : text_of(target).size();
   for (; !pairs.empty(); pairs = pairs.subspan(2)) {
     const std::optional<std::size_t> position = position_of(pairs[0], size);
@@ -252,6 +253,8 @@ void Graph::add_state(Cell target, Cell state) {
     ordered.state = state;
   } else if (target.is(Tag::global) || !is_empty_state(state)) {
     refuse("{} cannot take {} as its state", describe(value_of(target)), describe(value_of(state)));
+  } else {
+    work().spend_nodes();
   }
 }
 

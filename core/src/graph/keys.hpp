@@ -38,6 +38,10 @@ class Keys {
     return is_nested(a) ? equal_nested(a, b) : equal_flat(a, b);
   }
 
+  void spend(std::uint64_t amount) {
+    if (work_ != nullptr) work_->spend(amount);
+  }
+
  private:
   static constexpr std::size_t short_string = 128;
 
@@ -47,9 +51,6 @@ class Keys {
     if (a.size() != b.size() || (!a.empty() && a.back() != b.back())) return false;
     if (a.size() > short_string) spend(a.size());
     return a == b;
-  }
-  void spend(std::uint64_t amount) {
-    if (work_ != nullptr) work_->spend(amount);
   }
 
   std::uint64_t hash_flat(Cell key);

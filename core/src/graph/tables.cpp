@@ -81,6 +81,8 @@ void Tables::insert_unindexed(TableNode& table, Cells cells, Mode mode) {
     if (mode != Mode::log && table.items[table.size] != key) {
       if (!keys_.is_hashable(key)) fail_unhashable(key);
       if (may_repeat) position = scan_for(table, key, keys_);
+      // A key that repeats takes no memory, so only `work` can stop it.
+      if (position) keys_.spend(price::hashed_node + (table.size - *position) * price::node);
       if (!position && !table.items[table.size].is(Tag::absent)) unshare_keys(table, table.capacity);
     }
     if (!position) {
@@ -112,7 +114,11 @@ void Tables::insert_indexed(TableNode& table, Cells cells, Mode mode) {
       } else if (mode != Mode::log) {
         fail_unhashable(key);
       }
-      if (position == table.size) table.items[table.size++] = key;
+      if (position == table.size) {
+        table.items[table.size++] = key;
+      } else {
+        keys_.spend(price::hashed_node);
+      }
       if (mode != Mode::set) table.values[position] = cells[i * step + 1];
     }
     cells = cells.subspan(count * step);

@@ -22,12 +22,16 @@ class Bzip2Decoder final : public Decoder {
   [[nodiscard]] std::uint64_t work() const noexcept override { return block_bytes_ * price::bzip2_byte; }
 
  private:
+  /// A step that reaches the next block is charged whole, so it is kept short.
+  static constexpr std::size_t most_per_step = 64U << 10U;
+
   void start() {
     stream_ = {};
     if (BZ2_bzDecompressInit(&stream_, 0, 0) != BZ_OK) throw std::bad_alloc();
   }
 
   Step decode(ByteSpan input, std::span<std::byte> output) override {
+    output = output.first(std::min(output.size(), most_per_step));
     stream_.next_in = reinterpret_cast<char*>(const_cast<std::byte*>(input.data()));
     stream_.avail_in = static_cast<unsigned>(input.size());
     stream_.next_out = reinterpret_cast<char*>(output.data());

@@ -105,12 +105,21 @@ Buffer unpack_old_joblib(const Source& source, Budget& budget) {
   return decompressed_content(file, budget, Unpacking::at_once).read_all();
 }
 
+std::uint64_t memory_for_unpacked(std::uint64_t size, Budget& budget) {
+  if (size == 0) return 0;
+  const auto limit_of = [](const Account& account) { return static_cast<double>(account.spent() + account.left()); };
+  const double rate = std::min(0.5, 2 * limit_of(budget.memory()) / (3 * limit_of(budget.decompressed())));
+  return static_cast<std::uint64_t>(rate * static_cast<double>(size));
+}
+
 void refuse_foreign_file(const Source& source, const Limits& limits) {
   if (const std::optional<ForeignFormat> foreign = find_foreign_format(source, limits)) fail_foreign(*foreign);
 }
 
 Unwrapped unwrap(const Source& source, Budget& budget, Unpacking unpacking) {
+  const std::uint64_t earlier = budget.decompressed().spent();
   Unwrapped file = take_off_layers(source, budget, unpacking);
+  budget.memory().spend(memory_for_unpacked(budget.decompressed().spent() - earlier, budget));
   if (file.content.size() == 0) {
     fail(ErrorCode::empty, "the file is empty{}", file.wrappers.empty() ? "" : " once it is decompressed");
   }

@@ -111,7 +111,10 @@ class GraphWriter {
 
   std::size_t number_of(Value v) {
     const auto [place, is_new] = numbers_.try_emplace(v.identity(), numbers_.size());
-    if (is_new) unwritten_.push_back(v);
+    if (is_new) {
+      work_.spend(detail::price::copied_node);
+      unwritten_.push_back(v);
+    }
     return place->second;
   }
 

@@ -110,3 +110,26 @@ TEST_CASE("the defaults leave room for all that a deflate stream can hold") {
     CHECK(allowance.floor >= 1032 * stored);
   }
 }
+
+TEST_CASE("opcodes that keep nothing are charged as work") {
+  std::string many_keys = "(";
+  for (int key = 0; key < 40; ++key) many_keys += "I" + std::to_string(key) + "\nN";
+  const auto [start, idle] = GENERATE_COPY(table<std::string, std::string>({
+      {"]", "(e"},
+      {"}", "(u"},
+      {"N", "(1"},
+      {"N", "q\x01"},
+      {"N", "p99\n"},
+      {"N", "\x80\x04"},
+      {"}", "NNs"},
+      {many_keys + "d", "K\x01Ns"},
+      {"\x8f", "(N\x90"},
+      {"(Nl", "\x89Ns"},
+      {"]", "Nb"},
+      {"C\x01x", "\x98"},
+  }));
+  CAPTURE(idle);
+  const LoadOptions options{.limits = {.work = 100'000}};
+  CHECK_NOTHROW(load(start + repeated(idle, 100) + ".", options));
+  CHECK_ERROR(over_limit, "'work'", load(start + repeated(idle, 10'000) + ".", options));
+}

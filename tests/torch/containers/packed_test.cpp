@@ -20,6 +20,15 @@ TEST_CASE("large compressed tensors are streamed, and can still be viewed") {
   CHECK((elements[packed_row_size - 1] == 0 && elements[packed_row_size] == 1 && elements.back() == 39));
 }
 
+TEST_CASE("what a file unpacks to leaves less memory for the operations on it") {
+  const auto memory_left = [](std::uint64_t decompressed) {
+    const Limits limits{.memory = 900'000, .decompressed = decompressed};
+    return pytorch::open(fixture("files/zeros.gzip"), {.limits = limits}).limits().memory.floor;  // of 2 MB
+  };
+  CHECK(memory_left(2'001'000) / 1000 == 300);
+  CHECK(memory_left(Limits::none) == 900'000);
+}
+
 TEST_CASE("listing a large .npz reads only its headers, and its root has the arrays") {
   std::string bytes = read_file(fixture("streams/rows.npz"));
   const bool is_in_archive = GENERATE(false, true);

@@ -12,12 +12,13 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> wor
 }
 
 bool acts_as_pickle(const Source& content, const Limits& limits) {
+  const Buffer start = content.read(0, std::min<std::uint64_t>(2, content.size()));
+  if (is_among(chars_of(start.bytes()), {"\x80\x02", "\x80\x03", "\x80\x04", "\x80\x05"})) return true;
   bool has_global = false;
   bool has_mark = false;
   bool acts = false;
   const auto watch = [&](const Instruction& step) {
-    const int protocol = step.opcode == "PROTO" && step.offset == 0 ? step.argument->as<int>() : 0;
-    acts = acts || (protocol >= 2 && protocol <= 5) || (has_mark && step.opcode == "INST") ||
+    acts = acts || (has_mark && step.opcode == "INST") ||
            (has_global && is_among(step.opcode, {"REDUCE", "OBJ", "NEWOBJ", "NEWOBJ_EX"}));
     has_global = has_global || is_among(step.opcode, {"GLOBAL", "STACK_GLOBAL"});
     has_mark = step.open_marks > 0 || step.opcode == "MARK";

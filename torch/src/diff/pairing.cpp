@@ -63,6 +63,7 @@ void pair_by_position(Place place, const Side& a, const Side& b, const Take& tak
 
 void pair_by_key(Place place, const Side& a, const Side& b, Budget& budget, const Take& take) {
   const auto give = [&](std::optional<Entry> left, std::optional<Entry> right) {
+    budget.work().spend(price::matched_key);
     const Value key = (left ? left : right)->key;
     ChildPair pair{place, a.is_unordered || b.is_unordered ? std::nullopt : std::optional(key)};
     if (left) pair.a = left->value;

@@ -29,6 +29,7 @@ class Comparison {
 
   /// Pays for a pair, and returns the number under which `tell` will have it.
   std::size_t add(const Tensor& a, const Tensor& b, std::string_view name) {
+    budget_.work().spend(a.shape().size() + b.shape().size(), price::listed_dimension);
     const auto [known, is_new] = numbers_.try_emplace({TieKey(a), TieKey(b)}, pairs_.size());
     if (!is_new) return known->second;
     Pair& pair = pairs_.emplace_back(Pair{name, a, b, no_gaps()});

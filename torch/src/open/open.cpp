@@ -42,7 +42,10 @@ pytorch::Checkpoint open_with(const LoadOptions& options, Purpose purpose,
   Opening opening(std::move(with_classes), budget, grow, purpose == Purpose::examine);
   Container container = read(opening);
   if (opening.is_thorough() && !container.damaged.empty()) throw Error(container.damaged.front());
-  return CheckpointData{std::move(container), opening.limits(), std::move(opening.globals())}.finish();
+  Limits later = opening.limits();
+  if (later.memory.floor != Limits::none)
+    later.memory.floor -= memory_for_unpacked(budget.decompressed().spent(), budget);
+  return CheckpointData{std::move(container), later, std::move(opening.globals())}.finish();
 }
 
 std::optional<Folder> folder_around(const Source& source, FileAccess access) {

@@ -99,7 +99,7 @@ class PlainCopier {
 
   Value remember(Value original, Value made) {
     budget_.memory().spend(price::copied_value);
-    budget_.work().spend(price::copied_node);
+    budget_.work().spend(price::copied_node + (original.kind() == Kind::object ? price::copied_object : 0));
     return copies_[original.identity()] = made;
   }
 
@@ -274,6 +274,8 @@ class PlainCopier {
   }
 
   void add_entry(Dict dict, Value key, Value value, Value original) {
+    budget_.memory().spend(price::table_entry);
+    budget_.work().spend(price::copied_node);
     const std::size_t size = dict.size();
     builder_.set_item(dict, key, value);
     if (dict.size() == size) changes_.add(merged_keys, original);

@@ -59,6 +59,7 @@ DType Saving::dtype_for(const Tensor& tensor) const {
 Payload Saving::dense_payload(const NamedTensor& entry) const {
   if (const std::optional<Error> reason = entry.tensor.why_unreadable()) fail_to_save(*reason, entry.name);
   check_subclass(entry);
+  budget_.work().spend(price::listed_row + entry.tensor.shape().size() * price::listed_dimension);
   return {entry.tensor, dtype_for(entry.tensor), entry.name};
 }
 

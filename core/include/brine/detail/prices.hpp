@@ -23,6 +23,8 @@ inline constexpr std::uint64_t tensor_name = 4 * node;
 inline constexpr std::uint64_t sorted_item = 4 * node;
 /// Finding a value in the memo of a copy, and making its counterpart.
 inline constexpr std::uint64_t copied_node = 8 * node;
+/// Finding out what plain data can stand for an object in such a copy.
+inline constexpr std::uint64_t copied_object = 24 * node;
 /// Taking statistics of one element, or comparing it with its counterpart.
 inline constexpr std::uint64_t figure = 2;
 /// The same for a complex number, whose magnitude is slow to find.
@@ -32,7 +34,7 @@ inline constexpr std::uint64_t surveyed_tensor = 64 * node;
 /// One name in a report, with its figures as text.
 inline constexpr std::uint64_t report_row = 64 * node;
 /// Reading two values, and finding whether they have been compared before.
-inline constexpr std::uint64_t compared_value = 8 * node;
+inline constexpr std::uint64_t compared_value = 16 * node;
 /// Finding a key's counterpart in another file.
 inline constexpr std::uint64_t matched_key = 8 * node;
 /// Checking a NumPy array's description, or making text of one of its elements.
@@ -98,6 +100,8 @@ inline constexpr std::uint64_t searched_byte = 2;
 /// Finding the end of a pickle, for each of its bytes; copying and hashing a byte of a key.
 inline constexpr std::uint64_t measured_byte = 4;
 inline constexpr std::uint64_t imported_key_byte = 4;
+/// One opcode of a pickle whose end is sought, which telling what a file is does several times.
+inline constexpr std::uint64_t measured_opcode = 4 * node;
 /// One of an archive's names: testing how it starts, entering it in its folder, and all that choosing among them takes.
 inline constexpr std::uint64_t tested_name = 4 * node;
 inline constexpr std::uint64_t filed_name = 8 * node;
@@ -113,7 +117,7 @@ inline constexpr std::uint64_t cut_runs = 4 * node;
 /// Any fragment that goes through a printer's loop; a level of nesting that is new; an object; one that proves broken.
 inline constexpr std::uint64_t printed_part = 2 * node;
 inline constexpr std::uint64_t printed_level = 12 * node;
-inline constexpr std::uint64_t printed_object = 8 * node;
+inline constexpr std::uint64_t printed_object = 32 * node;
 inline constexpr std::uint64_t unprintable_object = 512 * node;
 /// A value that goes straight from its cell to JSON, and a number that goes there from an array.
 inline constexpr std::uint64_t plain_json_node = 16;
@@ -154,6 +158,8 @@ inline constexpr std::uint64_t table_object = 192;
 inline constexpr std::uint64_t table_entry = 48;
 /// The tensor and the storage that stand for a NumPy array, besides its shape.
 inline constexpr std::uint64_t array_tensor = 512;
+/// One byte of a global's name, in all the lists that a report on the file has it in.
+inline constexpr std::uint64_t global_name_byte = 6;
 /// An error that is kept, without its message.
 inline constexpr std::uint64_t kept_error = 512;
 /// A document that holds one big integer, besides its bytes.

@@ -84,6 +84,11 @@ struct FileContext {
 [[nodiscard]] LoadedFile load_members(const Folder& folder, std::span<const std::string> names,
                                       const LoadOptions& options, Budget& budget, const ReadMember& read_member);
 
+/// How much of `memory` goes to so many bytes that were unpacked: half of each at most, and two thirds of the limit
+/// once `decompressed` is used up. Otherwise one file could fill both limits, and then `memory` again in each
+/// operation.
+[[nodiscard]] std::uint64_t memory_for_unpacked(std::uint64_t size, Budget& budget);
+
 /// Throws if `source` is no pickle but of a kind that brine can name, such as an HTML page.
 void refuse_foreign_file(const Source& source, const Limits& limits);
 
