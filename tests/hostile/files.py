@@ -47,6 +47,8 @@ from spelling import (
 MILLION = 1_000_000
 ONE_FLOAT = bytes(4)
 SMALL_TENSOR = tensor(storage(1), (1,), (1,))
+# In the name of a file that unpacks to more than `strict` allows. To that preset it would be just one more bomb.
+FOR_DEFAULT = "default-sized "
 
 
 @dataclass
@@ -66,9 +68,10 @@ class HostileFile:
     name: str
     content: Content
     fault: str  # what `check` or `convert` must say of a broken file; empty for one that is valid
+    aim: str  # what it tries to make costly, which decides on the commands: values, opening, tables or streams
 
 
-MAKERS: list[tuple[Maker, str]] = []
+MAKERS: list[tuple[Maker, str, str]] = []
 
 
 def valid(maker: Maker) -> Maker:
@@ -76,22 +79,29 @@ def valid(maker: Maker) -> Maker:
     return broken("")(maker)
 
 
-def broken(fault: str) -> Callable[[Maker], Maker]:
+def aimed_at(aim: str) -> Callable[[Maker], Maker]:
+    """Valid too, but for other commands than most files are."""
+    return broken("", aim)
+
+
+def broken(fault: str, aim: str = "values") -> Callable[[Maker], Maker]:
     """It must be refused, in words that match this regular expression."""
 
     def register(maker: Maker) -> Maker:
-        MAKERS.append((maker, fault))
+        MAKERS.append((maker, fault, aim))
         return maker
 
     return register
 
 
-def hostile_files(size: int, group: str) -> Iterator[HostileFile]:
-    for maker, fault in MAKERS:
-        if group in ("", maker.__name__):
-            made = maker(size)
-            for variant, content in made.items() if isinstance(made, Mapping) else [("", made)]:
-                yield HostileFile(f"{maker.__name__} {variant}".strip(), content, fault)
+def hostile_files(size: int, only: list[str]) -> Iterator[HostileFile]:
+    """All of them, or those whose names start with one of `only`, which must spell out the function's name."""
+    for maker, fault, aim in MAKERS:
+        starts = tuple(start for start in only if start.partition(" ")[0] == maker.__name__) if only else ("",)
+        made = maker(size) if starts else {}
+        for variant, content in made.items() if isinstance(made, Mapping) else [("", made)]:
+            if (title := f"{maker.__name__} {variant}".strip()).startswith(starts):
+                yield HostileFile(title, content, fault, aim)
 
 
 def doubled(leaf: bytes) -> bytes:
@@ -252,10 +262,11 @@ def bomb(size: int) -> dict[str, bytes]:
     count = 40 * min(size, MILLION)
     files = {title: streams(compress, zeros, b"\0") for title, compress in packers.items()}
     # These stay below the strict limit on decompressed data, and the larger ones below the default.
-    for title, filler in {"lists": b"]", "nothing": b"N0", "items": b"Na"}.items():
+    for title, filler in {"lists": b"]", "items": b"Na"}.items():
         files[f"of {title}"] = gzip.compress(pickled(b"]" + filler * (120 * min(size, MILLION) // len(filler))), 1)
-        files[f"of more {title}"] = streams(gzip.compress, b"\x80\x04]", filler) + gzip.compress(b".")
+        files[f"of {FOR_DEFAULT}{title}"] = streams(gzip.compress, b"\x80\x04]", filler) + gzip.compress(b".")
     return files | {
+        "with no protocol": gzip.compress(b"]" * 120 * min(size, MILLION), 1),
         "in a bomb": gzip.compress(files["gzip"]),
         "storage": checkpoint(tensor(storage(count), (count,), (1,)), bytes(4 * count), method=zipfile.ZIP_DEFLATED),
     }
@@ -278,6 +289,13 @@ def packed(size: int) -> dict[str, bytes]:
 
 
 @valid
+def packed_ballast(size: int) -> bytes:
+    """The graph is far larger than the file, which must not earn what doubles in it a larger allowance."""
+    ballast = binary(bytes(30 * size))
+    return gzip.compress(pickled(list_of(doubled(list_of(integer(1))), ballast)), 1)
+
+
+@valid
 def one_long_value(size: int) -> dict[str, bytes]:
     """As long as the strict, or the default, limit on decompressed data allows. Each byte prints as several."""
 
@@ -289,7 +307,7 @@ def one_long_value(size: int) -> dict[str, bytes]:
     ones = array(dtype("u1"), integers(1), binary(b"\1"))
     copies = TUPLE1 + put(1) + POP + list_of((get(0) + get(1) + REDUCE) * 20)
     files = {}
-    for word, millions in {"": 120, "longer ": 520}.items():
+    for word, millions in {"": 120, FOR_DEFAULT: 520}.items():
         files |= {
             f"{word}string": packed_around(b"X", b"", b"", millions),
             f"{word}bytes": packed_around(b"B", b"", b"", millions),

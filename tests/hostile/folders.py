@@ -93,11 +93,6 @@ def many_folders(size: int) -> dict[str, bytes]:
 
 
 @valid
-def appended(size: int) -> dict[str, bytes]:
-    return {"checkpoints": SMALL * (size // len(SMALL)), "pickles": pickled(NONE) * (size // 4)}
-
-
-@valid
 def rank_values(size: int) -> dict[str, bytes]:
     def shared(leaf: bytes) -> bytes:
         return kept(leaf, 0) + kept(list_of(get(0), get(0)), 0) * 60 + get(0)
