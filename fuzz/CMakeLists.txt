@@ -6,7 +6,7 @@ brine_sources(brine_fuzz targets/*.cpp mutator/*.cpp)
 target_include_directories(brine_fuzz PUBLIC .)
 target_link_libraries(brine_fuzz PUBLIC brine::c_static brine::torch brine::tables brine_test_files)
 
-foreach(tool IN ITEMS replay make_seeds read_typed)
+foreach(tool IN ITEMS replay make_seeds planted_fault read_typed)
   add_executable(fuzz_${tool} tools/${tool}.cpp)
   brine_configure(fuzz_${tool})
   target_link_libraries(fuzz_${tool} PRIVATE brine_fuzz)
