@@ -6,8 +6,10 @@ brine_configure(brine_commands)
 brine_sources(brine_commands RECURSE src/*.cpp EXCEPT src/main.cpp)
 target_include_directories(brine_commands PUBLIC include PRIVATE src)
 target_link_libraries(brine_commands PUBLIC brine::torch brine::tables PRIVATE CLI11::CLI11)
-# CLI11 takes long to optimise, and reads a few words once.
-set_source_files_properties(src/arguments/parse.cpp PROPERTIES COMPILE_OPTIONS $<IF:$<BOOL:${MSVC}>,/Od,-O0>)
+# CLI11 takes long to optimise fully. With no optimisation, the whole program might get this file's slow std::string.
+if(NOT MSVC)
+  set_source_files_properties(src/arguments/parse.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+endif()
 
 add_executable(brine_cli src/main.cpp)
 brine_configure(brine_cli)

@@ -48,6 +48,8 @@ std::optional<std::string> parse(const Grammar& grammar, std::span<const std::st
   for (const CommandSyntax& syntax : grammar.commands) {
     CLI::App& command = *app.add_subcommand(syntax.name, syntax.summary)->group("Commands")->callback(syntax.choose);
     command.footer("Example: " + syntax.example);
+    // Declaring the arguments of every command would take longer than reading a small file.
+    if (std::ranges::find(words, syntax.name) == words.end()) continue;
     for (const Argument& argument : syntax.arguments) add_argument(command, argument);
   }
   try {
