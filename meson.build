@@ -17,6 +17,10 @@ if cxx.get_argument_syntax() == 'msvc'
 elif cxx.get_argument_syntax() == 'gcc'
   add_project_arguments('-Wshadow', cxx.sizeof('void*') == 8 ? '-Wconversion' : [], '-Wno-sign-conversion',
     language: ['c', 'cpp'])
+  # Meson itself asks for 64-bit file offsets.
+  if host_machine.cpu_family() == 'x86'
+    add_project_arguments('-msse2', '-mfpmath=sse', language: 'cpp')
+  endif
   if is_windows and cxx.get_id() == 'gcc'
     add_project_arguments('-Wa,-mbig-obj', language: 'cpp')
   endif

@@ -42,15 +42,38 @@ name_unchecked_packages() {
   [[ $1 -eq 0 ]] || say "install what your system calls these Debian packages, then try again: ${unchecked_packages[*]}"
 }
 
-# What any build needs. Debian 12's default Boost is older than 1.81.
-need_build_tools() {
+# need_headers [PACKAGE...]: also the compiler, and the libraries of which headers are enough.
+# Debian 12's default Boost is older than 1.81.
+need_headers() {
   local boost=libboost-dev
   if grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then boost=libboost1.81-dev; fi
-  need g++ cmake ninja-build ccache pkg-config "$boost" libfmt-dev zlib1g-dev libarchive-dev libbz2-dev \
-    liblz4-dev liblzma-dev libzstd-dev libdeflate-dev libcli11-dev catch2 libdlpack-dev libflatbuffers-dev tzdata
+  need g++ "$boost" libfmt-dev libdlpack-dev libflatbuffers-dev "$@"
+}
+
+# What any build needs.
+need_build_tools() {
+  need_headers cmake ninja-build ccache pkg-config zlib1g-dev libarchive-dev libbz2-dev liblz4-dev liblzma-dev \
+    libzstd-dev libdeflate-dev libcli11-dev catch2 tzdata
 }
 
 need_clang() { need clang-19 libclang-rt-19-dev llvm-19; }
+
+# use_modules FOLDER: speeds up what Clang compiles through ccache, against libstdc++. See .ci/with-modules.
+use_modules() {
+  local headers header
+  headers=$(clang++-19 -x c++ -M - <<<'#include <vector>' | tr ' ' '\n' | grep -E '/vector$')
+  mkdir -p "$1"
+  {
+    echo 'module standard [system] {'
+    for header in "${headers%/vector}"/*; do
+      # These depend on macros or on another library, or left the standard with C++20.
+      [[ ${header##*/} != @(*.*|cassert|execution|ccomplex|ciso646|cstdalign|cstdbool|ctgmath) ]] || continue
+      [[ -d $header ]] || echo "  module \"${header##*/}\" { header \"$header\" export * }"
+    done
+    echo '}'
+  } >"$1/standard.modulemap"
+  export BRINE_MODULES=$1 CCACHE_PREFIX=$root/.ci/with-modules
+}
 
 # Rust 1.85 or later, with rustfmt and clippy: the toolchain on the PATH if it will do, or else Debian's.
 need_rust() {
@@ -128,12 +151,12 @@ build_release() {
   build build "$@"
 }
 
-# use_prefix PREFIX: has pkg-config, CMake and the loader find the brine that is installed there.
-use_prefix() { export PKG_CONFIG_PATH=$1/lib/pkgconfig CMAKE_PREFIX_PATH=$1 LD_LIBRARY_PATH=$1/lib; }
+# use_prefix PREFIX: has pkg-config, CMake and the loader find the brine that is installed there, and Cargo use it.
+use_prefix() { export PKG_CONFIG_PATH=$1/lib/pkgconfig CMAKE_PREFIX_PATH=$1 LD_LIBRARY_PATH=$1/lib BRINE_NO_BUNDLE=1; }
 
 # Installs the optimised build into build/prefix, and uses it from there.
 install_release() {
-  build_release --target brine_cli brine_c brine_c_static
+  build_release --target brine_cli_documents brine_c brine_c_static
   cmake --install "$root/build" --prefix "$root/build/prefix" >/dev/null
   use_prefix "$root/build/prefix"
 }

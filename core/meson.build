@@ -1,5 +1,9 @@
 boost = dependency('boost', version: '>=1.81', include_type: 'system')
 fmt = dependency('fmt', version: '>=9', include_type: 'system')
+if get_option('fmt_header_only')
+  fmt = declare_dependency(
+    compile_args: '-DFMT_HEADER_ONLY=1', dependencies: fmt.partial_dependency(compile_args: true, includes: true))
+endif
 threads = dependency('threads')
 
 io_patterns = ['src/io/**/*.cpp', 'src/os/files_*.cpp']

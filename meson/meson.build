@@ -39,12 +39,17 @@ if with_io and libdeflate.found()
   io_targets += ';PkgConfig::libdeflate'
 endif
 uses_libcxx = meson.get_compiler('cpp').get_define('_LIBCPP_VERSION', prefix: '#include <cstddef>') != ''
+links_fmt = not get_option('fmt_header_only')
+fmt_target = links_fmt ? 'fmt::fmt' : 'fmt::fmt-header-only'
 
 variables = {
   'version': meson.project_version(),
   'pc_prefix': pc_prefix,
   'pc_libdir': '${prefix}' / libdir,
   'pc_includedir': '${prefix}' / get_option('includedir'),
+  'fmt_package': links_fmt ? 'fmt >= 9' : '',
+  'fmt_macro': links_fmt ? '' : ' -DFMT_HEADER_ONLY=1',
+  'fmt_library': links_fmt ? ' -lfmt' : '',
   'io_packages': io_packages,
   'codec_packages': codec_packages,
   'unlisted_libraries': unlisted_libraries,
@@ -53,7 +58,7 @@ variables = {
 }
 
 modules = ['brine-core']
-components = {'core': [brine_core, 'Boost::headers;fmt::fmt;Threads::Threads']}
+components = {'core': [brine_core, 'Boost::headers;Threads::Threads;' + fmt_target]}
 if with_io
   modules += ['brine-io', 'brine-tables', 'brine-torch', 'brine']
   components += {
@@ -61,7 +66,7 @@ if with_io
     'tables': [brine_tables, 'brine::io'],
     'torch': [brine_torch, 'brine::io'],
     'c': [brine_c, ''],
-    'c_static': [brine_c_static, 'fmt::fmt;Threads::Threads;' + io_targets],
+    'c_static': [brine_c_static, fmt_target + ';Threads::Threads;' + io_targets],
   }
 endif
 

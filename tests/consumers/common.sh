@@ -53,6 +53,8 @@ lists_sample() {
   done <"$consumers/sample.txt"
 }
 
+is_static() { [[ $(file "$1") == *@(statically|static-pie)" linked"* ]] || die "$(file "$1") is not static"; }
+
 core_works() { [[ $(build/core) == "$version [1, 'two']" ]] || die "the core's consumer printed: $(build/core)"; }
 
 # CMake options under which only Boost and fmt can be found.
