@@ -1,5 +1,5 @@
 // Package brine reads and writes Python pickles and PyTorch checkpoints, with no Python and without running anything
-// that a file names. It wraps libbrine, which it finds through pkg-config.
+// that a file names. It wraps libbrine, and so needs cgo.
 //
 //   - [Unmarshal] and [Marshal] convert between a pickle and Go values.
 //   - [Load] and its relatives give a [Document], whose graph is read in place through [Value].

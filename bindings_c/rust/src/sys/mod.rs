@@ -3,6 +3,9 @@
 
 #![allow(non_camel_case_types)]
 
+#[cfg(brine_bundled)]
+use libz_sys as _; // links the zlib that the bundled library calls
+
 macro_rules! constants {
     ($($name:ident = $number:expr,)*) => {
         $(pub(crate) const $name: i32 = $number;)*
