@@ -1,5 +1,8 @@
 /// brine for C: reads and writes Python pickles and PyTorch checkpoints. Link with libbrine.
 ///
+/// A *graph* is the values of one document or builder. A *global* is the name of a class or function. A *native* is a
+/// pointer of yours that a hook attaches to an object.
+///
 /// These rules hold for every function. A line in brackets above each gives its lifetimes and its thread safety.
 ///
 /// Errors. A function that can fail returns a `brine_status` and takes `brine_error** error` last. That may be NULL;
@@ -116,7 +119,7 @@ enum {
   BRINE_MALFORMED = 4,         ///< The input breaks its format.
   BRINE_CHECKSUM = 5,          ///< The input does not match its own checksum.
   BRINE_UNSUPPORTED = 6,       ///< The input or request is valid, but brine or the target format cannot serve it.
-  BRINE_OVER_LIMIT = 7,        ///< A limit was passed.
+  BRINE_OVER_LIMIT = 7,        ///< A limit was exceeded.
   BRINE_REFUSED = 8,           ///< Strict mode does not allow a global.
   BRINE_HOOK_FAILED = 9,       ///< A callback failed for a reason of its own.
   BRINE_WRONG_TYPE = 10,       ///< A value is of another kind than the one asked for.
@@ -142,7 +145,7 @@ typedef struct brine_error {
   brine_string member;   ///< The archive member.
   brine_string opcode;   ///< The opcode at the offset, such as "BINGET".
   brine_string tensor;   ///< The tensor's name.
-  brine_string path;     ///< The way to a value, such as "config.layers[2].width".
+  brine_string path;     ///< The path to a value, such as "config.layers[2].width".
 } brine_error;
 
 /// [Ends the life of `error` and of what borrows from it. Needs it to itself.]
@@ -177,7 +180,8 @@ enum {
   BRINE_PRESET_STRICT = 1,  ///< For services that take uploads. Very compressible files are refused.
   BRINE_PRESET_NONE = 2     ///< For files that you trust. Only nesting and depth stay, because they protect the stack.
 };
-/// `{BRINE_LIMIT_PRESET, BRINE_PRESET_STRICT}` among a call's limits chooses those that the others do not set.
+/// Put `{BRINE_LIMIT_PRESET, BRINE_PRESET_STRICT}` among a call's limits to choose a preset. It supplies the limits
+/// that the other entries do not set.
 enum { BRINE_LIMIT_PRESET = 100 };
 
 /// Sets one limit to `floor + per_input_byte * input size`. A floor of UINT64_MAX lifts it.
@@ -200,13 +204,13 @@ typedef struct brine_limits {
   size_t count;
 } brine_limits;
 
-/// Fills a prefix of `data` and stores its length, which is 0 only at the end of the input.
+/// Puts up to `capacity` bytes into `data`, and stores how many. That may be 0 only at the end of the input.
 typedef brine_status (*brine_read_fn)(void* user, void* data, size_t capacity, size_t* size, brine_error** error);
 /// Fills all of `data` with the bytes at `offset`.
 typedef brine_status (*brine_read_at_fn)(void* user, uint64_t offset, void* data, size_t size, brine_error** error);
 /// Takes all of `data`.
 typedef brine_status (*brine_write_fn)(void* user, const void* data, size_t size, brine_error** error);
-/// Given a sentence, valid until it returns, for each thing that is left out or changed.
+/// Called with a sentence for each thing that is left out or changed. The sentence is valid until it returns.
 typedef brine_status (*brine_note_fn)(void* user, brine_string note, brine_error** error);
 
 /// Where bytes go. Exactly one of the first three is set, as the functions below do.
@@ -409,11 +413,13 @@ BRINE_API brine_status brine_contains(brine_value value, brine_value key, bool* 
 /// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_contains_str(brine_value value, brine_string key, bool* is_there, brine_error** error);
 
-/// About the least that a file with this value can weigh: the input size for the limits of work on a graph.
+/// Estimates the size of the smallest file that could hold this value. Limits grow with the size of the input, so use
+/// this as that size for work on a value whose file you do not have.
 /// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_measure(brine_value value, uint64_t* size, brine_error** error);
 
-/// All that a pickle says about a value besides its content. What does not apply is zero, so None. It may grow.
+/// All that a pickle says about a value besides its content. A field that does not apply is zero, which for a value
+/// means None. It may grow.
 typedef struct brine_value_info {
   brine_value resolved;  ///< The value that a reconstructor returned for it, or else the value itself.
   brine_value type;      ///< An object's class or function, as a global. None if the pickle computes it.
@@ -450,18 +456,19 @@ BRINE_API brine_status brine_object_entries(brine_value object, size_t first, br
 /// [`kwargs` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_object_kwargs(brine_value object, size_t first, brine_entry* kwargs, size_t capacity,
                                            size_t* total, brine_error** error);
-/// The calls that the pickle then made on an object for their effect alone, such as `setter(object, state)`.
+/// The calls that the pickle made on an object afterwards, and whose results it threw away, such as `setter(object,
+/// state)`.
 /// [`calls` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_object_calls(brine_value object, size_t first, brine_value* calls, size_t capacity,
                                           size_t* total, brine_error** error);
-/// What the BUILDs before the last one gave it.
+/// The states that it was given before its last one, if the BUILD opcode ran on it more than once.
 /// [`states` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_earlier_states(brine_value value, size_t first, brine_value* states, size_t capacity,
                                             size_t* total, brine_error** error);
 
 // ---- Readings ------------------------------------------------------------------------------------------------------
 
-/// What a value is to someone who wants its data, and what the `content` of its reading then is.
+/// The kind of data that a value stands for. Each comment says what the `content` of its reading is.
 typedef int32_t brine_role;
 enum {
   BRINE_ROLE_OPAQUE = 0,    ///< Nothing is known. The value itself or, for a mere wrapper, what it wraps.
@@ -487,11 +494,13 @@ typedef struct brine_reading {
   int64_t nanoseconds;  ///< Of a time: 0 to 999, to add to the content's microseconds.
 } brine_reading;
 
-/// For a caller that names no type. What a reading builds counts against the limits of the document's load.
+/// What a value stands for, if you want no particular type. Any content that has to be made counts against the limits
+/// of the document's load.
 /// [`reading` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_reading_of(brine_value value, brine_reading* reading, size_t reading_size,
                                         brine_error** error);
-/// The value in this role, where any guess may serve: an enum member is text. If it cannot, the role is opaque.
+/// The value in the role that you want. Guesses are accepted here, so an enum member can be text. If the value cannot
+/// take that role, the role of the result is BRINE_ROLE_OPAQUE.
 /// [`reading` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_reading_as(brine_value value, brine_role role, brine_reading* reading, size_t reading_size,
                                         brine_error** error);
@@ -504,7 +513,7 @@ BRINE_API brine_status brine_elements_of(brine_value value, brine_value* element
 /// Makes graphs: see "Building". One that is lent to a callback is valid until that returns, and is not its to free.
 typedef struct brine_builder brine_builder;
 
-/// A pointer of the application's that hangs on an object or persistent id.
+/// A pointer of the application's that is attached to an object or persistent id.
 typedef struct brine_native {
   void* pointer;  ///< NULL for none.
   /// Optional. It is called exactly once: by the thread that frees the last owner of the graph, or on a failure.
@@ -513,7 +522,8 @@ typedef struct brine_native {
   uintptr_t type;
 } brine_native;
 
-/// The pointer that hangs on a value; the document owns it. None, or one of another type, is BRINE_WRONG_TYPE.
+/// The pointer that is attached to a value, which the document owns. If there is none, or it has another type, the
+/// status is BRINE_WRONG_TYPE.
 /// [`pointer` borrows from the graph. Thread-safe.]
 BRINE_API brine_status brine_as_native(brine_value value, uintptr_t type, void** pointer, brine_error** error);
 
@@ -546,7 +556,8 @@ typedef brine_status (*brine_at_build_fn)(void* user, brine_value object, brine_
 typedef struct brine_reconstructor {
   size_t struct_size;
   void* user;
-  /// Runs once the whole pickle is read, children first. The object keeps its record, and resolves to a value.
+  /// Runs once the whole pickle is read, for inner objects before outer ones. The object stays in the graph. If the
+  /// result is a value, the object reads as that value.
   brine_make_fn make;
   /// For cycles: every `create` runs before any `make` or `fill`; then `fill` completes the native, children first.
   brine_create_fn create;
@@ -587,8 +598,8 @@ BRINE_API brine_status brine_registry_add_type(brine_registry* registry, brine_s
 /// [Keeps nothing. Needs `registry` to itself.]
 BRINE_API brine_status brine_registry_add_pytorch(brine_registry* registry, brine_error** error);
 
-/// Asked once about each global that the registry lacks. To know it, set `is_known`, and fill in any of the zeroed
-/// `reconstructor`, whose `user` must stay valid until the load ends.
+/// Called once for each global that the registry lacks. To accept it, set `is_known`. You may also fill in
+/// `reconstructor`, which arrives zeroed; its `user` must stay valid until the load ends.
 typedef brine_status (*brine_find_class_fn)(void* user, brine_string module, brine_string name, bool* is_known,
                                             brine_reconstructor* reconstructor, brine_error** error);
 
@@ -613,7 +624,8 @@ typedef struct brine_load_options {
   size_t buffer_count;
   const brine_registry* classes;
   brine_find_class_fn find_class;
-  /// Given each persistent id's id. A value takes the persistent id's place, and a native hangs on it.
+  /// Called with the id of each persistent id. If the result is a value, that takes the persistent id's place. If it is
+  /// a native, that is attached to it.
   brine_make_fn persistent_load;
   void* user;  ///< For the two above.
 } brine_load_options;
@@ -664,7 +676,8 @@ BRINE_API brine_status brine_document_describe(const brine_document* document, b
 /// [`globals` borrows from `document`. Thread-safe.]
 BRINE_API brine_status brine_document_globals(const brine_document* document, size_t first, brine_value* globals,
                                               size_t capacity, size_t* total, brine_error** error);
-/// The calls whose results the pickle drops, and that belong to no object: mostly code that was added to a file.
+/// The calls whose results the pickle throws away, and that belong to no object. They are mostly code that someone
+/// added to a finished file.
 /// [`calls` borrows from `document`. Thread-safe.]
 BRINE_API brine_status brine_document_calls(const brine_document* document, size_t first, brine_value* calls,
                                             size_t capacity, size_t* total, brine_error** error);
@@ -1044,7 +1057,7 @@ enum {
   BRINE_SLOT_TIME = 16  ///< A TUPLE of the content, the nanoseconds and the zone.
 };
 
-/// The kinds, flags and slots that a reader of the flat form knows. Each number includes those before it.
+/// How much of the flat form a reader understands. Each number includes the kinds, flags and slots of those before it.
 enum { BRINE_VIEWS_STANDARD = 0, BRINE_VIEWS_ALL_PARTS = 1, BRINE_VIEWS_READINGS = 2 };
 
 typedef struct brine_flatten_options {
@@ -1069,7 +1082,8 @@ BRINE_API brine_status brine_flatten(brine_value value, const brine_flatten_opti
 BRINE_API brine_status brine_load_flat(const void* input, size_t size, const brine_load_options* load,
                                        const brine_flatten_options* flatten, void* room, size_t capacity,
                                        brine_flat* flat, brine_error** error);
-/// The same, but if a cell is BRINE_CELL_DEFERRED, it keeps the document that the handles lead into. Else that is NULL.
+/// The same, but if any cell is BRINE_CELL_DEFERRED, the document is kept, so that you can fetch those elements through
+/// their handles. If none is, `*document` is NULL.
 /// [Free `flat->overflow`, and `document`, which borrows from `input`. Thread-safe.]
 BRINE_API brine_status brine_load_flat_deferring(const void* input, size_t size, const brine_load_options* load,
                                                  const brine_flatten_options* flatten, void* room, size_t capacity,
@@ -1077,9 +1091,10 @@ BRINE_API brine_status brine_load_flat_deferring(const void* input, size_t size,
 
 // ---- Tensors -------------------------------------------------------------------------------------------------------
 
-/// A description, and the way to the elements. It is immutable and keeps its storage alive, so one that the caller owns
-/// may outlive what it came from. Elements are read in row-major order, little-endian, with conj and neg applied: a
-/// sparse tensor as dense, a quantized one as its integers or, in a floating dtype, dequantized.
+/// A tensor's description, and a handle through which its elements are read. It is immutable and keeps its storage
+/// alive, so a tensor that you own may outlive what it came from. Elements are read in row-major order and
+/// little-endian, with conj and neg applied. A sparse tensor reads as dense. A quantized one reads as its integers or,
+/// in a floating dtype, dequantized.
 typedef struct brine_tensor brine_tensor;
 
 typedef int32_t brine_layout;
@@ -1237,7 +1252,7 @@ BRINE_API brine_status brine_state_dict_list(const brine_state_dict* state_dict,
 /// [Free `tensor`. Thread-safe.]
 BRINE_API brine_status brine_state_dict_at(const brine_state_dict* state_dict, brine_string name, brine_tensor** tensor,
                                            brine_error** error);
-/// A sentence for each way in which the names are not simply all paths: some were left out, or shortened.
+/// Says so, in sentences for the user, if some names were shortened, or left out because there were too many paths.
 /// [`notes` borrows from `state_dict`. Thread-safe.]
 BRINE_API brine_status brine_state_dict_notes(const brine_state_dict* state_dict, size_t first, brine_string* notes,
                                               size_t capacity, size_t* total, brine_error** error);
@@ -1341,8 +1356,9 @@ BRINE_API brine_status brine_names_add(brine_names* names, brine_string name, br
 /// Adds the name of every file, those in subfolders too, in any order.
 typedef brine_status (*brine_list_fn)(void* user, brine_names* names, brine_error** error);
 
-/// Opens a folder that the application serves, say from object storage: the file `name`, or if that is empty, what
-/// `brine_open` would pick. Without the optional `list`, only a file that another one names can be found.
+/// Opens a folder whose files the application supplies, for example from object storage. It opens the file `name` or,
+/// if that is empty, the one that `brine_open` would pick. Without the optional `list`, brine can only find a file
+/// whose name it is told, by you or by an index.
 /// [Free `checkpoint`. Thread-safe.]
 BRINE_API brine_status brine_open_folder(brine_sibling_fn open_file, brine_list_fn list, void* user, brine_string name,
                                          const brine_load_options* options, brine_checkpoint** checkpoint,
@@ -1396,7 +1412,7 @@ enum {
 /// [Free `state_dict`. Thread-safe.]
 BRINE_API brine_status brine_checkpoint_state_dict(const brine_checkpoint* checkpoint, brine_listing listing,
                                                    brine_state_dict** state_dict, brine_error** error);
-/// As `brine_state_dict_under` of that, but what lies outside `key` gets no names, and cannot affect those inside.
+/// As `brine_checkpoint_state_dict` and then `brine_state_dict_under`, but it looks at nothing outside `key`.
 /// [Free `state_dict`. Thread-safe.]
 BRINE_API brine_status brine_checkpoint_state_dict_under(const brine_checkpoint* checkpoint, brine_string key,
                                                          brine_listing listing, brine_state_dict** state_dict,
@@ -1547,7 +1563,7 @@ BRINE_API brine_status brine_erase(brine_builder* builder, brine_value target, b
 BRINE_API brine_status brine_set_state(brine_builder* builder, brine_value target, brine_value state,
                                        brine_error** error);
 
-/// How a class takes its fields. A pickle cannot tell, so the writer has to.
+/// The form in which a class expects its fields. A pickle does not record it, so you have to say.
 typedef int32_t brine_fields_form;
 enum {
   BRINE_FIELDS_DICT = 0,      ///< In `__dict__`: an ordinary class or dataclass.
@@ -1565,7 +1581,7 @@ BRINE_API brine_status brine_set_fields(brine_builder* builder, brine_value targ
 /// [`target` keeps the values. Needs `builder` to itself.]
 BRINE_API brine_status brine_add_call(brine_builder* builder, brine_value target, brine_value callee,
                                       const brine_value* args, size_t count, brine_error** error);
-/// Hangs a native on an object or persistent id. It is taken over even if the call fails.
+/// Attaches a native to an object or persistent id. brine takes the native over even if the call fails.
 /// [Takes `native` over. Needs `builder` to itself.]
 BRINE_API brine_status brine_attach(brine_builder* builder, brine_value target, brine_native native,
                                     brine_error** error);
@@ -1589,7 +1605,7 @@ typedef struct brine_dump_options {
   void* user;
   const brine_document* document;  ///< Its `brine_document_calls` are written too.
   brine_note_fn note;              ///< Told of each class that the protocol has to write as another.
-  bool respell;                    ///< Spells what an old protocol has no opcode for as CPython does, by other calls.
+  bool respell;                    ///< Lets an old protocol express newer things, through the calls that CPython uses.
 } brine_dump_options;
 
 /// Writes a pickle that gives an equal graph, with the same sharing.
@@ -1623,7 +1639,7 @@ BRINE_API brine_status brine_pickle_writer_take(brine_pickle_writer* writer, con
 /// [Ends the life of `writer` and of what borrows from it. Needs it to itself.]
 BRINE_API void brine_pickle_writer_free(brine_pickle_writer* writer);
 
-/// Told the bytes of data written so far, every few megabytes. To cancel, fail.
+/// Called every few megabytes with how many bytes are done. To cancel, return a failure.
 typedef brine_status (*brine_progress_fn)(void* user, uint64_t done, uint64_t total, brine_error** error);
 
 typedef struct brine_save_options {
@@ -1639,7 +1655,7 @@ typedef struct brine_save_options {
   const brine_string_pair* metadata;  ///< For safetensors.
   size_t metadata_count;
   bool tied_once;  ///< For the formats that cannot tie weights: writes each under its first name only.
-  bool trim;       ///< For a PyTorch zip: writes no element that none of the tensors shows.
+  bool trim;       ///< For a PyTorch zip: leaves out the parts of a storage that no tensor uses.
 } brine_save_options;
 
 /// Writes BRINE_FORMAT_PYTORCH_ZIP, which loads with `weights_only=True`, BRINE_FORMAT_SAFETENSORS, BRINE_FORMAT_NPZ,
@@ -1751,7 +1767,7 @@ typedef struct brine_diff_options {
 
 enum { BRINE_CHANGE_SHAPE = 0, BRINE_CHANGE_DTYPE = 1, BRINE_CHANGE_ELEMENTS = 2, BRINE_CHANGE_VALUE = 3 };
 
-/// A name that both sides have, for different things.
+/// A name that both files have, but whose values differ.
 typedef struct brine_change {
   brine_string name;
   int32_t kind;       ///< The first of BRINE_CHANGE_* that applies. VALUE is for anything but two tensors.
@@ -1784,7 +1800,7 @@ typedef struct brine_check_options {
   size_t struct_size;
   const brine_load_options* load;  ///< With `strict`, a file fails if it names an unknown global.
   brine_strings allow;             ///< Globals that count as known. A `*` stands for any text: "omegaconf.*".
-  bool each;                       ///< Also examines what follows a file's first pickle, as "FILE#2" and so on.
+  bool each;                       ///< Gives each pickle in a file its own report, as "FILE#1" and so on.
   brine_file_access access;
   int32_t threads;
   brine_progress_fn progress;
@@ -1812,8 +1828,8 @@ typedef struct brine_check_report {
   size_t skipped_count;
 } brine_check_report;
 
-/// Decodes a file, or every pickle and checkpoint under a folder, and verifies each CRC. A file that is missing or
-/// faulty is no failure of the call: the report tells of it.
+/// Decodes a file, or every pickle and checkpoint under a folder, and verifies each CRC. The call succeeds even for a
+/// missing or faulty file; the report has the error.
 /// [Free `report`. Thread-safe.]
 BRINE_API brine_status brine_check(const char* path, const brine_check_options* options, brine_check_report** report,
                                    brine_error** error);

@@ -46,10 +46,11 @@ class Buffer {
   std::shared_ptr<const void> owner_;
 };
 
-/// Fills a prefix of the span and returns its length: 0 only at the end of input. It throws to report a failure.
+/// Supplies input. It puts some bytes at the start of the span and returns how many, which may be 0 only at the end of
+/// the input. It throws to report a failure.
 using Reader = std::function<std::size_t(std::span<std::byte>)>;
 
-/// Takes all the bytes, or throws.
+/// Receives output. It must take all the bytes that it is given, or throw.
 using Writer = std::function<void(ByteSpan)>;
 
 }  // namespace brine

@@ -26,10 +26,11 @@ struct IncludeBrineConvertHppToMake;  // defined there
 
 }  // namespace detail
 
-/// Makes any graph, sharing and cycles included. Hooks get the builder of the document that is being loaded.
+/// Makes Python values, which may be shared and may form cycles. A hook is given the builder of the document that is
+/// being loaded.
 ///
-/// None, bool, int64 and double need no builder: they convert to `Value`. Every handle passed in must come from this
-/// builder; `import` brings one over from a document.
+/// None, bool, int64 and double need no builder, because they convert to `Value`. Any other value that you pass in must
+/// have been made by this builder. To use a value of a document, `import` it first.
 class Builder {
  public:
   Builder();
@@ -81,24 +82,27 @@ class Builder {
   /// `del target[key]`, on a dict, a list or an object with entries or items; in linear time. Returns whether the key
   /// was there.
   bool erase(Value target, Key key);
-  /// BUILD: gives an object or OrderedDict its state, usually a dict of attributes.
+  /// Gives an object or OrderedDict its state, as the BUILD opcode does. That is usually a dict of attributes.
   void set_state(Value target, Value state);
   /// Adds `callee(*args)` to the `calls` of an object: Python makes it once the object has its state.
   void add_call(Object target, Value callee, detail::Values args);
-  /// Hangs a C++ object on an object or persistent id.
+  /// Attaches a C++ object to an object or persistent id, as its native.
   void attach(Value target, Native native);
 
-  /// A deep copy of `part` that this builder may edit. What is shared in `source` stays shared, across calls too.
-  /// Strings, bytes and natives are not copied: the new document keeps those of `source` alive.
+  /// A deep copy of `part` that this builder may edit. `source` is the document that `part` belongs to: what `load`
+  /// returned, or `Checkpoint::document()`. What is shared in `source` stays shared, even across several calls.
+  /// Strings, bytes and natives are not copied; the new document keeps those of `source` alive.
   Value import(const Document& source, Value part);
 
   /// Lets bytes that lie in the document being built outlive it, without a copy.
   [[nodiscard]] Buffer share(ByteSpan bytes) const;
-  /// In a hook, the limits of the running load, fixed for its input.
+  /// In a hook: the limits of the running load, as fixed numbers for the size of its input.
   [[nodiscard]] Limits limits() const;
-  /// In a hook, counts work that the input can make it repeat, such as bytes copied, against `Limits::work`.
+  /// In a hook: counts `work`, such as bytes copied, against `Limits::work`. Call it for anything that a file could
+  /// make the hook repeat many times.
   void spend(std::uint64_t work);
-  /// In a hook, the limits for a load inside this one: fixed for its input, less what is spent and one `nesting`.
+  /// In a hook: the limits to give to a load of a pickle inside this one. They are what the running load has left, with
+  /// one level of `nesting` less.
   [[nodiscard]] Limits nested_limits() const;
 
   /// Ends the building. Handles stay valid: they now belong to the document. A hook may not call it.

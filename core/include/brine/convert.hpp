@@ -57,23 +57,23 @@ class Step {
   std::optional<std::string_view> name_;
 };
 
-/// A conversion under way. A converter that reads its parts through it, and not with `as`, gets paths in its errors,
-/// and is safe from cycles and from graphs that multiply.
+/// A conversion that is in progress. A converter should read its parts through this, and not with `as`. Its errors then
+/// have paths, and the limits protect it from cycles and from values that are shared very many times.
 class Conversion {
  public:
   Conversion(Value root, const Limits& limits);
-  /// In a hook or a known type: one that counts against the limits of the load.
+  /// For a hook or a known type: a conversion that counts against the limits of the load.
   explicit Conversion(Builder& builder);
-  /// For brine's own operations, which drop each result at once, and so pay for its work alone.
+  /// For brine's own use. Its operations drop each result at once, so only their work is counted.
   explicit Conversion(detail::Budget& budget) noexcept : budget_(budget), counts_memory_(false) {}
   Conversion(const Conversion&) = delete;
   Conversion& operator=(const Conversion&) = delete;
 
-  /// Converts the value at hand to another type.
+  /// Converts the current value to another type.
   template <class T>
   [[nodiscard]] T read(Value value);
 
-  /// Converts a part of the value at hand, which lies at this index, key or name.
+  /// Converts a part of the current value. `step` is its index, key or name, for the path in an error.
   template <class T>
   [[nodiscard]] T read(Value part, const Step& step) {  // NOLINT(misc-no-recursion): bounded by Limits::depth
     try {
@@ -87,7 +87,7 @@ class Conversion {
   void spend(std::uint64_t count, std::uint64_t bytes_each = 1);
 
   [[nodiscard]] const Limits& limits() const noexcept { return budget_.limits(); }
-  /// For brine's own converters.
+  /// For brine's own use.
   [[nodiscard]] detail::Account& work() noexcept { return budget_.work(); }
   [[nodiscard]] detail::Budget& budget() noexcept { return budget_; }
 

@@ -13,8 +13,8 @@ struct Memory;
 struct Natives;
 }  // namespace detail
 
-/// Owns a graph, its natives and the input that it points into. It is immutable, and safe to read from many threads.
-/// Moving it leaves every handle valid.
+/// The result of a load. It owns the values, the C++ objects that hooks made for them, and the input that they point
+/// into. It is immutable, and safe to read from many threads. Its values stay valid when it is moved.
 class Document {
  public:
   Document(Document&&) noexcept = default;
@@ -23,12 +23,12 @@ class Document {
   [[nodiscard]] Value root() const& noexcept { return root_; }
   Value root() const&& = delete;  // the value would outlive its document
 
-  /// Every global that the pickle names, once each and in file order, even those that left no trace in the graph.
+  /// Every class and function that the pickle names, once each and in file order, even those that no value refers to.
   [[nodiscard]] std::span<const Global> globals() const& noexcept;
   std::span<const Global> globals() const&& = delete;
 
-  /// The calls whose results the pickle drops, in order, other than those in some `Object::calls`. No pickler writes
-  /// many of these: they are mostly code that was added to a file afterwards.
+  /// The calls whose results the pickle throws away, in order, apart from those that belong to an object (see
+  /// `Object::calls`). Ordinary pickles rarely have any. They are mostly code that someone added to a finished file.
   [[nodiscard]] Items calls() const& noexcept;
   Items calls() const&& = delete;
 

@@ -12,26 +12,27 @@ namespace brine {
 struct DumpOptions {
   /// 0 to 5. Python 3.4 and later read 4; Python 2 reads up to 2.
   int protocol = 4;
-  /// Asked once about each object and persistent id. A value that it returns is written in its place, wherever that
-  /// occurs: another object, or `Builder::persistent(id)` for Python's `persistent_id`. The builder is a scratch one
-  /// that also accepts the values being written.
+  /// Called once for each object and persistent id. If it returns a value, that is written in place of the original,
+  /// wherever the original occurs. Return `Builder::persistent(id)` to do what Python's `persistent_id` does. The
+  /// builder is a temporary one, which also accepts the values that are being written.
   std::function<std::optional<Value>(Value, Builder&)> replace{};
   /// Python's `buffer_callback`, for protocol 5. It is asked about each bytes or bytearray value, and returns true to
   /// keep it in the pickle, or false if the caller carries it out of band. The reader needs those in the same order.
   std::function<bool(Value)> in_band{};
   /// Only `output`, `memory` and `integer_digits` apply.
   Limits limits{};
-  /// A document whose `calls` are written too, before and after the root as they were made.
+  /// If this is set, that document's `calls()` are written too, before or after the root as they were in its pickle.
   const Document* document = nullptr;
-  /// Spells what an old protocol has no opcode for as CPython does: below 4, a nested class by `getattr` and keyword
-  /// arguments by `functools.partial`; below 3, an `array.array` as a list, for Python 2. Python then makes the same
-  /// objects, but by other calls, so the graph is not the same.
+  /// Lets an old protocol express what it has no opcode for, in the way that CPython does. Below protocol 4, a nested
+  /// class is reached through `getattr`, and keyword arguments go through `functools.partial`. Below 3, an
+  /// `array.array` is made from a list, for Python 2. Python makes the same objects from that, but a load with brine
+  /// shows other calls than the original had.
   bool respell = false;
-  /// Never writes POP, which `torch.load(weights_only=True)` lacks. A list or dict that leads back to a tuple around it
-  /// is then filled last, and stays on Python's stack under the result.
+  /// For brine's own use. It avoids the POP opcode, which `torch.load(weights_only=True)` does not support. A list or
+  /// dict that refers back to a tuple around it is then filled last, and is left on Python's stack under the result.
   bool without_pop = false;
-  /// Told in a sentence of each class that is written as another. Below protocol 3, as in CPython, an exception class
-  /// that Python 2 lacks becomes its base: `FileNotFoundError` is written as `OSError`.
+  /// Called with a sentence for each class that is written as another. Below protocol 3, as in CPython, an exception
+  /// class that Python 2 lacks becomes its base class: `FileNotFoundError` is written as `OSError`.
   std::function<void(std::string_view)> note{};
 };
 

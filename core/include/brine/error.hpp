@@ -17,7 +17,7 @@ enum class ErrorCode {
   malformed,         ///< The input breaks its format.
   checksum,          ///< The input does not match its own checksum.
   unsupported,       ///< The input or the request is valid, but brine or the target format cannot serve it.
-  over_limit,        ///< One of the `Limits` was passed.
+  over_limit,        ///< One of the `Limits` was exceeded.
   refused,           ///< Strict mode does not allow a global.
   hook_failed,       ///< A caller's hook threw something other than an `Error`.
   wrong_type,        ///< A value is of another kind than the one asked for.
@@ -38,7 +38,7 @@ struct Location {
   std::optional<std::uint64_t> offset{};  ///< The byte offset in the member, or else in the input.
   std::string opcode{};                   ///< The opcode at that offset, such as "BINGET".
   std::string tensor{};                   ///< The tensor's name.
-  std::string path{};                     ///< The way to a value, such as "config.layers[2].width".
+  std::string path{};                     ///< The path to a value, such as "config.layers[2].width".
 };
 
 /// The one exception that brine throws, besides `std::bad_alloc`.
@@ -53,7 +53,7 @@ class Error : public std::exception {
   /// The sentence with its location, on one line, with control characters escaped.
   [[nodiscard]] const char* what() const noexcept override;
 
-  /// This error, with the parts of its location that were unknown taken from `outer`.
+  /// A copy of this error, in which `outer` fills in the parts of the location that were unknown.
   [[nodiscard]] Error within(const Location& outer) const;
 
  private:

@@ -21,13 +21,14 @@ namespace brine {
 /// The same for a file's content, wherever that lies: in a `Buffer`, on standard input, in object storage.
 [[nodiscard]] Document load_file(const Source& source, const LoadOptions& options = {});
 
-/// What `load_file` reads, with all that it does not say.
+/// The document that `load_file` would return, and facts about the file that are not in it.
 struct FileContents {
   Document document;
   Format format;
   std::vector<Format> wrappers{};    ///< The compressions and one-file archives around it, outermost first.
   std::uint64_t trailing_bytes = 0;  ///< What follows the first pickle or array, counted after decompression.
-  /// A sentence for each part of the file that is not in the document. If there is none, that is all of it.
+  /// A sentence for each part of the file that is not in the document. If there are none, the document is the whole
+  /// file.
   std::vector<std::string> notes{};
   /// Why members of an archive could not be read. The document has a `pickle.UnpicklingError` in the place of each.
   std::vector<Error> damaged{};
@@ -36,8 +37,8 @@ struct FileContents {
 [[nodiscard]] FileContents read_file_contents(const std::filesystem::path& path, const LoadOptions& options = {});
 [[nodiscard]] FileContents read_file_contents(const Source& source, const LoadOptions& options = {});
 
-/// A file with its compression, and any archive around it alone, taken off. Any other file comes back as it is.
-/// If `notes` is given, it gains a sentence for whatever lay outside that content.
+/// Takes off a file's compression, and any archive that holds only this one file. A file that has neither comes back as
+/// it is. If `notes` is given, it gains a sentence for any data that was outside the content.
 [[nodiscard]] Source unpack(const Source& source, const Limits& limits = {}, std::vector<std::string>* notes = nullptr);
 
 /// Writes a pickle. `path` is replaced only once the whole of it is written; on failure, nothing is left behind.

@@ -17,8 +17,8 @@ class FolderData;
 struct Folders;
 }  // namespace detail
 
-/// Files under names: a directory, the members of an archive, or whatever the application serves. A name is relative,
-/// and has `/` between its parts. Copies share what they read from.
+/// A set of named files: a directory, the members of an archive, or files that the application supplies. A name is
+/// relative, and has `/` between its parts. Copies of a folder read from the same place.
 class Folder {
  public:
   /// Gives the file of this name, or throws. It is never asked for a name that leaves the folder.
@@ -28,8 +28,8 @@ class Folder {
 
   static constexpr std::size_t any_depth = SIZE_MAX;
 
-  /// For files that the application serves, say from object storage. Without `list`, only a file that another one
-  /// names can be found.
+  /// For files that the application supplies, for example from object storage. Without `list`, brine can only find a
+  /// file whose name it is told, by you or by an index.
   explicit Folder(Open open, List list = {});
   /// Symbolic links are followed, and no file holds a descriptor between reads.
   [[nodiscard]] static Folder directory(const std::filesystem::path& path, FileAccess access = FileAccess::map);
@@ -41,12 +41,12 @@ class Folder {
   /// False for every name if the folder cannot be listed.
   [[nodiscard]] bool contains(std::string_view name) const;
 
-  /// A file, unread. A compressed member of a zip is unpacked as it is read.
+  /// Opens a file, and reads none of it yet. A compressed member of a zip is unpacked as it is read.
   [[nodiscard]] Source open(std::string_view name) const;
   /// All of a file, with its CRC checked if it has one.
   [[nodiscard]] Buffer read(std::string_view name) const;
 
-  /// The files whose names start with `name` and a `/`, without that. An empty name gives this folder.
+  /// The files whose names start with `name` and a `/`, with that taken off. An empty name gives this folder.
   [[nodiscard]] Folder subfolder(std::string_view name) const;
 
  private:

@@ -175,7 +175,8 @@ class Global : public detail::Handle {
   friend detail::Access;
 };
 
-/// What a call or a class instance was made from, and what was then put into it.
+/// An instance of a class, or the result of a call. brine runs neither: this records what the object was made from, and
+/// what was then put into it.
 class Object : public detail::Handle {
  public:
   /// The class or function. `getattr(Outer, "Inner")` reads as `Outer.Inner` and `partial(cls.__new__, cls, ...)` as
@@ -190,17 +191,17 @@ class Object : public detail::Handle {
   /// What was assigned by key, as to a subclass of dict. Keys may repeat.
   [[nodiscard]] Entries entries() const noexcept;
 
-  /// The calls that the pickle then made for their effect alone, dropping their results, in order. Each is an `Object`.
-  /// A six-item `__reduce__` gives one, `setter(object, state)`; cloudpickle and dill complete functions and classes
-  /// so.
+  /// The calls that the pickle made on this object afterwards, and whose results it threw away, in order. Each is an
+  /// `Object`. A `__reduce__` that returns six items causes one, `setter(object, state)`. cloudpickle and dill complete
+  /// functions and classes in the same way.
   [[nodiscard]] Items calls() const noexcept;
 
-  /// As the members of `Value` with these names.
+  /// These work like the members of `Value` that have the same names.
   [[nodiscard]] std::optional<Value> state() const noexcept;
   [[nodiscard]] Value attr(std::string_view name) const;
   [[nodiscard]] std::optional<Value> find_attr(std::string_view name) const;
 
-  /// The construction exactly as the pickle spells it.
+  /// How the pickle makes this object, exactly as it is written there.
   [[nodiscard]] Recipe recipe() const noexcept;
 
  private:

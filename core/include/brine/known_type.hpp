@@ -13,57 +13,60 @@ namespace brine {
 
 class Conversion;
 
-/// Each of these modules with each of these names. Both are lists with spaces between the words.
+/// Names of classes or functions: every one of `names` in every one of `modules`. Both are lists of words, with spaces
+/// between them.
 struct Spelling {
   std::string modules;
   std::string names;
 };
 
-/// One row of the table of known types: how the objects of a class are read. `Registry::add_type` takes yours.
-/// Its functions run when an object is read, which may be long after the load and on any thread. An `Error` that one
-/// throws makes the object opaque. A row with no role and no way to read only makes its names known to strict mode.
+/// Says how the objects of a class are read. Pass yours to `Registry::add_type`; most need only `spellings`, and `read`
+/// or `build`. The functions run when an object is read, which may be long after the load and on any thread. If one
+/// throws an `Error`, the object is opaque. A type with no role and no way to read only lets strict mode accept its
+/// names.
 struct KnownType {
   /// The classes or functions that make such objects, under their Python 3 names.
   std::vector<Spelling> spellings{};
-  /// For a base class, whose subclasses have any names. It is asked about every object that has no row, so it must be
-  /// quick, and must not throw.
+  /// For brine's own use. It recognises the subclasses of a base class, which may have any names. It is asked about
+  /// every object of an unknown class, so it must be quick, and must not throw.
   std::function<bool(Object)> recognises{};
   /// Whether strict mode allows the spellings.
   bool is_data = true;
-  /// For a function that calls what it is given: whether strict mode allows one call, judged by its arguments.
+  /// For brine's own use. For a function that calls its arguments, it says whether strict mode allows one call.
   std::function<bool(Object)> has_data_arguments{};
 
   /// The role, if all such objects have the same. With neither `read` nor `build`, the object is its own content.
   std::optional<Role> role{};
-  /// Picks the content from the object's parts, at a small and fixed cost.
+  /// Returns a part of the object as its content. It must take a small and fixed time.
   std::function<std::optional<Reading>(Object)> read{};
-  /// Asked where `read` gives nothing, once for each object. Parts of the object need no `import` into this builder.
-  /// A `Buffer` that is given to it must not keep the document alive.
+  /// Makes the content, if there is no `read` or that gives nothing. It runs once for each object. The builder accepts
+  /// parts of the object without `import`. A `Buffer` that you give to the builder must not keep the document alive.
   std::function<std::optional<Reading>(Object, Builder&)> build{};
-  /// For an array or table: builds what `elements_of` gives, as `build` does.
+  /// For brine's own use. For an array or table, it makes what `elements_of` gives, as `build` does.
   std::function<Value(Value, Builder&)> elements{};
-  /// For an array: whether it has no dimensions, told at a small cost. It then serves as its one number.
+  /// For brine's own use. It says quickly whether an array has no dimensions, and so converts to a number.
   std::function<bool(Value)> is_scalar{};
-  /// For a record: the field that serves where the caller wants a string, such as an exception's message.
+  /// For brine's own use. The field of a record to give a caller who wants a string, such as an exception's message.
   std::string text_field{};
-  /// For a function that looks a class up: the row for the objects of that class, if it is known. Strict mode refuses
-  /// a lookup for which there is none.
+  /// For brine's own use. For a function that looks a class up, it gives the known type of that class, if there is one.
+  /// Strict mode refuses a lookup for which there is none.
   std::function<const KnownType*(Object lookup)> instances{};
-  /// For a name that is itself a value, such as `pandas.NA`.
+  /// For brine's own use. The reading of a name that is itself a value, such as `pandas.NA`.
   std::optional<Reading> constant{};
 
-  /// What `repr` and `pretty` print, in place of the content. It may have several lines.
+  /// For brine's own use. What `repr` and `pretty` print in place of the content. It may have several lines.
   std::function<std::string(Value, Conversion&, bool abridged)> repr{};
-  /// What a record is called there, if not after the class that makes it.
+  /// For brine's own use. The name that they print for a record, if it is not that of the class that makes it.
   std::function<std::string(Object)> name{};
-  /// Whatever the row's author wants to find again, such as which of several layouts the row is for.
+  /// For brine's own use. Any data about the type, such as which of several layouts it has.
   std::any tag{};
 };
 
-/// The row for a value's native, its class, or a global. The registry of the load goes before brine's own table.
+/// For brine's own use. The known type of a value's native, of its class, or of a global. The types in the registry of
+/// the load take precedence over the built-in ones.
 [[nodiscard]] const KnownType* known_type_of(Value value) noexcept;
 
-/// The tag of a value's row, if it has one of this type.
+/// For brine's own use. The `tag` of a value's known type, if it is a `Tag`.
 template <class Tag>
 [[nodiscard]] const Tag* tag_of(Value value) noexcept {
   const KnownType* type = value.kind() == Kind::object ? known_type_of(value) : nullptr;

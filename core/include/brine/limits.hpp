@@ -18,16 +18,17 @@ struct Allowance {
   std::uint64_t per_input_byte = 0;
 };
 
-/// What the operations that name it as their `Limits::total` have spent. Each adds its part when it ends.
+/// A running total for several operations. Each that has this as its `Limits::total` adds what it spent when it ends.
 struct Spending {
   std::atomic<std::uint64_t> work = 0;
   std::atomic<std::uint64_t> decompressed = 0;
 };
 
-/// What one operation may spend on an input. Passing a limit throws `ErrorCode::over_limit`.
+/// What one operation may spend on an input. Exceeding a limit throws `ErrorCode::over_limit`.
 ///
 /// The defaults leave room to unpack any deflate stream, which expands 1,032 times at most, and to read and write all
-/// of it. What a file can multiply further (nodes, paths, sharing, expanded views) gets less.
+/// of it. They leave less room for the things that a file can multiply further: values, paths, sharing and expanded
+/// tensors.
 struct Limits {
   static constexpr std::uint64_t none = UINT64_MAX;  ///< Lifts the limit it is assigned to.
 
@@ -43,8 +44,9 @@ struct Limits {
   Allowance nesting{4};                       ///< Pickles or checkpoints inside pickles.
   Allowance depth{128};                       ///< Levels that a conversion to C++ types may descend.
 
-  /// If it is set, an operation gets only the `work` and `decompressed` that earlier ones have left. It must outlive
-  /// all that keeps these limits, as a document, a checkpoint or a tensor does.
+  /// Set this to hold several operations to one limit: each then gets only the `work` and `decompressed` that the
+  /// earlier ones have left. It must outlive everything that keeps these limits, such as a document, checkpoint or
+  /// tensor.
   Spending* total = nullptr;
 
   /// For services that take uploads: 2 s and 512 MiB for each MiB of input. Very compressible files are refused.
@@ -72,10 +74,12 @@ struct Limits {
   /// "default", "strict" or "none". Any other name is an error that lists these.
   [[nodiscard]] static Limits preset(std::string_view name);
 
-  /// Fixes the limit with this member's name. An unknown name is an error that lists the known ones.
+  /// Sets the limit that has this name, such as "memory", to a fixed number. An unknown name is an error that lists the
+  /// known ones.
   void set(std::string_view name, std::uint64_t value);
 
-  /// These limits, fixed at what an input of this size is allowed. Use it for what was unpacked from that input.
+  /// These limits as fixed numbers, for an input of this size. Use the result for whatever was unpacked from that
+  /// input, so that unpacking earns no larger allowance.
   [[nodiscard]] Limits for_input(std::uint64_t size) const noexcept;
 };
 

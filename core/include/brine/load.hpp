@@ -18,7 +18,7 @@ enum class Python2Strings {
   ascii,  ///< A str, or an error: CPython's default.
 };
 
-/// Who wrote a pickle.
+/// For brine's own use, as is `LoadOptions::dialect`. It says which program wrote a pickle.
 enum class Dialect {
   python,
   /// TorchScript, which also calls a class with one argument that is no tuple, and writes any bytes as a str. Those
@@ -33,9 +33,10 @@ struct LoadOptions {
   const Registry* classes = nullptr;
   /// Asked once about each global that `classes` lacks. With no answer, the global is unknown.
   std::function<std::optional<Reconstructor>(Global)> find_class{};
-  /// Refuses unknown globals, other than the standard data types. Otherwise they are data.
+  /// Refuses classes and functions that are unknown, other than the standard data types. Without it, they are read as
+  /// data.
   bool strict = false;
-  /// Called at each persistent id. It returns a `Value` to take the id's place, any other C++ object to hang on the
+  /// Called at each persistent id. It returns a `Value` to take the id's place, any other C++ object to attach to the
   /// id as its native, or `Native{}` to leave the id as it is.
   std::function<Native(Value id, Builder&)> persistent_load{};
   /// Protocol 5's out-of-band buffers, in order. Each reads as a bytearray, or as bytes if it was read-only.

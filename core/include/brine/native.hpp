@@ -49,8 +49,10 @@ inline constexpr NativeType native_type{
     [](void* held) noexcept { static_cast<Held*>(held)->~Held(); }};
 }  // namespace detail
 
-/// A C++ object of any movable type, on its way to a document. `Value::native<T>()` gives it back as that same type.
-/// If the type has a `static const KnownType& known_type()`, that row reads the value that the native hangs on.
+/// A C++ object of any movable type that a hook has made for a Python object. The document comes to own it, and
+/// `Value::native<T>()` gives it back as that same type.
+/// For brine's own use: if the type has a `static const KnownType& known_type()`, that says how the Python object is
+/// read.
 class Native {
  public:
   /// No object.
@@ -91,7 +93,7 @@ class Native {
     if (type_ == nullptr || *type_->info != type) return nullptr;
     return type_->is_in_place ? room_ : std::launder(reinterpret_cast<std::shared_ptr<void>*>(room_))->get();
   }
-  /// The same for `Value`, without comparing the names of types.
+  /// For brine's own use. The same for `Value`, without comparing the names of types.
   [[nodiscard]] Value* value() const noexcept {
     return type_ != nullptr && type_->is_value ? std::launder(reinterpret_cast<Value*>(room_)) : nullptr;
   }

@@ -24,7 +24,7 @@ namespace numpy {
 
 using Shape = std::vector<std::int64_t>;
 
-/// What a value claims to be, judged by its class alone. Only viewing it shows whether it is well formed.
+/// These look only at the value's class. Whether its content is well formed shows when you make a view of it.
 [[nodiscard]] bool is_array(Value value) noexcept;
 [[nodiscard]] bool is_scalar(Value value) noexcept;
 [[nodiscard]] bool is_dtype(Value value) noexcept;
@@ -72,8 +72,9 @@ class Dtype {
   [[nodiscard]] static Dtype subarray(Dtype base, Shape shape);
 
   [[nodiscard]] Kind kind() const noexcept;
-  /// The same type as a tensor's. Long doubles have none: their format depends on the machine that wrote them. Nor
-  /// have the types of ml_dtypes that PyTorch lacks, such as int4, which can be read but not viewed.
+  /// The `DType` of a tensor with the same elements, if there is one. Long doubles have none, because their format
+  /// depends on the machine that wrote them. The types of ml_dtypes that PyTorch lacks, such as int4, have none either:
+  /// they can be read with conversion, but not in place.
   [[nodiscard]] std::optional<DType> numeric() const noexcept;
   [[nodiscard]] std::size_t item_size() const noexcept;
   [[nodiscard]] bool is_big_endian() const noexcept;
@@ -117,7 +118,7 @@ class Scalar {
   [[nodiscard]] bool is_masked() const noexcept;
   /// The Python value, where the array's dtype `has_objects`. For a record that is a tuple.
   [[nodiscard]] std::optional<Value> object() const noexcept { return object_; }
-  /// Otherwise the bytes as they are stored, less the padding of `Kind::bytes`.
+  /// For any other dtype, the bytes as they are stored, without the padding of `Kind::bytes`.
   [[nodiscard]] ByteSpan bytes() const noexcept;
 
   /// A number, converted as by `Array::read_range`; the count of a datetime or timedelta; or, as `std::string`, bytes
@@ -208,7 +209,7 @@ class Array {
   /// Of a masked array: true where an element is hidden. For records it has one more dimension, over their values.
   /// If anything is hidden, `view`, `read_range`, `to_vector` and `objects` throw `ErrorCode::no_data`.
   [[nodiscard]] std::optional<Array> mask() const;
-  /// This array with all that its mask hides laid bare, as NumPy's `.data`.
+  /// This array without its mask, as NumPy's `.data`.
   [[nodiscard]] Array unmasked() const;
 
  private:

@@ -36,7 +36,7 @@ enum class Type {
   array,
 };
 
-/// The type that a value claims to have. Its payload is checked only when it is viewed.
+/// The type of a value, judged by its class alone. Its content is checked only when you convert it to a view.
 [[nodiscard]] std::optional<Type> type_of(Value value) noexcept;
 
 /// `datetime.date`.

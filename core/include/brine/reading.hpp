@@ -1,6 +1,7 @@
 #pragma once
 
-// What a value stands for. Conversions, JSON, `repr`, paths and the other languages all ask here, so they agree.
+// The plain data that a value stands for, such as the items of a deque or the fields of a model. Conversions, JSON,
+// `repr`, paths and the other languages all use these functions, so they agree.
 
 #include <brine/value.hpp>
 
@@ -9,7 +10,7 @@
 
 namespace brine {
 
-/// What a value is to someone who wants its data, and what the `content` of its reading then is. The numbers are
+/// The kind of data that a value stands for. Each comment says what the `content` of its reading is. The numbers are
 /// stable.
 enum class Role {
   opaque,    ///< Nothing is known. The content is the value itself or, for a mere wrapper, what it wraps.
@@ -29,24 +30,26 @@ struct Reading {
   Role role = Role::opaque;
   /// It lives as long as the document. Its parts have readings of their own.
   Value content{};
-  /// Whether the class is unknown, and the role was told from how the object was made.
+  /// Whether the class is unknown, so that the role is a guess from how the object was made.
   bool is_guess = false;
   /// Whether the content leaves out more than the name of the class.
   bool is_partial = false;
   /// Of a time: 0 to 999, to add to the content's microseconds.
   std::int32_t nanoseconds = 0;
-  /// Of an instant whose local time only a time zone database could tell: the zone's key. The content is then in UTC.
+  /// For a time whose local clock only a time zone database could tell: the name of its zone. The content is then in
+  /// UTC.
   std::optional<Str> zone{};
 };
 
-/// What a value stands for, for a caller that names no type. An object whose payload is broken is opaque; only times
-/// and arrays are not checked until they are viewed.
-/// The only error is `ErrorCode::over_limit`: what readings build counts against the limits of the document's load.
+/// What a value stands for, if you want no particular type. A damaged object is opaque, except that times and arrays
+/// are not checked until you convert them.
+/// The only error is `ErrorCode::over_limit`, because any content that has to be made counts against the limits of the
+/// document's load.
 [[nodiscard]] Reading reading_of(Value value);
 
-/// The value in this role, for a caller that names a type. Here any guess may serve: an enum member is text, an
-/// instance with nothing in it is an empty sequence, an array or table is the sequence of its rows.
-/// Where rows or text have to be built, it throws if that fails.
+/// The value in the role that you want, or nothing if it cannot take that role. Guesses are accepted here: an enum
+/// member can be text, an instance with nothing in it can be an empty sequence, and an array or table can be the
+/// sequence of its rows. If rows or text have to be made and that fails, it throws.
 [[nodiscard]] std::optional<Reading> reading_as(Value value, Role role);
 
 /// What is in a value whose role is array or table: a NumPy array, or a list with a dict for each row. It is built at

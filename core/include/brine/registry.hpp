@@ -25,13 +25,14 @@ class RawInput {
   ~RawInput() = default;
 };
 
-/// Turns the objects of one class into natives. An empty one only marks its class as known.
+/// Makes a C++ object, called a native, for each object of one class. An empty reconstructor only marks the class as
+/// known.
 class Reconstructor {
  public:
   Reconstructor() = default;
 
-  /// `make(Object)` or `make(Object, Builder&)` returns the native. It runs once the whole pickle is read, children
-  /// first. If it returns a `Value`, the object `resolved()` to that value.
+  /// `make(Object)` or `make(Object, Builder&)` returns the native. It runs once the whole pickle is read, for inner
+  /// objects before outer ones. If it returns a `Value`, the object reads as that value: see `Value::resolved`.
   template <class Make>
     requires std::invocable<Make&, Object> || std::invocable<Make&, Object, Builder&>
   Reconstructor(Make make) {
@@ -80,8 +81,8 @@ class Registry {
   Registry& add(std::string_view module, std::string_view name, Create create, Fill fill) {
     return add(module, name, Reconstructor(std::move(create), std::move(fill)));
   }
-  /// Adds a row to the table of known types of every document that is loaded with this registry. Its spellings replace
-  /// those of earlier rows, and of brine's own. The documents keep the row alive.
+  /// Has the objects of a class read as plain data, in every document that is loaded with this registry. It replaces
+  /// any earlier type with the same names, even a built-in one. The documents keep `type` alive.
   Registry& add_type(KnownType type);
   /// As `copyreg.add_extension`: the global that the EXT opcodes mean by `code`.
   Registry& add_extension(std::string_view module, std::string_view name, std::int32_t code);

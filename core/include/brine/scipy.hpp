@@ -18,7 +18,7 @@ namespace scipy {
 
 enum class SparseFormat { csr, csc, coo, bsr, dia, lil, dok };
 
-/// Whether a value claims to be one, judged by its class alone.
+/// Whether a value is a sparse matrix or array, judged by its class alone.
 [[nodiscard]] bool is_sparse(Value value) noexcept;
 
 class Sparse {

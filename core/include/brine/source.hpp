@@ -44,7 +44,7 @@ class Source {
   [[nodiscard]] Buffer read(std::uint64_t offset, std::uint64_t length) const;
   [[nodiscard]] Buffer read_all() const { return read(0, size_); }
   void read_into(std::uint64_t offset, std::span<std::byte> destination) const;
-  /// Whether `read` is free: true of buffers and mapped files.
+  /// Whether `read` makes no copy, which is true of buffers and mapped files.
   [[nodiscard]] bool is_in_memory() const noexcept;
 
   /// A range as a source of its own. Nothing is read.
@@ -52,8 +52,8 @@ class Source {
 
   /// The file that this source, or the one it is a slice of, was opened from. Otherwise it is empty.
   [[nodiscard]] const std::filesystem::path& path() const noexcept;
-  /// Where this source starts in the one that the application made: 0 unless it is a slice. Bytes that brine
-  /// decompressed have no such place.
+  /// Where this source starts in the one that the application made, which is 0 unless it is a slice. It is empty for
+  /// bytes that brine decompressed.
   [[nodiscard]] std::optional<std::uint64_t> offset() const noexcept;
 
  private:

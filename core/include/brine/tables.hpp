@@ -22,7 +22,7 @@ struct ArrowArrayStream;
 namespace brine {
 namespace tables {
 
-/// Whether a value claims to be something that `Table` reads. Only reading it shows whether it is well formed.
+/// Whether `Table` can read a value, judged by its class alone. Only reading it shows whether it is well formed.
 [[nodiscard]] bool is_table(Value value);
 
 /// The names of a table's columns and index levels. It reads no cells.
@@ -77,7 +77,7 @@ struct Found {
   std::string kind;  ///< Its class, such as "DataFrame".
   std::size_t row_count = 0;
   std::size_t column_count = 0;  ///< Without the levels of the index.
-  /// An index or an array that stands alone: readable as a table, but rarely what a user means by one.
+  /// True for an index or an array by itself. It can be read as a table, but is rarely what a user is looking for.
   bool is_minor = false;
   /// What it holds beside its cells and labels, such as a frame's `attrs`. Rows leave that out too.
   std::vector<std::string> notes{};

@@ -1,8 +1,8 @@
 #pragma once
 
-// Values as text, and text as the way to a value.
-// Each printer holds to the `output` and `work` limits, and one that returns a string to `memory` too. One that is
-// given a Writer may have written a part when it throws.
+// Prints values as text or JSON, and finds a value by its path.
+// Each printer obeys the `output` and `work` limits, and one that returns a string obeys `memory` too. One that is
+// given a Writer may have written a part of its output when it throws.
 
 #include <brine/builder.hpp>
 
@@ -40,7 +40,8 @@ struct JsonOptions {
   /// Asked once about each object and persistent id. A value that it makes with the builder is written in its place.
   std::function<std::optional<Value>(Value, Builder&)> replace{};
   Limits limits{};
-  /// The data alone: an object is written as what Python code sees in it, wherever that is known and is all of it.
+  /// Writes the data alone. An object is written as what Python code sees in it, provided that brine knows what that is
+  /// and nothing would be lost.
   bool data = false;
   /// How many threads may write long lists and dicts, or `all_cores`. Only the calling one runs `replace` and the
   /// writer.

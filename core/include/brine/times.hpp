@@ -1,6 +1,6 @@
 #pragma once
 
-// The rules about times that readings follow, for times that are in no document.
+// Two rules by which brine reads times, for use on times that you have made yourself.
 
 #include <brine/numpy.hpp>
 #include <brine/python.hpp>

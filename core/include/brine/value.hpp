@@ -111,9 +111,10 @@ class Value {
   [[nodiscard]] std::optional<Value> find_attr(std::string_view name) const;
   /// All attributes in file order, each once. Empty for other kinds, and for a state that is not attributes.
   [[nodiscard]] std::vector<Entry> attrs() const;
-  /// What the last BUILD gave an object, OrderedDict or persistent id.
+  /// The state that the pickle gave an object, OrderedDict or persistent id with its last BUILD opcode. It is what
+  /// `__getstate__` returned.
   [[nodiscard]] std::optional<Value> state() const noexcept;
-  /// What the BUILDs before the last one gave it.
+  /// The states that it was given before that one, if BUILD ran on it more than once.
   [[nodiscard]] Items earlier_states() const noexcept;
 
   /// The bytes that the pickle holds for a Python 2 `str`, whether it was read as str or as bytes.
@@ -186,14 +187,15 @@ enum class Via {
   create,  ///< `callee.__new__(callee, *args, **kwargs)`: NEWOBJ and its older spellings.
 };
 
-/// An object's construction as its pickle spells it: all that is needed to write it back.
+/// How a pickle makes an object, in enough detail to write it back in the same way.
 struct Recipe {
   Value callee;
   Via via;
   Tuple args;
   Entries kwargs;
-  /// The base that `copyreg._reconstructor` was given. Its contents are the first `from_base` items (list) or
-  /// entries (dict), nothing (object), or else the one argument.
+  /// The base class, if the object was made by `copyreg._reconstructor`. For list or dict, the base's own content is
+  /// the object's first `from_base` items or entries. For `object` it has none, and for any other base it is the one
+  /// argument.
   std::optional<Value> base;
   std::size_t from_base;
   bool items_were_added;  ///< They came by ADDITEMS, not by APPENDS.

@@ -14,8 +14,9 @@
 
 namespace brine::pytorch {
 
-/// What was found in one file. Globals are written `module.name`, once each and in file order. Unknown ones before
-/// a fault are listed too, since Python would have imported them by then.
+/// What was found in one file. Its globals, the classes and functions that it names, are written `module.name`, once
+/// each and in file order. If the file is damaged, the unknown ones before the fault are still listed, because Python
+/// would have imported them by then.
 struct FileCheck {
   std::string file;               ///< Its path in UTF-8.
   Format format = Format::other;  ///< `Format::other` if the file was not recognised.
@@ -51,20 +52,21 @@ struct CheckReport {
 struct CheckOptions {
   /// With `strict`, a file fails if it names an unknown global. The limits hold for each file.
   LoadOptions load{};
-  /// Globals that count as known, as `module.name`. A `*` stands for any text: "omegaconf.*". A name
-  /// with dots of its own, through which Python could leave the module, is allowed only by its exact spelling.
+  /// Globals that count as known, as `module.name`. A `*` stands for any text, as in "omegaconf.*". It never matches a
+  /// name with dots of its own, because through such a name Python could reach another module.
   std::vector<std::string> allow{};
-  /// Reports pickles that lie back to back one by one, as "FILE#1" and so on. They are examined without it too.
+  /// Gives each pickle in a file a report of its own, as "FILE#1" and so on. Without it, they are all examined but
+  /// share one report.
   bool each = false;
   std::optional<Memo> memo{};  ///< For `each`, as in `load_each`.
   FileAccess access = FileAccess::map;
   unsigned threads = all_cores;  ///< For the files of a folder. With hooks in `load`, only the calling thread is used.
-  /// Told now and then, on the calling thread, how many bytes are done. What it throws ends the work.
+  /// Called now and then, on the calling thread, with how many bytes are done. To cancel, throw.
   std::function<void(std::uint64_t done, std::uint64_t total)> progress{};
 };
 
 /// Decodes a file, or every pickle and checkpoint under a folder, and verifies each CRC. It runs nothing that they
-/// name. A file that is missing or faulty is no exception, but a `FileCheck` with an error.
+/// name. It does not throw for a missing or faulty file, but returns a `FileCheck` with the error.
 [[nodiscard]] CheckReport check(const std::filesystem::path& path, const CheckOptions& options = {});
 /// The same for a file's content, which is named by `source.path()`, or else "-". `siblings` is as for `open`.
 [[nodiscard]] CheckReport check(const Source& source, const CheckOptions& options = {},

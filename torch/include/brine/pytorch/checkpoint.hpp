@@ -52,18 +52,19 @@ class Checkpoint {
   Value nested_root() const&& = delete;
   [[nodiscard]] const Document& document() const&;
   const Document& document() const&& = delete;
-  /// `root()` with nothing unpacked, for finding the names, dtypes and shapes of NumPy arrays. Their elements must not
-  /// be read through it.
+  /// For brine's own use. It is `root()` with nothing unpacked, for finding the names, dtypes and shapes of NumPy
+  /// arrays. Their elements must not be read through it.
   [[nodiscard]] Value outline() const&;
   Value outline() const&& = delete;
 
   /// Every tensor under its dotted name, in file order. It may outlive the checkpoint.
   [[nodiscard]] StateDict state_dict(Listing listing = Listing::state_dict) const;
-  /// As `state_dict(listing).under(key)`, but what lies outside `key` gets no names, and cannot affect those inside.
+  /// As `state_dict(listing).under(key)`, but it looks at nothing outside `key`. Objects elsewhere in the file that
+  /// have too many paths then cannot change the names inside.
   [[nodiscard]] StateDict state_dict_under(std::string_view key, Listing listing = Listing::state_dict) const;
 
-  /// As `at_path` from the root, but the path may also be, or start with, a name of `Listing::all` or of a submodule.
-  /// It may also follow `nested_root()`.
+  /// As `at_path` from the root, but the path may also be, or start with, any name that `state_dict(Listing::all)`
+  /// lists, or the name of a submodule. It may also follow `nested_root()`.
   [[nodiscard]] PathTarget at(std::string_view path) const&;
   PathTarget at(std::string_view path) const&& = delete;
 
@@ -80,7 +81,7 @@ class Checkpoint {
   [[nodiscard]] Source rest() const noexcept;
   /// The size of `rest()`.
   [[nodiscard]] std::uint64_t trailing_bytes() const noexcept;
-  /// The limits that it was opened with, fixed for the size of its files.
+  /// The limits that it was opened with, as fixed numbers for the size of its files.
   [[nodiscard]] const Limits& limits() const noexcept;
 
   /// Reads every archive member that has a CRC, and returns how many do. A mismatch is `ErrorCode::checksum`.
@@ -95,7 +96,7 @@ class Checkpoint {
 };
 
 /// Opens any `Format`, recognised by content, and reads no tensor data. `path` may be a folder.
-/// The classes in `options` work beside torch's, and win where both have a name.
+/// The classes in `options` work beside PyTorch's, and take precedence where both have the same name.
 [[nodiscard]] Checkpoint open(const std::filesystem::path& path, const LoadOptions& options = {},
                               FileAccess access = FileAccess::map);
 
@@ -112,9 +113,9 @@ using OpenSibling = std::function<Source(std::string_view name)>;
 /// Opens one file of a folder, with any others that it names.
 [[nodiscard]] Checkpoint open(const Folder& folder, std::string_view name, const LoadOptions& options = {});
 
-/// As `open`, for vetting a file. It also loads the pickles that `open` has no use for, such as TorchScript's bytecode,
-/// sample inputs and whatever was appended, so that `globals()`, the hooks and strict mode see them all. A damaged
-/// member is an error, and the notes say what was not examined.
+/// For brine's own use; call `check` instead. It is like `open`, but also loads the pickles that `open` does not need,
+/// such as TorchScript's bytecode, sample inputs and whatever was appended, so that `globals()`, the hooks and strict
+/// mode see them all. A damaged member is an error, and the notes say what was not examined.
 [[nodiscard]] Checkpoint examine(const Source& source, const LoadOptions& options = {});
 [[nodiscard]] Checkpoint examine(const Folder& folder, std::string_view name, const LoadOptions& options = {});
 

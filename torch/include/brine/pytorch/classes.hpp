@@ -12,9 +12,9 @@
 
 namespace brine::pytorch {
 
-/// Adds PyTorch's rebuild functions, which hang a `Tensor` on each of their objects, and makes its dtypes, storage
-/// classes and other plain data known to strict mode. Names that `registry` has already are left as they are.
-/// `open` does this by itself; call it to read tensors with `load` or `load_file`.
+/// Adds the functions by which PyTorch's pickles rebuild tensors, so that each such call gets a `Tensor` as its native.
+/// It also makes PyTorch's dtypes, storage classes and other plain data known to strict mode. Names that `registry` has
+/// already are left as they are. `open` does this by itself; call it to read tensors with `load` or `load_file`.
 void add_classes(Registry& registry);
 
 /// `torch.Size`.

@@ -19,15 +19,15 @@ struct ConvertOptions {
   /// By default, what `find_output_format` gives for the output's extension.
   std::optional<Format> format{};
   Listing listing = Listing::state_dict;
-  /// Picks and renames the tensors to write. With it, or with `Listing::all`, the output is a flat state dict.
-  /// To pick none is `ErrorCode::not_found`.
+  /// Picks and renames the tensors to write. With it, or with `Listing::all`, the output is a flat state dict. If it
+  /// picks none, the error is `ErrorCode::not_found`.
   std::function<StateDict(const StateDict&)> select{};
   SaveOptions save{};
   /// For a pickle; by default, that of `DumpOptions`.
   std::optional<int> protocol{};
-  /// How an input that is given by its path is reached.
+  /// How to read the input, if it is given as a path.
   FileAccess access = FileAccess::map;
-  /// A selection that is made before `select`, as by `Checkpoint::state_dict_under`.
+  /// Takes only the tensors under this key, as `Checkpoint::state_dict_under` does. It applies before `select`.
   std::optional<std::string> under{};
   /// Paths to remove, as by Python's `del`. In a PyTorch zip or a pickle, all else stays as it is, classes included.
   std::vector<std::string> drop{};
@@ -59,7 +59,8 @@ ConvertReport convert_file(const std::filesystem::path& input, const std::filesy
 ConvertReport convert_file(const Source& input, const std::filesystem::path& output,
                            const ConvertOptions& options = {});
 
-/// The same into a stream, which needs `ConvertOptions::format`. After an error, it may have got a part of the output.
+/// The same into a stream, for which you must set `ConvertOptions::format`. After an error, the stream may have
+/// received a part of the output.
 ConvertReport convert_file(const std::filesystem::path& input, const Writer& output, const ConvertOptions& options);
 ConvertReport convert_file(const Source& input, const Writer& output, const ConvertOptions& options);
 

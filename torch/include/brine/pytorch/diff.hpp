@@ -20,17 +20,17 @@ struct Tolerance {
 };
 
 struct DiffOptions {
-  /// With one, dtypes may differ, and an int may equal a float. NaN always equals NaN.
+  /// If there is a tolerance, dtypes may differ too, and an int may equal a float. NaN always equals NaN.
   std::optional<Tolerance> tolerance{};
   Listing listing = Listing::state_dict;
   Selection selection{};  ///< For both sides, and for the names of other values too.
   bool tensors_only = false;
   unsigned threads = all_cores;
-  /// Told now and then, on the calling thread, how many bytes are done. What it throws ends the work.
+  /// Called now and then, on the calling thread, with how many bytes are done. To cancel, throw.
   std::function<void(std::uint64_t done, std::uint64_t total)> progress{};
 };
 
-/// A name that both sides have, for different things.
+/// A name that both files have, but whose values differ.
 struct Change {
   /// The first that applies. The numbers are stable.
   enum class Kind {
@@ -74,8 +74,8 @@ struct DiffReport {
   [[nodiscard]] bool is_same() const noexcept { return !has_differences() && not_compared.empty(); }
 };
 
-/// Compares tensors by name, in pieces; and the other values by path, where both formats hold such values.
-/// The order of names, keys and set members does not matter. The work is held against both sides' limits, added up.
+/// Compares tensors by name, reading them in pieces. If both formats can hold other values, it compares those by path.
+/// The order of names, keys and set members does not matter. The limits are the sum of both checkpoints' limits.
 [[nodiscard]] DiffReport diff(const Checkpoint& a, const Checkpoint& b, const DiffOptions& options = {});
 /// The same for tensors alone.
 [[nodiscard]] DiffReport diff(const StateDict& a, const StateDict& b, const Limits& limits,

@@ -17,8 +17,8 @@ namespace brine::pytorch {
 
 struct DLPackOptions {
   std::optional<DType> dtype{};  ///< By default, the tensor's own.
-  /// Exports the input's own bytes where they are contiguous and aligned to their element type. They may be mapped
-  /// read-only, which only a versioned tensor can express: for another, ask for this only if the consumer never writes.
+  /// Makes no copy if the elements are contiguous and aligned. They may then be in read-only memory, and only a
+  /// versioned tensor can tell its consumer so. With `to_dlpack`, set this only if the consumer never writes.
   bool share = false;
   ReadOptions read{};
 };

@@ -44,7 +44,7 @@ struct LoadReport {
   std::vector<std::string> unexpected;  ///< Tensors that have no destination.
   std::vector<Mismatch> mismatched;
 
-  /// Whether a strict load passes.
+  /// Whether everything matches: nothing is missing, unexpected or mismatched.
   [[nodiscard]] bool is_exact() const noexcept { return missing.empty() && unexpected.empty() && mismatched.empty(); }
   /// One line for people, with the first few names of each kind.
   [[nodiscard]] std::string text() const;

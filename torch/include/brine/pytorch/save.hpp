@@ -25,13 +25,14 @@ struct SaveOptions {
   ReadOptions read{};
   /// `output` and `work` apply. The size of the input is taken to be that of the tensors' storages.
   Limits limits{};
-  /// Limits `dtype` to the names with a match for this regular expression, and the tensors that are tied to those.
+  /// Applies `dtype` only to the names that match this regular expression, and to the tensors that are tied to those.
   std::string dtype_pattern{};
   /// For safetensors. Unless it says otherwise, "format" is "pt".
   std::map<std::string, std::string> metadata{};
   /// For the formats that cannot tie weights: writes each under its first name only.
   bool tied_once = false;
-  /// For a PyTorch zip: writes no element that none of the tensors shows. A selection is always written so.
+  /// For a PyTorch zip: leaves out the parts of a storage that no tensor uses. That is always done for a state dict
+  /// from which tensors were selected.
   bool trim = false;
   /// Called with a sentence for each loss, such as numbers that `dtype` made infinite.
   std::function<void(std::string_view)> note{};

@@ -9,7 +9,8 @@
 
 namespace brine::pytorch {
 
-/// Steps that pick and rename by name, in the order in which they apply. Each works as its namesake in `StateDict`.
+/// Steps that pick and rename tensors, in the order in which they apply. Each works like the member of `StateDict` that
+/// it is named after.
 struct Selection {
   std::optional<std::string> under{};
   std::vector<std::string> strip_prefixes{};

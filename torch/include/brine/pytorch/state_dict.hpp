@@ -37,9 +37,9 @@ class StateDict {
   [[nodiscard]] iterator end() const noexcept { return begin() + size(); }
   /// How many tensors of the checkpoint are not listed because a module's `state_dict()` leaves them out.
   [[nodiscard]] std::size_t hidden() const noexcept;
-  /// A sentence for each way in which the names are not simply all paths: some were left out, or shortened.
+  /// Says so, in sentences for the user, if some names were shortened, or left out because there were too many paths.
   [[nodiscard]] std::span<const std::string> notes() const noexcept;
-  /// Whether a selection has left tensors out. `save` then writes only the elements that these show.
+  /// For brine's own use. Whether a selection has left tensors out, so that `save` trims the storages.
   [[nodiscard]] bool is_selection() const noexcept { return is_selection_; }
 
   /// Throws `ErrorCode::not_found`, naming the nearest tensor, or those that are there.

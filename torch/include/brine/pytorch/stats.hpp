@@ -1,6 +1,6 @@
 #pragma once
 
-// What the elements of tensors are like, as `brine stats` prints it.
+// Statistics of the elements of tensors, as `brine stats` prints them.
 
 #include <brine/limits.hpp>
 #include <brine/pytorch/state_dict.hpp>
@@ -46,12 +46,12 @@ struct TensorStats {
 struct StatsOptions {
   unsigned threads = all_cores;  ///< The figures do not depend on it.
   std::size_t bins = 0;          ///< For histograms, which take a second pass. At most 65,536.
-  /// Told now and then, on the calling thread, how many bytes are done. What it throws ends the work.
+  /// Called now and then, on the calling thread, with how many bytes are done. To cancel, throw.
   std::function<void(std::uint64_t done, std::uint64_t total)> progress{};
 };
 
-/// The figures of each tensor, in order. It reads in pieces, and tied tensors once. All of them together are held
-/// against the `work` limit: pass `Checkpoint::limits()`. A tensor that cannot be read does not stop the others.
+/// The statistics of each tensor, in order. It reads in pieces, and reads tied tensors once. All the reading counts
+/// against one `work` limit, so pass `Checkpoint::limits()`. A tensor that cannot be read does not stop the others.
 [[nodiscard]] std::vector<TensorStats> stats(const StateDict& tensors, const Limits& limits,
                                              const StatsOptions& options = {});
 

@@ -56,7 +56,7 @@ class Storage {
   /// Reads all the bytes, and throws `ErrorCode::checksum` if they differ from `recorded_crc32`.
   void verify() const;
 
-  using IsSmallHandle = Storage;  // tells `Native` to hold it in place
+  using IsSmallHandle = Storage;  // For brine's own use: `Native` holds it in place.
 
  private:
   explicit Storage(std::shared_ptr<const detail::StorageData> data) noexcept : data_(std::move(data)) {}

@@ -22,8 +22,8 @@ struct DTypeTotals : Totals {
   std::string dtype;  ///< As `Tensor::dtype_name`.
 };
 
-/// Tied weights count once: tensors that show the same elements of one storage, even reshaped or transposed.
-/// So does a tensor subclass that is listed together with the tensors that it is stored as.
+/// Tied weights count once. Tensors are tied if they show the same elements of one storage, even reshaped or
+/// transposed. A tensor subclass that is listed together with its inner tensors counts once too.
 struct Summary : Totals {
   std::uint64_t tied = 0;             ///< The further names of tensors that are counted already.
   std::vector<DTypeTotals> by_dtype;  ///< The most bytes first.
@@ -32,10 +32,11 @@ struct Summary : Totals {
 /// Reads no data. A total beyond 64 bits is `ErrorCode::out_of_range`.
 [[nodiscard]] Summary summarize(const StateDict& tensors);
 
-/// For each tensor, the position of the first one that it is tied to: its own, if there is none before it.
+/// For each tensor, the position of the first tensor that it is tied to. That is its own position if no earlier one is.
 [[nodiscard]] std::vector<std::size_t> tied_to(const StateDict& tensors);
 
-/// The tensors whose names start with the same dotted parts. Weights that are tied within it count once.
+/// A node in the tree of names: all tensors whose names start alike, such as "encoder.layer". Weights that are tied
+/// within it count once.
 struct Branch : Totals {
   std::string name;                     ///< The last of those parts.
   std::size_t level = 0;                ///< How many come before it.
@@ -43,11 +44,11 @@ struct Branch : Totals {
   std::uint64_t tied = 0;               ///< Its names that are tied to an earlier one, here or elsewhere.
 };
 
-/// The tree of names down to `depth` parts, each branch followed by its own.
+/// The tree of names, down to `depth` levels. Each branch is followed by the branches inside it.
 [[nodiscard]] std::vector<Branch> roll_up(const StateDict& tensors, std::size_t depth);
 
-/// `Tensor::crc32` of each tensor, in order; empty for one that has a `why_unreadable`. All of them together are held
-/// against the `work` limit: pass `Checkpoint::limits()`.
+/// The `Tensor::crc32` of each tensor, in order, or nothing for a tensor that is unreadable. All the reading counts
+/// against one `work` limit, so pass `Checkpoint::limits()`.
 [[nodiscard]] std::vector<std::optional<std::uint32_t>> checksums(const StateDict& tensors, const Limits& limits,
                                                                   const ReadOptions& options = {});
 

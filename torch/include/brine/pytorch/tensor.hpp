@@ -54,8 +54,9 @@ struct ReadOptions {
 struct SparseParts;
 struct Quantization;
 
-/// The description of a tensor, and the way to its elements. It is immutable, cheap to copy, and safe to read from
-/// many threads. It keeps its storage alive, so it may outlive the checkpoint that it came from.
+/// A tensor's dtype, shape and strides, and a handle through which its elements are read. It is immutable, cheap to
+/// copy, and safe to read from many threads. It keeps its storage alive, so it may outlive the checkpoint that it came
+/// from.
 class Tensor {
  public:
   /// A contiguous tensor over a caller's little-endian bytes, which must be exactly as many as the shape needs.
@@ -127,7 +128,8 @@ class Tensor {
     return has_view(dtype_of<T>);
   }
 
-  /// The elements in their own dtype, at any alignment: shared with the input if they lie there so, else a copy.
+  /// The elements in their own dtype, at any alignment. They are copied only if the input does not hold them in this
+  /// form.
   [[nodiscard]] Buffer bytes(const ReadOptions& options = {}) const;
 
   /// A copy of the elements, converted to `T`.
@@ -173,10 +175,10 @@ class Tensor {
   /// The tensors in a nested one. It reads their sizes. Any other layout is `ErrorCode::wrong_type`.
   [[nodiscard]] std::vector<Tensor> components() const;
 
-  /// How a value that this hangs on is read: as an array. See <brine/reading.hpp>.
+  /// For brine's own use. It has a value whose native is a tensor read as an array.
   [[nodiscard]] static const KnownType& known_type();
 
-  using IsSmallHandle = Tensor;  // tells `Native` to hold it in place
+  using IsSmallHandle = Tensor;  // For brine's own use: `Native` holds it in place.
 
  private:
   explicit Tensor(std::shared_ptr<const detail::TensorData> data) noexcept : data_(std::move(data)) {}
