@@ -28,12 +28,15 @@ TEST_CASE("A small pickle of a huge table passes a limit") {
   const Document document = load_tables("false", {.limits = small});
   for (const Entry each : document.root()["bombs"].as<Dict>()) {
     INFO(each.key.as<std::string>());
+    if (sizeof(std::size_t) < 8 && (each.key == "runs" || each.key == "items")) {  // no 32-bit array is that long
+      CHECK_THROWS_AS(written(tables::Table(each.value), tables::FileFormat::csv), Error);
+      continue;
+    }
     for (const auto format : {tables::FileFormat::csv, tables::FileFormat::jsonl}) {
       CHECK_ERROR(over_limit, "", written(tables::Table(each.value, {.limits = small}), format, {.limits = small}));
       CHECK_ERROR(over_limit, "", written(each.value, format, {.limits = small}));
     }
     const Document own = load_tables("false", {.limits = small});
-    if (sizeof(std::size_t) < 8 && each.key == "runs") continue;  // no array is that long, so it stays an object
     CHECK_ERROR(over_limit, "", reading_as(own.root()["bombs"][each.key], Role::sequence));
   }
 }

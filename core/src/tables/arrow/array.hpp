@@ -68,7 +68,9 @@ struct Array {
   /// Where a row's bytes or items start. The row after the last gives their end.
   [[nodiscard]] std::size_t start(std::size_t row) const noexcept {
     if (offsets.empty()) return row * static_cast<std::size_t>(type->width);
-    return type->is_large ? load_at<std::uint64_t>(offsets, row) : load_at<std::uint32_t>(offsets, row);
+    if (!type->is_large) return load_at<std::uint32_t>(offsets, row);
+    const auto offset = load_at<std::uint64_t>(offsets, row);
+    return offset < SIZE_MAX ? static_cast<std::size_t>(offset) : SIZE_MAX;  // with 32 bits, still beyond any end
   }
   [[nodiscard]] std::string_view chars(std::size_t row) const noexcept {
     const std::size_t first = start(row);
