@@ -89,6 +89,24 @@ need_rust() {
   export PATH=/usr/bin:$PATH
 }
 
+# need_unpacked NAME ARCHITECTURE PACKAGE...: unpacks Debian packages into .cache/NAME, where no other build finds them.
+need_unpacked() (
+  local folder=$root/.cache/$1 package
+  [[ ! -d $folder ]] || return 0
+  local work=$folder.partial
+  local apt=(apt-get -qq -o APT::Architecture="$2" -o APT::Architectures="$2"
+    -o Dir::State::Lists="$work/lists" -o Dir::State::Status=/dev/null -o Dir::Cache="$work")
+  say "unpacking Debian packages into ${folder#"$root/"}: ${*:3}"
+  rm -rf "$work"
+  mkdir -p "$work/lists/partial"
+  cd "$work"
+  "${apt[@]}" update </dev/null >&2
+  "${apt[@]}" download "${@:3}" </dev/null >&2
+  for package in *.deb; do dpkg-deb --extract "$package" unpacked; done
+  mv unpacked "$folder"
+  rm -rf "$work"
+)
+
 # need_python_packages NAME REQUIREMENT...: installs from PyPI into the virtual environment .cache/NAME.
 need_python_packages() {
   local environment=$root/.cache/$1

@@ -7,11 +7,11 @@ foreach(folder IN ITEMS boost catch2 CLI dlpack flatbuffers fmt)
   file(CREATE_LINK /usr/include/${folder} ${host_headers}/${folder} SYMBOLIC)
 endforeach()
 
-foreach(target IN ITEMS Boost::headers Catch2::Catch2 CLI11::CLI11 fmt::fmt)
+foreach(target IN ITEMS Boost::headers Catch2::Catch2 CLI11::CLI11 fmt::fmt fmt::fmt-header-only)
   add_library(${target} INTERFACE IMPORTED)
   target_include_directories(${target} INTERFACE ${host_headers})
 endforeach()
-target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
+set_property(TARGET fmt::fmt fmt::fmt-header-only PROPERTY INTERFACE_COMPILE_DEFINITIONS FMT_HEADER_ONLY)
 set(BRINE_FLATBUFFERS_INCLUDE_DIR ${host_headers} CACHE PATH "")
 
 macro(provide_host_headers method package)
