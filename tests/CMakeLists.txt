@@ -11,6 +11,11 @@ brine_configure(brine_test_support)
 target_link_libraries(brine_test_support PUBLIC brine_test_files Catch2::Catch2)
 # Optimising assertions takes far longer than running them.
 target_compile_options(brine_test_support PUBLIC $<IF:$<BOOL:${MSVC}>,/Od,-O0>)
+# Before version 20, libc++ has std::jthread only on request. The libraries do without it.
+check_cxx_symbol_exists(_LIBCPP_VERSION version BRINE_USES_LIBCXX)
+if(BRINE_USES_LIBCXX)
+  target_compile_definitions(brine_test_support PUBLIC _LIBCPP_ENABLE_EXPERIMENTAL)
+endif()
 set_source_files_properties(support/fixtures.cpp PROPERTIES
   COMPILE_DEFINITIONS BRINE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures/data")
 
