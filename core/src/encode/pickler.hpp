@@ -19,7 +19,7 @@ class Pickler {
  public:
   Pickler(Value root, const Writer& writer, const DumpOptions& options, Budget& budget);
 
-  [[nodiscard]] Value written_root() const { return value_of(survey_.replaced(root_)); }
+  [[nodiscard]] Value written_root() { return value_of(survey_.replaced(root_)); }
   void run();
 
   // In place of `run`, for a `PickleWriter`, which writes the containers around its values itself.

@@ -52,7 +52,7 @@ void Survey::find_replacement(Cell value) {
     if (given) replacement = scratch_.cell(*given);
   }
   replacement = respelling_.respelled(replacement);
-  if (replacement != value) replacements_.emplace(value.address(), replacement);
+  if (replacement != value) replacements_.add(value.address(), replacement);
 }
 
 void Survey::note_late_entries(const Sequel& sequel) {

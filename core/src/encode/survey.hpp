@@ -2,7 +2,7 @@
 
 #include "encode/respelling.hpp"
 
-#include <brine/internal/node_set.hpp>
+#include <brine/internal/node_map.hpp>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
@@ -19,10 +19,10 @@ class Survey {
   /// Takes in more values that are to be written.
   void visit(Cells roots);
 
-  [[nodiscard]] Cell replaced(Cell cell) const {
+  [[nodiscard]] Cell replaced(Cell cell) {
     if (replacements_.empty() || !cell.is_any<Tag::global, Tag::object, Tag::persistent>()) return cell;
-    const auto found = replacements_.find(cell.address());
-    return found != replacements_.end() ? found->second : cell;
+    const Cell* const found = replacements_.find(cell.address());
+    return found != nullptr ? *found : cell;
   }
   [[nodiscard]] bool is_shared(Cell node) { return shared_.contains(node.address()); }
 
@@ -49,7 +49,7 @@ class Survey {
   NodeSet shared_;
   NodeSet asked_;
   NodeSet leading_to_cycles_;
-  boost::unordered_flat_map<const void*, Cell> replacements_;
+  NodeMap<Cell> replacements_;
   boost::unordered_flat_map<const void*, std::uint32_t> early_sizes_;
   bool may_have_cycle_ = false;
 };

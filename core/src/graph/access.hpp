@@ -5,6 +5,8 @@
 #include "graph/memory.hpp"
 #include "graph/nodes.hpp"
 
+#include <brine/detail/compiler.hpp>
+
 #include <cstring>
 
 namespace brine::detail {
@@ -58,25 +60,30 @@ H handle_to(Cell cell) noexcept {
   return Access::handle<H>(cell.address());
 }
 
-/// A value of each kind, in their order. Copying one and overwriting what it holds takes no branch on the kind; and GCC
-/// writes a new variant's index in a way that stalls the processor when the value is next copied.
+/// A value of each kind, in their order.
 extern const Value blank_values[];
 
-template <class Held>
-[[nodiscard]] Value value_like_blank(Tag tag, Held held) noexcept {
-  Value value = blank_values[static_cast<std::size_t>(tag)];
-  std::memcpy(static_cast<void*>(&value), &held, sizeof held);  // a variant starts with its alternative
-  return value;
-}
-
+/// A value is put together from whole words, with no branch on the kind of a handle. GCC makes a variant from narrower
+/// parts, and the processor then stalls when it is copied.
 [[nodiscard]] inline Value value_of(Cell cell) noexcept {
-  const Tag tag = cell.tag();
-  if (cell.is_handle()) return value_like_blank(tag, cell.address());
-  if (tag == Tag::small_int) return value_like_blank(tag, cell.number());
-  if (tag == Tag::floating) return value_like_blank(tag, cell.real());
-  if (tag == Tag::boolean) return value_like_blank(tag, cell.number() != 0);
-  if (tag == Tag::wide_int) return value_like_blank(Tag::small_int, cell.node<std::int64_t>());
-  return tag == Tag::nan ? value_like_blank(Tag::floating, cell.node<double>()) : blank_values[0];
+  Tag kind = cell.tag();
+  std::uint64_t held = reinterpret_cast<std::uintptr_t>(cell.address());
+  if (kind == Tag::small_int || kind == Tag::boolean) {
+    held = cell.number();
+  } else if (kind == Tag::floating) {
+    held = cell.bits();
+  } else if (BRINE_UNLIKELY(kind > Tag::persistent)) {
+    if (kind != Tag::absent) std::memcpy(&held, cell.address(), sizeof held);
+    kind = kind == Tag::wide_int ? Tag::small_int : kind == Tag::nan ? Tag::floating : Tag::none;
+  }
+  // A variant starts with its alternative, and has its index after that.
+  std::uint64_t index = 0;
+  const auto* const blank = reinterpret_cast<const char*>(&blank_values[static_cast<std::size_t>(kind)]);
+  std::memcpy(&index, blank + sizeof held, sizeof(Value) - sizeof held);
+  Value value;
+  std::memcpy(reinterpret_cast<char*>(&value), &held, sizeof held);
+  std::memcpy(reinterpret_cast<char*>(&value) + sizeof held, &index, sizeof(Value) - sizeof held);
+  return value;
 }
 
 /// The node of a handle, else null.

@@ -31,11 +31,11 @@ std::optional<NumpyForm> form_of_global(Value value) noexcept {
 }
 
 Tuple tuple_of_size(Value value, std::size_t least, std::size_t most, std::string_view what) {
-  const auto tuple = value.get_if<Tuple>();
-  if (!tuple || tuple->size() < least || tuple->size() > most) {
+  const auto tuple = Access::handle<Tuple>(value.kind() == Kind::tuple ? node_in(value) : nullptr);
+  if (value.kind() != Kind::tuple || tuple.size() < least || tuple.size() > most) {
     fail(ErrorCode::malformed, "{} cannot be {}", what, describe(value));
   }
-  return *tuple;
+  return tuple;
 }
 
 /// The parts of `_reconstruct(type, ...).__setstate__(state)`, in any of its spellings.
@@ -48,7 +48,7 @@ struct Reconstruction {
 Reconstruction reconstruction_of(Object array, NumpyForm form) {
   const auto first_of = [](Tuple args) { return args.empty() ? Value() : args[0]; };
   if (form != NumpyForm::dill_array && form != NumpyForm::jax_array) {
-    return {first_of(array.args()), Value(array).state().value_or(Value())};
+    return {first_of(array.args()), value_of(static_cast<const ObjectNode*>(Access::node(array))->state)};
   }
   const Tuple args = tuple_of_size(array.args(), 3, 4, "the arguments of an array");
   if (wraps_other_call(array) || Value(array).state()) {
@@ -269,15 +269,15 @@ Value spell_shape(Builder& builder, Dims shape) {
 namespace brine::numpy {
 
 bool is_array(Value value) noexcept {
-  const std::optional<detail::NumpyForm> form = detail::form_of(value);
-  return form && *form <= detail::NumpyForm::jax_array;
+  const auto* const form = tag_of<detail::NumpyForm>(value);
+  return form != nullptr && *form <= detail::NumpyForm::jax_array;
 }
 
 bool is_scalar(Value value) noexcept { return detail::form_of(value) == detail::NumpyForm::scalar; }
 
 bool is_dtype(Value value) noexcept {
-  const std::optional<detail::NumpyForm> form = detail::form_of(value);
-  return form == detail::NumpyForm::dtype || form == detail::NumpyForm::string_dtype;
+  const auto* const form = tag_of<detail::NumpyForm>(value);
+  return form != nullptr && (*form == detail::NumpyForm::dtype || *form == detail::NumpyForm::string_dtype);
 }
 
 std::vector<Value> own_state(Value array) {

@@ -74,14 +74,15 @@ const KnownType* known_type_of(Value value) noexcept {
   if (value.kind() != Kind::object && value.kind() != Kind::persistent) return nullptr;
   const auto& node = *static_cast<const ObjectNode*>(value.identity());
   if (node.native != nullptr && Access::known_type(*node.native) != nullptr) return Access::known_type(*node.native);
-  const std::optional<Object> object = value.get_if<Object>();
-  const Cell type = object ? type_of(node) : Cell::absent();
-  if (!type.is(Tag::global)) return object ? row_for_computed_class(node.callee) : nullptr;
+  if (value.kind() != Kind::object) return nullptr;
+  const Cell type = type_of(node);
+  if (!type.is(Tag::global)) return row_for_computed_class(node.callee);
 
   auto& global = type.node<GlobalNode>();
+  const auto object = Access::handle<Object>(&node);
   const KnownType* row = row_of(global);
-  if (row == nullptr && global.home->types) row = global.home->types->recognise(*object);
-  return row != nullptr ? row : standard_types().recognise(*object);
+  if (row == nullptr && global.home->types) row = global.home->types->recognise(object);
+  return row != nullptr ? row : standard_types().recognise(object);
 }
 
 }  // namespace brine

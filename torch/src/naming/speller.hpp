@@ -1,5 +1,7 @@
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include "naming/tensor_graph.hpp"
 
 namespace brine::detail {

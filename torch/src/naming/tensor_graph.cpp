@@ -36,7 +36,7 @@ TensorGraph::TensorGraph(const Document& document, Value root, const NamingOptio
   }
 }
 
-void TensorGraph::add_root(const Document& document, Value root, Label label, Visibility visibility) {
+void TensorGraph::add_root(const Document& document, Value root, const Label& label, Visibility visibility) {
   const auto root_link = static_cast<Index>(links_.size());
   const auto first_new = static_cast<Index>(nodes_.size());
   expanding_ = nowhere;
@@ -59,16 +59,15 @@ void TensorGraph::add_root(const Document& document, Value root, Label label, Vi
   }
 }
 
-void TensorGraph::link(Label label, Value child, Visibility visibility) {
+void TensorGraph::link(const Label& label, Value child, Visibility visibility) {
   budget_.work().spend_nodes();
   if (child.kind() == Kind::object || child.kind() == Kind::persistent) child = unwrapped(child);
   if (!may_hold_objects(child, budget_.work())) return;
-  const auto [entry, is_new] = indices_.try_emplace(child.identity(), nowhere);
-  if (is_new) entry->second = add_node({child});
-  add_link(label, entry->second, visibility);
+  const bool is_new = indices_.add(child.identity(), static_cast<Index>(nodes_.size()));
+  add_link(label, is_new ? add_node({child}) : *indices_.find(child.identity()), visibility);
 }
 
-void TensorGraph::link(Label label, Tensor child) {
+void TensorGraph::link(const Label& label, Tensor child) {
   budget_.work().spend_nodes();
   ++tensor_count_;
   add_link(label, add_node({Value(), std::move(child)}), Visibility::listed);
@@ -78,7 +77,7 @@ void TensorGraph::expect_links(std::size_t count, Value sample) {
   if (count <= links_.size() || (sample.find_native<Tensor>() == nullptr && !numpy::is_array(sample))) return;
   nodes_.reserve(nodes_.size() + count);
   links_.reserve(links_.size() + count);
-  indices_.reserve(indices_.size() + count);
+  indices_.reserve_more(count);
 }
 
 std::string_view TensorGraph::keep(std::string word) {
@@ -92,7 +91,7 @@ TensorGraph::Index TensorGraph::add_node(Node node) {
   return static_cast<Index>(nodes_.size() - 1);
 }
 
-void TensorGraph::add_link(Label label, Index target, Visibility visibility) {
+void TensorGraph::add_link(const Label& label, Index target, Visibility visibility) {
   if (links_.size() == nowhere - 1)
     fail(ErrorCode::unsupported, "the file has too many containers to name its tensors");
   budget_.memory().spend(sizeof(Link) + sizeof(Index));

@@ -3,12 +3,12 @@
 // A document as naming sees it: only values that can hold a tensor, each once, linked by the parts of names.
 
 #include <brine/detail/budget.hpp>
+#include <brine/internal/node_map.hpp>
 
 #include <deque>
 
 #include "naming/modules.hpp"
 #include "tensor/access.hpp"
-#include "tensor/large_map.hpp"
 
 namespace brine::detail {
 
@@ -56,18 +56,18 @@ class TensorGraph {
 
   // These give the node that is being expanded its links, in order.
 
-  void link(Label label, Value child, Visibility visibility = Visibility::listed);
+  void link(const Label& label, Value child, Visibility visibility = Visibility::listed);
   /// To a tensor that is no value of the document.
-  void link(Label label, Tensor child);
+  void link(const Label& label, Tensor child);
   /// Makes room for a container's links at once. Most large ones hold no tensor, so `sample` is one of its values.
   void expect_links(std::size_t count, Value sample);
   /// Keeps a word for a label.
   [[nodiscard]] std::string_view keep(std::string word);
 
  private:
-  void add_root(const Document& document, Value root, Label label, Visibility visibility);
+  void add_root(const Document& document, Value root, const Label& label, Visibility visibility);
   Index add_node(Node node);
-  void add_link(Label label, Index target, Visibility visibility);
+  void add_link(const Label& label, Index target, Visibility visibility);
   [[nodiscard]] std::optional<Tensor> tensor_of(Value value, const Document& document);
 
   const NamingOptions& options_;
@@ -76,7 +76,7 @@ class TensorGraph {
   std::vector<Index> root_links_;
   LargeVector<Node> nodes_;
   LargeVector<Link> links_;
-  LargeMap<const void*, Index> indices_;
+  NodeMap<Index> indices_;
   std::deque<std::string> words_;
   Index expanding_ = nowhere;
   std::size_t tensor_count_ = 0;

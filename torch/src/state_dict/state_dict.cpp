@@ -1,18 +1,20 @@
 #include <brine/internal/fail.hpp>
 #include <brine/internal/hash.hpp>
+#include <brine/internal/large_memory.hpp>
 #include <brine/internal/nearest.hpp>
 #include <brine/pytorch/state_dict.hpp>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "state_dict/name_list.hpp"
-#include "tensor/large_map.hpp"
 
 namespace brine::pytorch {
 
 struct StateDict::Table {
   std::vector<NamedTensor> tensors;
-  detail::LargeMap<std::string_view, const Tensor*, detail::SeededHash> by_name;
+  boost::unordered_flat_map<std::string_view, const Tensor*, detail::SeededHash, std::equal_to<>,
+                            detail::LargeAllocator<std::pair<const std::string_view, const Tensor*>>>
+      by_name;
   std::size_t hidden = 0;
   std::vector<std::string> notes;
 };

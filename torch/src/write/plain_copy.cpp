@@ -1,6 +1,7 @@
 #include "write/plain_copy.hpp"
 
 #include <brine/convert.hpp>
+#include <brine/internal/node_map.hpp>
 #include <brine/internal/numpy.hpp>
 #include <brine/internal/value_text.hpp>
 #include <brine/internal/walk.hpp>
@@ -13,7 +14,6 @@
 
 #include "tensor/calls.hpp"
 #include "tensor/factories.hpp"
-#include "tensor/large_map.hpp"
 #include "write/changes.hpp"
 #include "write/module_state.hpp"
 #include "write/weights_only.hpp"
@@ -67,7 +67,7 @@ class PlainCopier {
 
   /// Looks through known wrappers, and arrays of objects with no dimensions, which is how `numpy.save` holds a dict.
   Value unwrapped(Value value) {
-    while (value.kind() == Kind::object && !copies_.contains(value.identity())) {
+    while (value.kind() == Kind::object && copies_.find(value.identity()) == nullptr) {
       const std::optional<Value> inner = numpy::is_array(value) ? only_object_in(value) : content_of_wrapper(value);
       if (!inner) break;
       budget_.memory().spend(price::copied_value);  // which also ends a cycle of wrappers
@@ -93,14 +93,15 @@ class PlainCopier {
     budget_.memory().spend(price::copied_item);
     budget_.work().spend_nodes();
     if (value.identity() == nullptr) return value;
-    const auto found = copies_.find(value.identity());
-    return found == copies_.end() ? std::nullopt : std::optional(found->second);
+    const Value* const found = copies_.find(value.identity());
+    return found != nullptr ? std::optional(*found) : std::nullopt;
   }
 
   Value remember(Value original, Value made) {
     budget_.memory().spend(price::copied_value);
     budget_.work().spend(price::copied_node + (original.kind() == Kind::object ? price::copied_object : 0));
-    return copies_[original.identity()] = made;
+    copies_.add(original.identity(), made);
+    return made;
   }
 
   Value copy_other_than_tuple(Value value) {
@@ -338,7 +339,7 @@ class PlainCopier {
   const Document& source_;
   Budget& budget_;
   Builder builder_;
-  LargeMap<const void*, Value> copies_;
+  NodeMap<Value> copies_;
   std::vector<std::function<void()>> unfilled_;
   Changes changes_;
   std::unordered_set<const void*> bared_;

@@ -29,8 +29,8 @@ std::optional<Error> why_unsavable(const Tensor& tensor) {
 }
 
 TensorRecipes::TensorRecipes(const Saving& saving, const Trimming& trimming) : saving_(saving), trimming_(trimming) {
-  names_.reserve(saving.tensors().size());
-  for (const auto& [name, tensor] : saving.tensors()) names_.emplace(tensor.identity(), name);
+  names_.reserve_more(saving.tensors().size());
+  for (const auto& [name, tensor] : saving.tensors()) names_.add(tensor.identity(), name);
 }
 
 std::optional<Value> TensorRecipes::replace(Value value, Builder& builder) {
@@ -48,7 +48,7 @@ std::optional<Value> TensorRecipes::replace(Value value, Builder& builder) {
 }
 
 std::optional<Value> TensorRecipes::replace_tensor(Value value, const Tensor& tensor) {
-  if (const auto named = names_.find(tensor.identity()); named != names_.end()) name_ = named->second;
+  if (const std::string_view* const name = names_.find(tensor.identity())) name_ = *name;
 
   const std::optional<Object> object = value.get_if<Object>();  // the tar format has persistent ids for tensors
   const bool is_subclass = is_wrapper_subclass(tensor);
@@ -168,9 +168,14 @@ TensorRecipes::Record TensorRecipes::storage_record(const Storage& storage, DTyp
 TensorRecipes::Record TensorRecipes::add_record(const Origin& origin, const Tensor& content,
                                                 std::optional<DType> dtype) {
   if (dtype && !storage_class_name(*dtype)) dtype.reset();
-  const auto [found, is_new] = records_.try_emplace(origin, Record{payloads.size(), dtype});
-  if (is_new) payloads.push_back({content, std::get<2>(origin), name_});
-  return found->second;
+  const Record record{payloads.size(), dtype};
+  if (!first_records_.add(std::get<0>(origin), {origin, record})) {
+    const auto& [first_origin, first] = *first_records_.find(std::get<0>(origin));
+    if (first_origin == origin) return first;
+    if (const auto [found, is_new] = further_records_.try_emplace(origin, record); !is_new) return found->second;
+  }
+  payloads.push_back({content, std::get<2>(origin), name_});
+  return record;
 }
 
 Value TensorRecipes::persistent_id(const Record& record) {

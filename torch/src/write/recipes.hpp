@@ -1,14 +1,14 @@
 #pragma once
 
-#include <brine/internal/node_set.hpp>
+#include <brine/internal/node_map.hpp>
 
 #include <boost/container/static_vector.hpp>
 
+#include <map>
 #include <tuple>
 #include <utility>
 #include <vector>
 
-#include "tensor/large_map.hpp"
 #include "write/saving.hpp"
 #include "write/trimming.hpp"
 
@@ -63,8 +63,9 @@ class TensorRecipes {
 
   const Saving& saving_;
   const Trimming& trimming_;
-  LargeMap<const void*, std::string_view> names_;  // for errors
-  LargeMap<Origin, Record> records_;
+  NodeMap<std::string_view> names_;                   // for errors
+  NodeMap<std::pair<Origin, Record>> first_records_;  // of each storage or tensor
+  std::map<Origin, Record> further_records_;
   // What the spelling of every tensor repeats, made once.
   std::vector<Global> globals_;
   std::optional<std::pair<Value, Value>> storage_and_cpu_;
