@@ -28,7 +28,7 @@ type Checkpoint struct {
 	life *lifetime
 }
 
-// Open opens a file of any format, recognised by its content, and reads no tensor data. The path may be a folder.
+// Open opens a file of any format, recognized by its content, and reads no tensor data. The path may be a folder.
 func Open(path string, options *LoadOptions) (*Checkpoint, error) {
 	name, err := cPath(path)
 	if err != nil {

@@ -48,7 +48,7 @@ const (
 
 func (f Format) String() string { return C.GoString(C.brine_format_name(C.brine_format(f))) }
 
-// DetectFormat recognises the outermost layer of a file by its content. The description, such as "a Git LFS pointer",
+// DetectFormat recognizes the outermost layer of a file by its content. The description, such as "a Git LFS pointer",
 // also covers files that brine cannot read.
 func DetectFormat(r io.ReaderAt, size int64) (format Format, description string, err error) {
 	var found C.brine_format

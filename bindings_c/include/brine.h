@@ -1333,7 +1333,7 @@ BRINE_API brine_status brine_load_into(const brine_state_dict* state_dict, const
 /// An opened file. It is immutable.
 typedef struct brine_checkpoint brine_checkpoint;
 
-/// Opens any format, recognised by content, and reads no tensor data. Files stay mapped unless `access` says otherwise.
+/// Opens any format, recognized by content, and reads no tensor data. Files stay mapped unless `access` says otherwise.
 /// `path` may be the folder of a sharded or distributed checkpoint.
 /// [Free `checkpoint`. Thread-safe.]
 BRINE_API brine_status brine_open(const char* path, brine_file_access access, const brine_load_options* options,

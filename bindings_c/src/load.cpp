@@ -88,7 +88,7 @@ brine_status brine_load_source_noting(const brine_source* source, const brine_lo
                                       void* user, brine_document** document, brine_error** error) {
   return give(document, error, [&] {
     if (note == nullptr) refuse_null("note");
-    FileContents contents = read_file_contents(unwrap(source), LoadSettings(options).options());
+    LoadedFile contents = load_file_with_notes(unwrap(source), LoadSettings(options).options());
     for (const std::string& sentence : contents.notes) call_back("note", note, user, to_c(sentence));
     return std::move(contents.document);
   });

@@ -80,7 +80,7 @@ brine \- read Python pickles and PyTorch checkpoints without Python
 )",
                                  version());
   for (const CommandSyntax& command : grammar.commands) page += roff_usage(command) + '\n';
-  page += fmt::format(".fi\n.SH DESCRIPTION\n{}\nA file is recognised by its content, never by its extension.\n",
+  page += fmt::format(".fi\n.SH DESCRIPTION\n{}\nA file is recognized by its content, never by its extension.\n",
                       roff(grammar.summary));
 
   page += ".SH COMMANDS\n";

@@ -85,7 +85,7 @@ void print_graph(const Request& request, Screen& screen) {
   if (is_pickle || content.size() != source.size()) options.limits = request.limits.for_input(source.size());
   if (!is_pickle) return print_checkpoint(pytorch::open(content, options));
   // A plain pickle is only data here: what it says about tensors need not make sense.
-  const FileContents contents = read_file_contents(content, options);
+  const LoadedFile contents = load_file_with_notes(content, options);
   screen.note_later(contents.notes);
   print_graph_of(contents.document, options.limits, screen);
 }

@@ -16,13 +16,13 @@ namespace brine {
 
 /// Reads a pickle, a joblib file, a `.npy` array or a `.npz` archive (as a dict of arrays), compressed or not.
 /// A zip or tar of several files is a dict from their names to their content.
-/// The format is recognised by content. Any other file is an error that says what it is.
+/// The format is recognized by content. Any other file is an error that says what it is.
 [[nodiscard]] Document load_file(const std::filesystem::path& path, const LoadOptions& options = {});
 /// The same for a file's content, wherever that lies: in a `Buffer`, on standard input, in object storage.
 [[nodiscard]] Document load_file(const Source& source, const LoadOptions& options = {});
 
 /// The document that `load_file` would return, and facts about the file that are not in it.
-struct FileContents {
+struct LoadedFile {
   Document document;
   Format format;
   std::vector<Format> wrappers{};    ///< The compressions and one-file archives around it, outermost first.
@@ -34,8 +34,8 @@ struct FileContents {
   std::vector<Error> damaged{};
 };
 
-[[nodiscard]] FileContents read_file_contents(const std::filesystem::path& path, const LoadOptions& options = {});
-[[nodiscard]] FileContents read_file_contents(const Source& source, const LoadOptions& options = {});
+[[nodiscard]] LoadedFile load_file_with_notes(const std::filesystem::path& path, const LoadOptions& options = {});
+[[nodiscard]] LoadedFile load_file_with_notes(const Source& source, const LoadOptions& options = {});
 
 /// Takes off a file's compression, and any archive that holds only this one file. A file that has neither comes back as
 /// it is. If `notes` is given, it gains a sentence for any data that was outside the content.

@@ -27,9 +27,9 @@ struct Spelling {
 struct KnownType {
   /// The classes or functions that make such objects, under their Python 3 names.
   std::vector<Spelling> spellings{};
-  /// For brine's own use. It recognises the subclasses of a base class, which may have any names. It is asked about
+  /// For brine's own use. It recognizes the subclasses of a base class, which may have any names. It is asked about
   /// every object of an unknown class, so it must be quick, and must not throw.
-  std::function<bool(Object)> recognises{};
+  std::function<bool(Object)> recognizes{};
   /// Whether strict mode allows the spellings.
   bool is_data = true;
   /// For brine's own use. For a function that calls its arguments, it says whether strict mode allows one call.

@@ -5,7 +5,7 @@
 
 namespace brine {
 
-FileContents read_file_contents(const Source& source, const LoadOptions& options) {
+LoadedFile load_file_with_notes(const Source& source, const LoadOptions& options) {
   LoadOptions fixed = options;
   fixed.limits = options.limits.for_input(source.size());
   // These grow with the files of old joblib's arrays.
@@ -30,16 +30,16 @@ FileContents read_file_contents(const Source& source, const LoadOptions& options
           std::move(loaded.notes),    std::move(loaded.damaged)};
 }
 
-FileContents read_file_contents(const std::filesystem::path& path, const LoadOptions& options) {
-  return read_file_contents(Source::file(path), options);
+LoadedFile load_file_with_notes(const std::filesystem::path& path, const LoadOptions& options) {
+  return load_file_with_notes(Source::file(path), options);
 }
 
 Document load_file(const std::filesystem::path& path, const LoadOptions& options) {
-  return read_file_contents(path, options).document;
+  return load_file_with_notes(path, options).document;
 }
 
 Document load_file(const Source& source, const LoadOptions& options) {
-  return read_file_contents(source, options).document;
+  return load_file_with_notes(source, options).document;
 }
 
 void dump_file(Value root, const std::filesystem::path& path, const DumpOptions& options) {

@@ -1,4 +1,4 @@
-// MessagePack has no signature, so a file is recognised by walking its values (https://msgpack.org).
+// MessagePack has no signature, so a file is recognized by walking its values (https://msgpack.org).
 
 #include <algorithm>
 #include <array>

@@ -37,7 +37,7 @@ const KnownType* row_for_computed_class(Cell lookup) {
 
 void KnownTypes::add(KnownType type) {
   const auto row = std::make_shared<const KnownType>(std::move(type));
-  if (row->recognises) base_classes_.push_back(row);
+  if (row->recognizes) base_classes_.push_back(row);
   for (const Spelling& spelling : row->spellings) {
     for_each_word(spelling.modules, [&](std::string_view module) {
       auto& names = modules_[std::string(module)];
@@ -53,9 +53,9 @@ const KnownType* KnownTypes::find(std::string_view module, std::string_view name
   return found != names->second.end() ? found->second.get() : nullptr;
 }
 
-const KnownType* KnownTypes::recognise(Object object) const {
+const KnownType* KnownTypes::recognize(Object object) const {
   for (std::size_t newest = base_classes_.size(); newest-- > 0;) {
-    if (base_classes_[newest]->recognises(object)) return base_classes_[newest].get();
+    if (base_classes_[newest]->recognizes(object)) return base_classes_[newest].get();
   }
   return nullptr;
 }
@@ -81,8 +81,8 @@ const KnownType* known_type_of(Value value) noexcept {
   auto& global = type.node<GlobalNode>();
   const auto object = Access::handle<Object>(&node);
   const KnownType* row = row_of(global);
-  if (row == nullptr && global.home->types) row = global.home->types->recognise(object);
-  return row != nullptr ? row : standard_types().recognise(object);
+  if (row == nullptr && global.home->types) row = global.home->types->recognize(object);
+  return row != nullptr ? row : standard_types().recognize(object);
 }
 
 }  // namespace brine

@@ -17,7 +17,7 @@ class KnownTypes {
   void add(KnownType type);
 
   [[nodiscard]] const KnownType* find(std::string_view module, std::string_view name) const noexcept;
-  [[nodiscard]] const KnownType* recognise(Object object) const;
+  [[nodiscard]] const KnownType* recognize(Object object) const;
 
   /// The rows of a registry, or null if it has none.
   [[nodiscard]] static std::shared_ptr<const KnownTypes> of(const Registry& registry) noexcept;

@@ -61,7 +61,7 @@ void add_django(Registry& types) {
                   .role = Role::record,
                   .build = build_django_model,
                   .name = model_name});
-  types.add_type({.recognises = is_query_set, .role = Role::sequence, .read = read_query_set});
+  types.add_type({.recognizes = is_query_set, .role = Role::sequence, .read = read_query_set});
   types.add_type(
       {.spellings = {{"django.utils.datastructures", "MultiValueDict"}, {"django.http.request", "QueryDict"}},
        .role = Role::mapping,

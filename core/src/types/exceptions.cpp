@@ -86,7 +86,7 @@ void add_exceptions(Registry& types) {
     built_in.push_back({"builtins", std::string(names)});
   }
   types.add_type({.spellings = std::move(built_in),
-                  .recognises = is_named_as_exception,
+                  .recognizes = is_named_as_exception,
                   .role = Role::record,
                   .build = build_exception,
                   .text_field = "message"});

@@ -59,7 +59,7 @@ Reading build_model(Object model, Builder& builder) {
 }  // namespace
 
 void add_pydantic(Registry& types) {
-  types.add_type({.recognises = is_model, .read = read_model, .build = build_model});
+  types.add_type({.recognizes = is_model, .read = read_model, .build = build_model});
 }
 
 }  // namespace brine::types

@@ -32,7 +32,7 @@ bool is_refused_or_intact(std::string bytes) {
   return is_the_saved_value(document->root());
 }
 
-TEST_CASE("each compression is recognised and undone") {
+TEST_CASE("each compression is recognized and undone") {
   const std::string name = GENERATE(from_range(compressions()));
   CAPTURE(name);
   const Source source = Source::file(fixture("files/value." + name), GENERATE(FileAccess::map, FileAccess::read));
@@ -121,7 +121,7 @@ TEST_CASE("compression and archives may lie in layers") {
     const Document document = load_file(fixture("files/" + file));
     CHECK(is_the_saved_value(document.root()));
   }
-  CHECK(read_file_contents(fixture("files/notes.tar.gz")).format == Format::archive);
+  CHECK(load_file_with_notes(fixture("files/notes.tar.gz")).format == Format::archive);
   CHECK_ERROR(over_limit, "'memory'", load_file(fixture("files/huge-dictionary-inside.bzip2")));
   CHECK_ERROR(empty, "once it is decompressed", load_file(fixture("files/nothing.xz")));
 }

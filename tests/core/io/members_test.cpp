@@ -19,7 +19,7 @@ bool is_damage(Value value) { return value.as<Object>().is_a("pickle", "Unpickli
 TEST_CASE("an archive of several files is a dict of their contents") {
   const std::string name = GENERATE(false, true) && BRINE_WITH_LIBARCHIVE ? "several.tar.gz" : "several.zip";
   const std::filesystem::path path = fixture("streams/" + name);
-  const brine::FileContents file = brine::read_file_contents(path);
+  const brine::LoadedFile file = brine::load_file_with_notes(path);
   for (const std::string& note : file.notes) std::cerr << note << '\n';
   CHECK(file.notes.empty());
   CHECK(file.format == Format::archive);
@@ -54,7 +54,7 @@ TEST_CASE("a damaged member does not block the rest, and is told") {
                             {"pointer.pt", "version https://git-lfs.github.com/spec/v1\n"},
                             {"good", pickle}});
   zip[zip.find("some words")] ^= 1;
-  const FileContents file = read_file_contents(Buffer(zip));
+  const LoadedFile file = load_file_with_notes(Buffer(zip));
   const Value root = file.document.root();
   CHECK(root["good"]["name"] == "run");
   CHECK((is_damage(root["cut"]) && is_damage(root["flipped.txt"]) && is_damage(root["pointer.pt"])));
@@ -81,7 +81,7 @@ TEST_CASE("strict mode and the limits hold in every member") {
 
 TEST_CASE("a checkpoint in an archive is bytes to load_file, with a note") {
   const std::string checkpoint = read_file(fixture("containers/zip.pt"));
-  const FileContents file = read_file_contents(Buffer(zip_of({{"a", "text"}, {"policy.pth", checkpoint}})));
+  const LoadedFile file = load_file_with_notes(Buffer(zip_of({{"a", "text"}, {"policy.pth", checkpoint}})));
   CHECK((text_in(file.document.root()["policy.pth"]) == checkpoint));
   REQUIRE(file.notes.size() == 1);
   CHECK(file.notes[0].starts_with("in 'policy.pth', a PyTorch zip checkpoint is kept as bytes"));
@@ -90,18 +90,18 @@ TEST_CASE("a checkpoint in an archive is bytes to load_file, with a note") {
 #if BRINE_WITH_LIBARCHIVE
 TEST_CASE("a tar tells of its links, of a cut, and of what follows it") {
   const Source packed = Source::file(fixture("streams/link.tar.gz"));
-  CHECK(read_file_contents(packed).notes ==
+  CHECK(load_file_with_notes(packed).notes ==
         std::vector<std::string>{"links in the archive were left out: 'latest.pkl'"});
 
   const std::string tar(chars_of(unpack(packed).read_all().bytes()));
-  CHECK(read_file_contents(Buffer(tar + tar)).trailing_bytes == tar.size());
-  const FileContents cut = read_file_contents(Buffer(tar.substr(0, tar.find("b.pkl") + 600)));
+  CHECK(load_file_with_notes(Buffer(tar + tar)).trailing_bytes == tar.size());
+  const LoadedFile cut = load_file_with_notes(Buffer(tar.substr(0, tar.find("b.pkl") + 600)));
   CHECK(cut.document.root()["a.pkl"]["name"] == "run");
   CHECK(is_damage(cut.document.root()["b.pkl"]));
   REQUIRE(cut.damaged.size() == 1);
   check_error(cut.damaged[0], ErrorCode::truncated, "member 'b.pkl'");
 
-  const FileContents between = read_file_contents(Buffer(tar.substr(0, tar.find("b.pkl"))));
+  const LoadedFile between = load_file_with_notes(Buffer(tar.substr(0, tar.find("b.pkl"))));
   REQUIRE_FALSE(between.notes.empty());
   CHECK(between.notes.back().starts_with("the tar archive has no end mark"));
 }
@@ -114,7 +114,7 @@ TEST_CASE("joblib before 0.10 is read with the files beside it") {
     CHECK(numpy::Array(value["matrix"]).subclass().value().name() == "matrix");
     if (name != "large.pkl") CHECK(numpy::Array(value["things"]).objects()[1] == "two");
   };
-  const FileContents file = read_file_contents(fixture("old_joblib/" + name));
+  const LoadedFile file = load_file_with_notes(fixture("old_joblib/" + name));
   check_value(file.document.root());
   CHECK(file.notes.empty());
 
@@ -122,7 +122,7 @@ TEST_CASE("joblib before 0.10 is read with the files beside it") {
   for (const auto& path : files_under(fixture("old_joblib"))) {
     members.emplace_back("run/" + path.filename().string(), read_file(path));
   }
-  const FileContents archive = read_file_contents(Buffer(zip_of(members)));
+  const LoadedFile archive = load_file_with_notes(Buffer(zip_of(members)));
   check_value(archive.document.root()["run/" + name]);
   CHECK(archive.notes.empty());
 }

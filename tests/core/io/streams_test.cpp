@@ -115,13 +115,13 @@ TEST_CASE("compressed data inside compressed data pays for its own size") {
 
 TEST_CASE("what follows the first object is told, however the file is packed") {
   const auto notes_of = [](const std::string& bytes) {
-    const FileContents contents = read_file_contents(Buffer(bytes));
+    const LoadedFile contents = load_file_with_notes(Buffer(bytes));
     REQUIRE(contents.notes.size() == 1);
     return std::pair(contents.trailing_bytes, contents.notes.front());
   };
   const auto file = [](const std::string& name) { return read_file(fixture("files/" + name)); };
   const std::string pickle = file("value.pkl");
-  CHECK(read_file_contents(Buffer(file("value.gzip"))).notes.empty());
+  CHECK(load_file_with_notes(Buffer(file("value.gzip"))).notes.empty());
   for (const std::string& twice : {pickle + pickle, file("value.gzip") + file("value.gzip"),
                                    file("pandas.zip") + pickle, zip_of({{"a.pkl", pickle + pickle}})}) {
     const auto [count, note] = notes_of(twice);

@@ -40,8 +40,8 @@ TEST_CASE("every truncation is an error or an intact result") {
         CHECK(found == expected_listing(listing));
       } catch (const Error& error) {
         CAPTURE(error.what());
-        const std::size_t recognisable = file == "tar.pt" ? 1024 : 16;
-        CHECK((size < recognisable || error.code() == ErrorCode::truncated));
+        const std::size_t recognizable = file == "tar.pt" ? 1024 : 16;
+        CHECK((size < recognizable || error.code() == ErrorCode::truncated));
       }
     }
   }

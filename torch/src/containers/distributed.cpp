@@ -32,7 +32,7 @@ std::string_view item_name(Value name, const Limits& limits) {
   return text;
 }
 
-/// Compression is recognised by content, but any other transform would go unnoticed.
+/// Compression is recognized by content, but any other transform would go unnoticed.
 void check_transforms(Value place) {
   const Value transforms = place.find_attr("transform_descriptors").value_or(None{});
   if (transforms.is_none() || transforms.size() == 0) return;

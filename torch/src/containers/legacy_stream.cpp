@@ -115,7 +115,7 @@ class LegacyStorages {
 
 Container read_legacy_stream(const FormatInput& input, Opening& opening) {
   PickleCursor cursor(input.file.content, opening);
-  static_cast<void>(cursor.next_pickle());  // the magic number, by which the format was recognised
+  static_cast<void>(cursor.next_pickle());  // the magic number, by which the format was recognized
   if (const Document version = cursor.next_pickle(); version.root() != legacy_version) {
     fail(ErrorCode::unsupported, "the legacy checkpoint has version {}, and brine reads {}", describe(version.root()),
          legacy_version);

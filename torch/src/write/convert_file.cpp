@@ -74,7 +74,7 @@ detail::Destination destination_for(const fs::path& output, const ConvertOptions
 }
 
 ConvertReport convert_pickle(const Source& input, const detail::Destination& output, const ConvertOptions& options) {
-  const FileContents loaded = read_file_contents(input, options.load);
+  const LoadedFile loaded = load_file_with_notes(input, options.load);
   const Limits limits = options.load.limits.for_input(input.size());
   detail::Budget budget = detail::EntryPoint::budget(limits);
   const Document& source = loaded.document;

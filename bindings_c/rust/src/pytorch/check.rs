@@ -36,7 +36,7 @@ pub struct CheckReport {
 pub struct FileCheck {
     /// Its path.
     pub file: String,
-    /// `Other` if it was not recognised.
+    /// `Other` if it was not recognized.
     pub format: Format,
     /// As `module.name`, once each and in file order.
     pub globals: Vec<String>,

@@ -9,7 +9,7 @@ use std::fmt;
 use std::mem::ManuallyDrop;
 use std::path::Path;
 
-/// Opens any format, recognised by content, and reads no tensor data. `path` may be a folder.
+/// Opens any format, recognized by content, and reads no tensor data. `path` may be a folder.
 /// Tensors are read from the file on demand; to view them in place, see [`open_mapped`].
 pub fn open(path: impl AsRef<Path>) -> Result<Checkpoint> {
     LoadOptions::new().open(path)

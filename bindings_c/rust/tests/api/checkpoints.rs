@@ -52,7 +52,7 @@ fn every_tensor_reads_as_in_pytorch() -> Result<()> {
 }
 
 #[test]
-fn containers_are_recognised() -> Result<()> {
+fn containers_are_recognized() -> Result<()> {
     let expected = String::from_utf8(bytes_of("containers/weights.txt")).unwrap();
     for (name, format) in [("zip.pt", Format::PytorchZip), ("legacy2.pt", Format::PytorchLegacy)] {
         let checkpoint = pytorch::open(fixture("containers").join(name))?;

@@ -33,7 +33,7 @@ enum class Unpacking {
   on_demand,  ///< Large content of a format that is read in parts is checked, but stays compressed.
 };
 
-/// A file that brine recognises but cannot read is an error that says what it is.
+/// A file that brine recognizes but cannot read is an error that says what it is.
 [[nodiscard]] Unwrapped unwrap(const Source& source, Budget& budget, Unpacking unpacking = Unpacking::on_demand);
 
 /// "another pickle follows the first...", for what follows a pickle, array or checkpoint. Nothing if it is empty.

@@ -149,7 +149,7 @@ Registry& add_classes(Registry& registry) {
   return registry.add_type({.spellings = {{frame_modules, "DataFrame Series TimeSeries SparseDataFrame SparseSeries"},
                                           {index_modules, "_new_Index _new_DatetimeIndex _new_IntervalIndex"},
                                           {"pyarrow.lib", "_reconstruct_table _reconstruct_record_batch"}},
-                            .recognises = is_subclass_of_frame,
+                            .recognizes = is_subclass_of_frame,
                             .role = Role::table,
                             .build = read_table,
                             .elements = detail::build_rows,

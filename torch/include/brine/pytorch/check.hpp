@@ -19,7 +19,7 @@ namespace brine::pytorch {
 /// would have imported them by then.
 struct FileCheck {
   std::string file;               ///< Its path in UTF-8.
-  Format format = Format::other;  ///< `Format::other` if the file was not recognised.
+  Format format = Format::other;  ///< `Format::other` if the file was not recognized.
   std::vector<Format> wrappers{};
   int protocol = 0;
   std::vector<std::string> globals{};

@@ -95,7 +95,7 @@ class Checkpoint {
   std::shared_ptr<const detail::CheckpointData> data_;
 };
 
-/// Opens any `Format`, recognised by content, and reads no tensor data. `path` may be a folder.
+/// Opens any `Format`, recognized by content, and reads no tensor data. `path` may be a folder.
 /// The classes in `options` work beside PyTorch's, and take precedence where both have the same name.
 [[nodiscard]] Checkpoint open(const std::filesystem::path& path, const LoadOptions& options = {},
                               FileAccess access = FileAccess::map);
