@@ -5,7 +5,7 @@ import struct
 import zipfile
 
 MARK, POP, DUP, STOP, NONE, FALSE = b"(", b"0", b"2", b".", b"N", b"\x89"
-TUPLE1, TUPLE2, REDUCE, BUILD = b"\x85", b"\x86", b"R", b"b"
+TUPLE1, TUPLE2, TUPLE3, REDUCE, BUILD = b"\x85", b"\x86", b"\x87", b"R", b"b"
 
 
 def integer(number: int) -> bytes:

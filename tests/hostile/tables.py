@@ -7,7 +7,7 @@ from spelling import (
     DUP,
     NONE,
     POP,
-    TUPLE2,
+    TUPLE3,
     array,
     binary,
     call,
@@ -103,12 +103,12 @@ def wide_tables(size: int) -> dict[str, bytes]:
         return frame(array(dtype("u1"), integers(width, 0), binary(b"")), width, counted(width), counted(0))
 
     doubling = kept(arrow_type("int8"), 0)
-    doubling += kept(call("pyarrow.lib.struct", list_of(call("pyarrow.lib.field", text("a"), get(0)), DUP)), 0) * 24
+    doubling += kept(call("pyarrow.lib.struct", list_of(call("pyarrow.lib.field", text("a"), get(0)), DUP * 3)), 0) * 20
     tables = {
         "of many columns": empty(size // 10),
         "of countless columns": empty(2**50),
         "of a doubling type": doubling + restored(arrow(get(0), 0)),
-        "with a doubling label": column_of(NONE, 1, label=text("a") + (DUP + TUPLE2) * 60),
+        "with a doubling label": column_of(NONE, 1, label=text("a") + (DUP * 2 + TUPLE3) * 20),
         "with a long label": column_of(integer(1), size // 2, label=text("\1" * (size // 4))),
     }
     return with_ballast(tables, size)

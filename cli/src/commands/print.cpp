@@ -81,7 +81,7 @@ void print_graph(const Request& request, Screen& screen) {
   const Source source = open_source(request.file(), request, screen);
   const Source content = unpack_noting(source, request, screen);
   LoadOptions options = load_options(request);
-  const bool is_pickle = may_be_pickle(detect_format(content, request.limits).format);
+  const bool is_pickle = may_be_pickle(detect_format(content, request.limits.for_input(source.size())).format);
   if (is_pickle || content.size() != source.size()) options.limits = request.limits.for_input(source.size());
   if (!is_pickle) return print_checkpoint(pytorch::open(content, options));
   // A plain pickle is only data here: what it says about tensors need not make sense.

@@ -153,7 +153,12 @@ std::optional<Format> find_signature(const Source& source, std::string_view head
 }
 
 bool is_probably_a_pickle(const Source& source, std::string_view head, const Limits& limits) {
-  return declares_protocol(head) || measure_pickle(source, limits).is_whole;
+  try {
+    return declares_protocol(head) || measure_pickle(source, limits).is_whole;
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::over_limit) throw;
+    return true;  // nothing else starts with so many valid opcodes
+  }
 }
 
 }  // namespace brine::detail

@@ -200,8 +200,8 @@ DiffReport diff(const Checkpoint& a, const Checkpoint& b, const DiffOptions& opt
   DiffReport report;
   left.add_notes(report.notes);
   right.add_notes(report.notes);
-  const StateDict in_a = selector.select(left.tensors);
-  const StateDict in_b = selector.select(right.tensors);
+  const StateDict in_a = selector.has_steps() ? selector.select(left.tensors) : left.tensors;
+  const StateDict in_b = selector.has_steps() ? selector.select(right.tensors) : right.tensors;
   detail::diff_tensors(in_a, in_b, options, budget, report);
   if (!options.tensors_only) {
     if ((left.has_structure() && right.has_structure()) || (a.format() == b.format() && !left.is_flat())) {

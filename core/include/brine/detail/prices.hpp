@@ -133,7 +133,7 @@ inline constexpr std::uint64_t escaped_byte = 12;
 inline constexpr std::uint64_t listed_row = 32 * node;
 inline constexpr std::uint64_t listed_dimension = 4 * node;
 /// One line of a list of opcodes, and a byte of its argument.
-inline constexpr std::uint64_t listed_opcode = 8 * node;
+inline constexpr std::uint64_t listed_opcode = 16 * node;
 inline constexpr std::uint64_t listed_argument_byte = 8;
 /// Reaching one item of a NumPy array, and reading it as a scalar.
 inline constexpr std::uint64_t array_item = 2 * node;

@@ -69,10 +69,13 @@ impl<'de> Visitor<'de> for AnyVisitor {
 }
 
 fn read<T: DeserializeOwned>(path: &str, limits: Limits) -> brine::Result<()> {
-    let options = LoadOptions::new().limits(limits.clone());
+    let options = LoadOptions::new().limits(limits);
     let value = match std::fs::read(path) {
         Ok(bytes) if bytes.starts_with(&[0x80]) => options.deserialize::<T>(&bytes)?,
-        _ => T::deserialize(brine::Deserializer::new(options.open(path)?.root()).limits(limits))?,
+        _ => {
+            let checkpoint = options.open(path)?;
+            T::deserialize(brine::Deserializer::new(checkpoint.root()).limits(checkpoint.limits()?))?
+        }
     };
     black_box(value);
     Ok(())
