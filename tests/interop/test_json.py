@@ -23,7 +23,8 @@ def a_float(rng):
 
 
 def a_str(rng):
-    return "".join(rng.choices(rng.choice(["abc", 'ab"\\\n\x01', "aéж語😀"]), k=rng.choice([0, 1, 3, 4, 8, 16, 17, 40])))
+    letters = rng.choice(["abc", 'ab"\\\n\x01', "aéж語😀"])
+    return "".join(rng.choices(letters, k=rng.choice([0, 1, 3, 4, 8, 16, 17, 40])))
 
 
 def a_value(rng, depth):
@@ -46,8 +47,8 @@ def data():
     rows = [a_value(rng, 3) for _ in range(150_000)]
     # What a thread cannot write, wherever a share may start or end.
     mixed = rows.copy()
-    odd = [2**70, "x" * 100_000, list(range(3000)), Point(x=1.5, y=[Point(z=None)]), datetime.datetime(2020, 1, 2, 3, 4, 5, 6)]
-    for value in [*odd, types.SimpleNamespace(a=1)]:
+    odd = [2**70, "x" * 100_000, list(range(3000)), Point(x=1.5, y=[Point(z=None)])]
+    for value in [*odd, datetime.datetime(2020, 1, 2, 3, 4, 5, 6), types.SimpleNamespace(a=1)]:
         mixed[rng.randrange(len(mixed))] = value
     return {"rows": rows, "mixed": mixed, "table": {f"key {i}": row for i, row in enumerate(rows)}}
 

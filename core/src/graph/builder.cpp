@@ -108,7 +108,8 @@ Object Builder::create(Value type, detail::Values args, Entries kwargs) {
     keywords = graph().dict();
     for (const auto [name, value] : kwargs) set_item(value_of(keywords), name, value);
   }
-  return handle_to<Object>(graph().create(graph().cell(type), graph().tuple(GivenCells(graph(), args).get()), keywords));
+  return handle_to<Object>(
+      graph().create(graph().cell(type), graph().tuple(GivenCells(graph(), args).get()), keywords));
 }
 
 Persistent Builder::persistent(Value id) { return handle_to<Persistent>(graph().persistent(graph().cell(id))); }

@@ -79,8 +79,7 @@ void GlobalWatch::report_to(pytorch::FileCheck& file) {
   for (const std::string& name : file.refused) names.add(name);
   const bool is_one = file.refused.size() == 1;
   file.error = Error(ErrorCode::refused,
-                     fmt::format("strict mode refuses the global{} {}; if you trust {}, allow {} by name with --allow "
-                                 "(CheckOptions::allow)",
+                     fmt::format("strict mode refuses the global{} {}; if you trust {}, allow {} by name with --allow",
                                  is_one ? "" : "s", names.text(), is_one ? "it" : "them", is_one ? "it" : "them"));
 }
 
