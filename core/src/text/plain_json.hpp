@@ -5,6 +5,8 @@
 #include "graph/cell.hpp"
 #include "text/printer.hpp"
 
+#include <brine/text.hpp>
+
 #include <memory>
 
 namespace brine::text {
