@@ -89,7 +89,9 @@ extern const Value blank_values[];
 /// The node of a handle, else null.
 [[nodiscard]] inline const void* node_in(Value value) noexcept {
   const void* node = nullptr;
-  if (value.kind() == Kind::big_integer || value.kind() > Kind::floating) std::memcpy(&node, &value, sizeof node);
+  if (value.kind() == Kind::big_integer || value.kind() > Kind::floating) {
+    std::memcpy(static_cast<void*>(&node), &value, sizeof node);
+  }
   return node;
 }
 
