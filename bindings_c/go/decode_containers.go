@@ -168,7 +168,7 @@ func (d *decoder) intoMap(c cell, target reflect.Value) error {
 		}
 		items, step = sequence{entries, entries.size / 2}, 2
 	}
-	if err := d.allocate(mapRoom(items.length), t.Key().Size()+t.Elem().Size()+interfaceSize); err != nil {
+	if err := d.allocateMap(items.length, t.Key().Size()+t.Elem().Size()+interfaceSize); err != nil {
 		return err
 	}
 	target.Set(reflect.MakeMapWithSize(t, int(items.length)))

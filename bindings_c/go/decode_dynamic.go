@@ -14,8 +14,13 @@ const (
 	mapGroup      = 8  // the entries that the smallest map has room for
 )
 
-// mapRoom gives the entries that a map with so many is charged for.
-func mapRoom(count uint64) uint64 { return max(count, min(count*mapGroup, mapGroup), 1) }
+// allocateMap charges for a map with so many entries, and for hashing them into it.
+func (d *decoder) allocateMap(count uint64, entrySize uintptr) error {
+	if err := d.allocate(max(count, min(count*mapGroup, mapGroup), 1), entrySize); err != nil {
+		return err
+	}
+	return d.spend(count * workPerMapEntry)
+}
 
 // dynamic gives the Go value that stands for a cell in an interface.
 func (d *decoder) dynamic(c cell) (any, error) {
@@ -204,7 +209,7 @@ func (d *decoder) dynamicDict(owner, content cell) (any, error) {
 
 // textMap remembers the map as the value of owner.
 func (d *decoder) textMap(owner, content cell) (map[string]any, error) {
-	if err := d.allocate(mapRoom(content.size/2), mapEntrySize); err != nil {
+	if err := d.allocateMap(content.size/2, mapEntrySize); err != nil {
 		return nil, err
 	}
 	made := make(map[string]any, content.size/2)

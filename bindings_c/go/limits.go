@@ -123,9 +123,10 @@ func (l *Limits) depth(size int) int {
 const deepest = 100_000
 
 const (
-	workPerNode  = 32
-	workPerCall  = 256  // into the library
-	workPerBlock = 2048 // for the calls that make one
+	workPerNode     = 32
+	workPerMapEntry = 256
+	workPerCall     = 256  // into the library
+	workPerBlock    = 2048 // for the calls that make one
 )
 
 func (a Allowance) forInput(size int, byDefault Allowance) uint64 {
