@@ -127,7 +127,7 @@ func (v Value) AtPath(path string) Value {
 		var pins runtime.Pinner
 		defer pins.Unpin()
 		limits := orDefault(v.graph).options.Limits.toC(&pins)
-		return check(func(e errorSlot) status { return C.brine_at_path_within(v.c, cString(path), &limits, found, e) })
+		return check(func(e errorSlot) status { return C.brine_at_path_with(v.c, cString(path), &limits, found, e) })
 	})
 }
 

@@ -405,8 +405,8 @@ BRINE_API brine_status brine_attr(brine_value value, brine_string name, brine_va
 BRINE_API brine_status brine_at_path(brine_value value, brine_string path, brine_value* found, brine_error** error);
 /// The same under other limits than the defaults.
 /// [`found` borrows from the graph. Thread-safe.]
-BRINE_API brine_status brine_at_path_within(brine_value value, brine_string path, const brine_limits* limits,
-                                            brine_value* found, brine_error** error);
+BRINE_API brine_status brine_at_path_with(brine_value value, brine_string path, const brine_limits* limits,
+                                          brine_value* found, brine_error** error);
 /// Python's `key in value`, for a set, frozenset or dict.
 /// [Keeps nothing. Thread-safe.]
 BRINE_API brine_status brine_contains(brine_value value, brine_value key, bool* is_there, brine_error** error);

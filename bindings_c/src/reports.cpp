@@ -136,7 +136,7 @@ brine_check_report run_check(const Input& input, const brine_check_options& give
   const auto skipped = [](const pytorch::SkippedFile& each) {
     return brine_string_pair{to_c(each.file), to_c(each.reason)};
   };
-  return {.is_ok = found.ok(),
+  return {.is_ok = found.is_ok(),
           .files = keeper.array(found.files, file),
           .count = found.files.size(),
           .skipped = keeper.array(found.skipped, skipped),

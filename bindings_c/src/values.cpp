@@ -172,11 +172,11 @@ brine_status brine_attr(brine_value value, brine_string name, brine_value* found
 }
 
 brine_status brine_at_path(brine_value value, brine_string path, brine_value* found, brine_error** error) {
-  return brine_at_path_within(value, path, nullptr, found, error);
+  return brine_at_path_with(value, path, nullptr, found, error);
 }
 
-brine_status brine_at_path_within(brine_value value, brine_string path, const brine_limits* limits, brine_value* found,
-                                  brine_error** error) {
+brine_status brine_at_path_with(brine_value value, brine_string path, const brine_limits* limits, brine_value* found,
+                                brine_error** error) {
   return look_up(
       value, found, error, [&](Value in) { return find_path(in, from_c(path), from_c(limits)); },
       [&](Value in) { return at_path(in, from_c(path), from_c(limits)); });

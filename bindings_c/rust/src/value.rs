@@ -269,8 +269,7 @@ impl<'a> Value<'a> {
 
     /// As [`at_path`](Self::at_path), with other limits than the defaults.
     pub fn at_path_with(self, path: &str, limits: &Limits) -> Result<Self> {
-        Ok(self
-            .sibling(unsafe { fetch!(brine_at_path_within(self.raw, sys::brine_string::new(path), &limits.raw())) }?))
+        Ok(self.sibling(unsafe { fetch!(brine_at_path_with(self.raw, sys::brine_string::new(path), &limits.raw())) }?))
     }
 
     /// As [`at_path`](Self::at_path), but a path that leads nowhere is no error.

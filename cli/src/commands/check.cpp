@@ -49,7 +49,7 @@ class CheckPrinter {
 
   void print(const FileCheck& file) {
     ++examined_;
-    failed_ += file.ok() ? 0 : 1;
+    failed_ += file.is_ok() ? 0 : 1;
     if (is_json_) {
       screen_.print("{}\n", pytorch::to_json(file));
     } else if (names_files_ || file.format != Format::other || !file.globals.empty()) {
@@ -85,7 +85,7 @@ class CheckPrinter {
     if (names_files_) screen_.print("file:     {}\n", screen_.styled(Style::bold, printable(file.file)));
     screen_.print("format:   {}\n", format_text(file));
     if (file.protocol > 0) screen_.print("protocol: {}\n", file.protocol);
-    if (file.ok() || file.error->code() == ErrorCode::refused) {
+    if (file.is_ok() || file.error->code() == ErrorCode::refused) {
       screen_.print("tensors:  {}\n", tensors_text(file));
       screen_.print("CRCs:     {}\n",
                     file.verified_crcs > 0 ? count_text(file.verified_crcs, "member") + " verified" : "none verified");
@@ -105,7 +105,7 @@ class CheckPrinter {
   }
 
   [[nodiscard]] std::string verdict(const FileCheck& file) const {
-    if (!file.ok()) return screen_.styled(Style::red, "FAILED");
+    if (!file.is_ok()) return screen_.styled(Style::red, "FAILED");
     if (file.unknown.empty()) return screen_.styled(Style::green, "ok");
     return screen_.styled(Style::yellow, fmt::format("ok, but Python would import {} that --strict refuses",
                                                      count_text(file.unknown.size(), "global")));

@@ -133,7 +133,7 @@ void show(Value table, const Writer& output, const ShowOptions& options = {});
 /// Adds the data classes of pandas and pyarrow. Strict mode then allows them, and in a document that was loaded with
 /// `registry` a table reads as a list of dicts, one for each row: `value.as<std::vector<Row>>()`. Its
 /// reading is partial if it holds more than those, such as a frame's `attrs`.
-Registry& add_classes(Registry& registry);
+void add_classes(Registry& registry);
 
 }  // namespace tables
 

@@ -12,7 +12,8 @@ namespace brine::test {
 
 inline Document load_tables(const std::string& name, LoadOptions options = {}) {
   Registry classes;
-  options.classes = &tables::add_classes(classes);
+  tables::add_classes(classes);
+  options.classes = &classes;
   return load_file(fixture("tables/" + name + ".pkl"), options);
 }
 

@@ -87,7 +87,8 @@ TEST_CASE("Strict mode lets a partial be called only as pandas 1.3.0 does") {
   const auto call = [](const std::string& function, const std::string& state) {
     Registry classes;
     const std::string pickle = "cfunctools\npartial\n(" + function + "tR" + state + "(NNtR.";
-    return load(Buffer(pickle), {.classes = &tables::add_classes(classes), .strict = true});
+    tables::add_classes(classes);
+    return load(Buffer(pickle), {.classes = &classes, .strict = true});
   };
   const std::string block = "cpandas.core.internals.blocks\nnew_block\n";
   const std::string other = "cbuiltins\ngetattr\n";

@@ -21,7 +21,7 @@ TEST_CASE("the manual's statistics, differences and checks") {
     if (!tensor.is_finite()) broken.push_back(tensor.name);
   }
   const DiffReport report = diff(before, after, {.tolerance = Tolerance{.absolute = 1e-3}});
-  const bool is_plain_data = check(after_path, {.load = {.strict = true}}).ok();
+  const bool is_plain_data = check(after_path, {.load = {.strict = true}}).is_ok();
   // clang-format on
   CHECK(broken == std::vector<std::string>{"model.fc.bias"});
   CHECK(report.changed.size() == 4);

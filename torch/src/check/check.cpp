@@ -164,7 +164,7 @@ std::uint64_t size_if_readable(const Folder& folder, const std::string& name) {
 
 /// An index whose shards are gone does no harm beside a whole file, which loaders take first.
 void excuse_stale_index(FileCheck& file, const Folder& folder, const std::string& name, const CheckOptions& options) {
-  if (file.ok() || file.format != Format::shards || file.error->code() != ErrorCode::io) return;
+  if (file.is_ok() || file.format != Format::shards || file.error->code() != ErrorCode::io) return;
   try {
     const std::size_t slash = name.rfind('/');
     const Folder parent = folder.subfolder(name.substr(0, slash == std::string::npos ? 0 : slash));
@@ -204,7 +204,7 @@ CheckReport check_folder(const std::filesystem::path& path, const CheckOptions& 
     std::ranges::move(part.skipped, std::back_inserter(report.skipped));
   }
   if (report.files.empty()) {
-    if (itself.ok()) itself.error = Error(ErrorCode::not_found, "the folder holds no pickle, array or checkpoint");
+    if (itself.is_ok()) itself.error = Error(ErrorCode::not_found, "the folder holds no pickle, array or checkpoint");
     report.files.push_back(std::move(itself));
   }
   return report;

@@ -88,7 +88,7 @@ std::string to_json(const FileCheck& file) {
   return fmt::format(
       R"({{"file": {}, "format": {}, "ok": {}, "globals": {}, "unknown": {}, "refused": {}, "error": {}, )"
       R"("wrappers": {}, "protocol": {}, "tensors": {}, "unreadable_tensors": {}, "verified_crcs": {}, "notes": {}}})",
-      json_string(file.file), format_json(file.format), file.ok(), array_json(file.globals, json_string),
+      json_string(file.file), format_json(file.format), file.is_ok(), array_json(file.globals, json_string),
       array_json(file.unknown, json_string), array_json(file.refused, json_string),
       file.error ? json_string(file.error->what()) : "null", array_json(file.wrappers, format_json), file.protocol,
       file.tensors, file.unreadable_tensors, file.verified_crcs, array_json(file.notes, json_string));

@@ -45,7 +45,7 @@ functions! {
     brine_get_str(value: brine_value, key: brine_string, found: *mut brine_value, error: *mut *mut brine_error) -> i32;
     brine_attr(value: brine_value, name: brine_string, found: *mut brine_value, error: *mut *mut brine_error) -> i32;
     brine_at_path(value: brine_value, path: brine_string, found: *mut brine_value, error: *mut *mut brine_error) -> i32;
-    brine_at_path_within(value: brine_value, path: brine_string, limits: *const brine_limits, found: *mut brine_value,
+    brine_at_path_with(value: brine_value, path: brine_string, limits: *const brine_limits, found: *mut brine_value,
         error: *mut *mut brine_error) -> i32;
     brine_contains(value: brine_value, key: brine_value, is_there: *mut bool, error: *mut *mut brine_error) -> i32;
     brine_contains_str(value: brine_value, key: brine_string, is_there: *mut bool, error: *mut *mut brine_error) -> i32;

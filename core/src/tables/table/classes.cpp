@@ -139,21 +139,21 @@ std::string print_table(Value table, Conversion& conversion, bool abridged) {
 
 }  // namespace
 
-Registry& add_classes(Registry& registry) {
+void add_classes(Registry& registry) {
   registry.add_type({.spellings = part_spellings()});
   registry.add_type({.spellings = {{"functools", "partial"}}, .instances = result_of_partial});
   registry.add_type(
       {.spellings = array_spellings(), .role = Role::sequence, .build = [](Object array, Builder& builder) {
          return Reading{Role::sequence, detail::build_cells(array, builder)};
        }});
-  return registry.add_type({.spellings = {{frame_modules, "DataFrame Series TimeSeries SparseDataFrame SparseSeries"},
-                                          {index_modules, "_new_Index _new_DatetimeIndex _new_IntervalIndex"},
-                                          {"pyarrow.lib", "_reconstruct_table _reconstruct_record_batch"}},
-                            .recognizes = is_subclass_of_frame,
-                            .role = Role::table,
-                            .build = read_table,
-                            .elements = detail::build_rows,
-                            .repr = print_table});
+  registry.add_type({.spellings = {{frame_modules, "DataFrame Series TimeSeries SparseDataFrame SparseSeries"},
+                                   {index_modules, "_new_Index _new_DatetimeIndex _new_IntervalIndex"},
+                                   {"pyarrow.lib", "_reconstruct_table _reconstruct_record_batch"}},
+                     .recognizes = is_subclass_of_frame,
+                     .role = Role::table,
+                     .build = read_table,
+                     .elements = detail::build_rows,
+                     .repr = print_table});
 }
 
 }  // namespace brine::tables

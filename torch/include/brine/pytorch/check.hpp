@@ -33,7 +33,7 @@ struct FileCheck {
   /// Why the file fails. If nothing else is wrong but globals are refused, it is `ErrorCode::refused`.
   std::optional<Error> error{};
 
-  [[nodiscard]] bool ok() const noexcept { return !error; }
+  [[nodiscard]] bool is_ok() const noexcept { return !error; }
 };
 
 /// A file in a folder that is no pickle, array or checkpoint.
@@ -46,7 +46,7 @@ struct CheckReport {
   std::vector<FileCheck> files;  ///< At least one: a folder with nothing to examine fails under its own name.
   std::vector<SkippedFile> skipped;
 
-  [[nodiscard]] bool ok() const noexcept { return std::ranges::all_of(files, &FileCheck::ok); }
+  [[nodiscard]] bool is_ok() const noexcept { return std::ranges::all_of(files, &FileCheck::is_ok); }
 };
 
 struct CheckOptions {
