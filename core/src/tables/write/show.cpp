@@ -45,12 +45,8 @@ class TablePrinter {
       : context_(budget),
         plan_(plan_table(table, context_)),
         is_full_(is_full),
-        is_cut_(!is_full && plan_.rows > most_rows_shown) {
-    context_.hold(is_cut_ ? 0 : plan_.rows, sizeof(std::size_t));
-    for (std::size_t i = 0; i < (is_cut_ ? 2 * rows_at_each_end : plan_.rows); ++i) {
-      rows_.push_back(is_cut_ && i >= rows_at_each_end ? plan_.rows - 2 * rows_at_each_end + i : i);
-    }
-  }
+        is_cut_(!is_full && plan_.rows > most_rows_shown),
+        rows_shown_(is_cut_ ? 2 * rows_at_each_end : plan_.rows) {}
 
   std::string print(std::size_t width) {
     const std::size_t count = std::ranges::count(plan_.columns, false, &PlannedColumn::is_index);
@@ -69,23 +65,33 @@ class TablePrinter {
     std::vector<PrintedColumn> columns;
     for (std::size_t i = first; i < plan_.columns.size(); ++i) columns.push_back(printed(plan_.columns[i]));
     if (!columns.empty()) return columns;
-    std::vector<std::string> lines(2);
-    for (const std::size_t row : rows_) lines.push_back(std::to_string(row));
-    return {finished(std::move(lines), true)};
+    std::vector<std::string> lines = lines_of("");
+    for (std::size_t i = 0; i < rows_shown_; ++i) {
+      lines[2 + i] = std::to_string(is_cut_ && i >= rows_at_each_end ? plan_.rows - rows_shown_ + i : i);
+    }
+    columns.push_back(finished(std::move(lines), true));
+    return columns;
+  }
+
+  /// A column that has the same text in its two headings and in each row.
+  [[nodiscard]] std::vector<std::string> lines_of(const std::string& text) const {
+    context_.hold(rows_shown_ + 2, sizeof(std::string));
+    std::vector<std::string> lines(rows_shown_ + 2, text);
+    return lines;
   }
 
   /// Takes columns from both ends in turn for as long as they fit.
   void add_data_columns(std::vector<PrintedColumn>& columns, std::size_t count, std::size_t width) {
-    const PrintedColumn dots = finished(std::vector<std::string>(rows_.size() + 2, "..."), false);
+    const std::string dots = "...";
     std::size_t used = 0;
     for (const PrintedColumn& column : columns) used += column.width + column_gap;
     std::deque<PrintedColumn> right;
     for (std::size_t taken = 0; taken < count; ++taken) {
       const bool is_left = taken % 2 == 0;
       PrintedColumn column = printed(plan_.columns[is_left ? taken / 2 : count - 1 - taken / 2]);
-      const std::size_t reserved = taken + 1 < count ? dots.width + column_gap : 0;
+      const std::size_t reserved = taken + 1 < count ? dots.size() + column_gap : 0;
       if (taken > 0 && used + column.width + reserved > width) {
-        columns.push_back(dots);
+        columns.push_back(finished(lines_of(dots), false));
         break;
       }
       used += column.width + column_gap;
@@ -115,7 +121,7 @@ class TablePrinter {
     Series series;
     if (const auto error = attempt(context_, [&] { series = read_column(plan_, column); })) {
       plan_.notes.push_back(fmt::format("cannot read column '{:.200}': {}", column.field.name, error->message()));
-      std::vector<std::string> lines(rows_.size() + 2, "?");
+      std::vector<std::string> lines = lines_of("?");
       lines[0] = name;
       return finished(std::move(lines), column.is_index);
     }
@@ -129,11 +135,11 @@ class TablePrinter {
     const ArrayPtr head = is_cut_ ? all.rows(0, rows_at_each_end) : all.all();
     const ArrayPtr tail = is_cut_ ? all.rows(plan_.rows - rows_at_each_end, rows_at_each_end) : nullptr;
     const bool has_na = series.dtype != "str" && (series.needs_dtype || series.dtype.ends_with("[pyarrow]"));
-    context_.hold(rows_.size(), 3 * sizeof(std::string));
-    std::vector<Place> cells(rows_.size());
-    std::vector<std::string> texts(rows_.size());
+    context_.hold(rows_shown_, 3 * sizeof(std::string));
+    std::vector<Place> cells(rows_shown_);
+    std::vector<std::string> texts(rows_shown_);
     std::vector<std::string*> present;
-    for (std::size_t i = 0; i < rows_.size(); ++i) {
+    for (std::size_t i = 0; i < rows_shown_; ++i) {
       cells[i] = i < head->length ? Place{head.get(), i} : Place{tail.get(), i - head->length};
       const auto [array, row] = cells[i];
       texts[i] = python_text(*array, row, context_, is_full_ ? SIZE_MAX : 8 * widest_cell);
@@ -190,7 +196,7 @@ class TablePrinter {
   Plan plan_;
   bool is_full_;
   bool is_cut_;
-  std::vector<std::size_t> rows_;
+  std::size_t rows_shown_;
 };
 
 }  // namespace
