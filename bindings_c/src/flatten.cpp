@@ -13,7 +13,9 @@ namespace {
 
 bool is_leaf(Value value) noexcept { return value.kind() < Kind::tuple || value.kind() == Kind::global; }
 
-std::int64_t bits_of(const void* pointer) noexcept { return reinterpret_cast<std::uintptr_t>(pointer); }
+std::int64_t bits_of(const void* pointer) noexcept {
+  return static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(pointer));
+}
 
 /// The entries in a state of attributes: a dict, or a pair of them.
 std::size_t attribute_count(Value state) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -76,16 +77,16 @@ std::from_chars_result parse_double_with_strtod(std::string_view text, double& n
     std::string digits(scanner.take_run());
     const std::string_view fraction = scanner.take(".") ? scanner.take_run() : std::string_view();
     digits += fraction;
-    if (digits.empty()) return {text.data(), std::errc::invalid_argument};
+    if (digits.empty()) return {std::to_address(text.begin()), std::errc::invalid_argument};
     const std::int64_t exponent = scanner.take_exponent() - std::ssize(fraction);
     digits.erase(0, digits.find_first_not_of('0'));
     size = digits.empty() ? 0 : nearest_double(digits, exponent);
     if (!digits.empty() && (*size == 0 || std::isinf(*size))) {
-      return {scanner.rest.data(), std::errc::result_out_of_range};
+      return {std::to_address(scanner.rest.begin()), std::errc::result_out_of_range};
     }
   }
   number = is_negative ? -*size : *size;
-  return {scanner.rest.data(), std::errc()};
+  return {std::to_address(scanner.rest.begin()), std::errc()};
 }
 
 }  // namespace brine::detail

@@ -94,11 +94,10 @@ TEST_CASE("Strict mode lets a partial be called only as pandas 1.3.0 does") {
   const std::string other = "cbuiltins\ngetattr\n";
   const std::string ndim = "(Vndim\nI2\nd";
   CHECK_NOTHROW(call(block, "(" + block + ")" + ndim + "Ntb"));
-  for (const std::string& state :
-       {"(" + other + ")" + ndim + "Ntb", "(" + block + "(Nt" + ndim + "Ntb",
-        "(" + block + ")(Vklass\n" + other + "dNtb", "(" + block + ")" + ndim + "}tb", std::string()}) {
-    CHECK_ERROR(refused, "computes instead of naming", call(block, state));
-  }
+  const std::vector<std::string> states = {"(" + other + ")" + ndim + "Ntb", "(" + block + "(Nt" + ndim + "Ntb",
+                                           "(" + block + ")(Vklass\n" + other + "dNtb",
+                                           "(" + block + ")" + ndim + "}tb", ""};
+  for (const std::string& state : states) CHECK_ERROR(refused, "computes instead of naming", call(block, state));
   CHECK_ERROR(refused, "computes instead of naming", call(other, "(" + other + ")" + ndim + "Ntb"));
 }
 
