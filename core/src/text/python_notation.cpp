@@ -151,13 +151,14 @@ std::optional<Node> PythonNotation::known(Value object) {
   if (reading.role == Role::mapping) return mapping("{", reading.content.as<Entries>(), "}");
   if (reading.role != Role::record) return reading.content;
 
+  const std::optional<Global> type = object.as<Object>().type();
+  if (!row->name && !type) return std::nullopt;  // its class was computed
   const auto fields = reading.content.as<Entries>();
   const auto field = [this, fields](std::size_t index) {
     const auto [name, value] = fields.begin()[static_cast<std::ptrdiff_t>(index)];
     return Fragment{value, keyword(is_name(name) ? name.as<std::string>() : detail::describe(name))};
   };
-  const std::string name =
-      row->name ? row->name(object.as<Object>()) : qualified_name(object.as<Object>().type().value());
+  const std::string name = row->name ? row->name(object.as<Object>()) : qualified_name(*type);
   meter_.spend_on_text(name);
   return abridge({printable(name) + '(', {fields.size(), field}, ")", Group::Shape::fields}, most_fields);
 }

@@ -38,8 +38,13 @@ TEST_CASE("the data of a known type is what Python code sees in it") {
     for (const auto [label, pair] : cases.all()) {
       INFO(name << ": " << repr(label));
       CHECK(test::data_of(pair[0]) == pair[1].as<std::string>());
+      CHECK_NOTHROW(pretty(pair[0]));
     }
   }
+}
+
+TEST_CASE("a known type whose class is computed prints with its attributes") {
+  CHECK(pretty(Cases("cloudpickle-p5.pkl")["namespace"]).find("a=1") != std::string::npos);
 }
 
 TEST_CASE("strict mode accepts the known types that are plain data") {
