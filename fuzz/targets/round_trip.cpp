@@ -10,7 +10,9 @@ namespace {
 
 void write_and_reload(Value root, const std::string& graph, int protocol) {
   std::vector<Buffer> buffers;
+  bool has_changed_a_class = false;
   DumpOptions options{.protocol = protocol, .limits = small_limits};
+  options.note = [&](std::string_view) { has_changed_a_class = true; };
   if (protocol == 5) {
     options.in_band = [&](Value value) {
       const auto bytes = value.as<ByteSpan>();
@@ -28,6 +30,8 @@ void write_and_reload(Value root, const std::string& graph, int protocol) {
   const std::optional<Error> error = attempt([&] { again = load(pickle, {.buffers = buffers}); });
   require(!error, "what is written loads", error ? error->what() : "");
   require(again->bytes_read() == pickle.size(), "nothing follows STOP");
+  require(!has_changed_a_class || protocol < 3, "only Python 2 needs another class");
+  if (has_changed_a_class) return;
   require_equal(graph, graph_text(again->root()).value_or(graph), "a written graph loads as it was");
 }
 
