@@ -29,7 +29,12 @@ set_target_properties(brine_c PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
 # Hidden visibility alone would still export the standard library's templates.
 if(APPLE)
-  target_link_options(brine_c PRIVATE "LINKER:-exported_symbol,_brine_*")
+  set(only_brine "LINKER:-exported_symbol,_brine_*")
+  include(CheckLinkerFlag)
+  check_linker_flag(C ${only_brine} BRINE_LINKER_CHOOSES_EXPORTS)  # zig's does not
+  if(BRINE_LINKER_CHOOSES_EXPORTS)
+    target_link_options(brine_c PRIVATE ${only_brine})
+  endif()
 elseif(WIN32)
   file(STRINGS abi/symbols.txt symbols)
   list(JOIN symbols "\n" symbols)

@@ -16,6 +16,9 @@ set(fixtures ${PROJECT_SOURCE_DIR}/tests/fixtures/data)
 file(GLOB sources CONFIGURE_DEPENDS *_test.c)
 brine_c_program(test_bindings_c main.c support.c ${sources})
 target_link_libraries(test_bindings_c PRIVATE ${library})
+if(host_headers) # where a cross build finds DLPack's header
+  target_include_directories(test_bindings_c SYSTEM PRIVATE ${host_headers})
+endif()
 add_test(NAME bindings_c COMMAND test_bindings_c ${CMAKE_CURRENT_BINARY_DIR} WORKING_DIRECTORY ${fixtures})
 
 # It replaces operator new, which neither ThreadSanitizer nor a DLL of the standard library allows.
