@@ -257,10 +257,13 @@ def bomb(size: int) -> dict[str, bytes]:
         piece = compress(filler * (2**22 // len(filler)))
         return compress(start) + piece * (size // len(piece))
 
-    zeros = b"\x80\x04\x8e" + struct.pack("<Q", 2**50)
+    def zeros(compress: Callable[[bytes], bytes]) -> bytes:
+        length = 2**22 * (size // len(compress(bytes(2**22))))
+        return streams(compress, b"\x80\x04\x8e" + struct.pack("<Q", length), b"\0") + compress(b".")
+
     packers = {"gzip": gzip.compress, "bzip2": bz2.compress, "xz": lzma.compress}
     count = 40 * min(size, MILLION)
-    files = {title: streams(compress, zeros, b"\0") for title, compress in packers.items()}
+    files = {title: zeros(compress) for title, compress in packers.items()}
     # These stay below the strict limit on decompressed data, and the larger ones below the default.
     for title, filler in {"lists": b"]", "items": b"Na"}.items():
         files[f"of {title}"] = gzip.compress(pickled(b"]" + filler * (120 * min(size, MILLION) // len(filler))), 1)

@@ -1,5 +1,7 @@
 #include "tables/arrow/gather.hpp"
 
+#include <brine/detail/sizes.hpp>
+
 #include <algorithm>
 #include <map>
 
@@ -270,7 +272,7 @@ LazyArray join_chunks(const TypePtr& type, std::vector<ArrayPtr> chunks, const C
   if (!joined) return concatenate(type, chunks, context);
   const bool has_nulls = std::ranges::any_of(chunks, [](const ArrayPtr& chunk) { return chunk->null_count > 0; });
   const auto all = std::make_shared<const Chunks>(std::move(joined), std::move(chunks));
-  return {all->length(), bytes / std::max<std::size_t>(all->length(), 1),
+  return {all->length(), brine::detail::to_size(bytes / std::max<std::size_t>(all->length(), 1)),
           [all, &context](std::size_t first, std::size_t count) { return all->rows(first, count, context); },
           has_nulls};
 }
