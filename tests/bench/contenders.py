@@ -85,8 +85,24 @@ def command_line(reader: str, task: str, path: Path, options=(), runs: int = 1, 
     return list(map(str, words))
 
 
+_fastest_by_command: dict[str, Result] = {}
+
+
+def _fastest_yet(command: Sequence[object], result: Result) -> Result:
+    """A shared machine is slow for seconds at a time, so the runs of earlier passes count too."""
+    if result.failure or result.seconds is None:
+        return result
+    earlier = _fastest_by_command.get(str(command), result)
+    _fastest_by_command[str(command)] = best = min(result, earlier, key=lambda one: one.seconds)
+    return best
+
+
 def run_process(command: Sequence[object]) -> Result:
     """Times a whole process. Its peak is never below this script's, which therefore reads no large file itself."""
+    return _fastest_yet(command, _spawn(command))
+
+
+def _spawn(command: Sequence[object]) -> Result:
     words = list(map(str, command))
     PRINTED.unlink(missing_ok=True)
     with PRINTED.open("wb") as printed, tempfile.TemporaryFile("w+") as errors:
@@ -105,7 +121,7 @@ def run_process(command: Sequence[object]) -> Result:
 
 def _run(command: Sequence[object]) -> tuple[Result, Digest | None]:
     """Runs a contender, which tells its own time."""
-    result = run_process(command)
+    result = _spawn(command)
     if result.failure:
         return result, None
     times, peaks, found = (
@@ -113,7 +129,7 @@ def _run(command: Sequence[object]) -> tuple[Result, Digest | None]:
     )
     result.seconds = min(map(float, times), default=None)
     result.peak = int(peaks[0]) * 1024 if peaks else None
-    return result, json.loads(found[0]) if found else None
+    return _fastest_yet(command, result), json.loads(found[0]) if found else None
 
 
 def _checked(result: Result, digest: Digest | None, expected: Digest) -> Result:

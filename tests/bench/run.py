@@ -73,13 +73,14 @@ class Measured:
     load_average: float  # when the row ended
 
 
-def measure(names: list[str], scale: float) -> list[Measured]:
-    setting, results, start = describe_setting(), [], time.monotonic()
+def measure(names: list[str], scale: float, number_of_pass: int) -> list[Measured]:
+    rows.load_once.cache_clear()
+    setting, results, start = describe_setting() | {"Passes": str(number_of_pass)}, [], time.monotonic()
     if scale != 1:
         setting["Scale"] = f"{scale:g} of the sizes that the tables name"
     RESULTS.mkdir(parents=True, exist_ok=True)
     for name in names:
-        print(f"bench: {name}, after {time.monotonic() - start:.0f} s", file=sys.stderr)
+        print(f"bench: pass {number_of_pass}, {name}, after {time.monotonic() - start:.0f} s", file=sys.stderr)
         results.append(Measured(ROWS[name](scale), setting, os.getloadavg()[0]))
         print(report.details(results[-1].row), end="\n\n", flush=True)
         if scale == 1:
@@ -89,7 +90,7 @@ def measure(names: list[str], scale: float) -> list[Measured]:
 
 def setting_of(results: list[Measured]) -> str:
     if any(result.setting != results[0].setting for result in results):
-        sys.exit("the rows were measured with different machines, compilers or peers; run them all again")
+        sys.exit("the rows were measured with different machines, compilers, peers or passes; run them all again")
     loads = [result.load_average for result in results]
     load = f"{min(loads):.2f} to {max(loads):.2f}, the benchmark itself included"
     return report.setting({**results[0].setting, "Load average": load})
@@ -115,15 +116,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}")
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies the size of every input")
+    parser.add_argument("--passes", type=int, default=1, help="repeats all rows, and keeps the fastest runs")
     parser.add_argument("--publish", action="store_true", help="only copies each row's latest result into the manual")
     arguments = parser.parse_args()
     if unknown := set(arguments.rows) - set(ROWS):
         parser.error(f"there is no row {min(unknown)}; the rows are {', '.join(ROWS)}")
     if not arguments.scale >= 0.01:
         parser.error("the scale must be at least 0.01")
+    if arguments.passes < 1:
+        parser.error("there must be at least one pass")
     if arguments.publish:
         return publish()
-    results = measure(arguments.rows or list(ROWS), arguments.scale)
+    for number in range(1, arguments.passes + 1):
+        results = measure(arguments.rows or list(ROWS), arguments.scale, number)
     print(report.targets([result.row for result in results]), setting_of(results), sep="\n\n")
 
 
