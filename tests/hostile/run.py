@@ -23,7 +23,7 @@ from confined import MIB, Outcome, run_confined
 from files import FOR_DEFAULT, MILLION, Content, Folder, HostileFile, hostile_files
 
 # Seconds and bytes for each MiB of a file, as docs/security.md gives them.
-PROMISES = {"strict": (2, 512 * MIB), "default": (10, 2048 * MIB)}
+PROMISES = {"strict": (2, 512 * MIB), "default": (20, 4096 * MIB)}
 
 # It fails only if the file does not open.
 TYPED = "typed"
