@@ -57,9 +57,7 @@ Node ArrayNotation::element(const numpy::Scalar& scalar) {
       const auto field = [this, scalar](std::size_t index) { return Fragment{element(scalar.field(index))}; };
       return record({dtype.fields().size(), field}, dtype);
     }
-    case numpy::Kind::subarray:
-      meter_.work().spend(detail::price::viewed_array);
-      return elements(scalar.subarray());
+    case numpy::Kind::subarray: meter_.work().spend(detail::price::viewed_array); return elements(scalar.subarray());
     default: break;
   }
   if (scalar.is_masked()) return masked();
