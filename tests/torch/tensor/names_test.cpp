@@ -259,6 +259,11 @@ TEST_CASE("compiled modules, and those saved with dill, have the names of their 
 }
 
 TEST_CASE("every name in every fixture is a path to its tensor") {
+#ifdef NDEBUG
+  constexpr std::size_t names_per_file = SIZE_MAX;
+#else
+  constexpr std::size_t names_per_file = 20;  // each may search the whole file, which is slow without optimisation
+#endif
   std::size_t count = 0;
   for (const auto& file : std::filesystem::recursive_directory_iterator(fixture(""))) {
     std::optional<pytorch::Checkpoint> checkpoint;
@@ -268,7 +273,8 @@ TEST_CASE("every name in every fixture is a path to its tensor") {
     } catch (const Error&) {
       continue;  // no checkpoint, or one that is broken on purpose
     }
-    for (const auto& [name, tensor] : tensors) {
+    for (std::size_t i = 0; i < tensors.size(); i += 1 + tensors.size() / names_per_file) {
+      const auto& [name, tensor] = tensors.begin()[static_cast<std::ptrdiff_t>(i)];
       INFO(file.path().string() << ": " << name);
       const pytorch::PathTarget target = checkpoint->at(name);
       if (const std::optional<pytorch::Tensor> found = pytorch::find_tensor(target.value)) {
