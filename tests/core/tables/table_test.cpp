@@ -189,6 +189,16 @@ TEST_CASE("Tables are found with their paths and shapes") {
   CHECK(found.back().error.has_value());
 }
 
+TEST_CASE("A broken NumPy scalar among integers is not taken for one") {
+  const std::string objects = "cnumpy\ndtype\n(VO8\nI0\nI1\ntR(I3\nV|\nNNNI-1\nI-1\nI63\ntb";
+  const std::string cells = "(I1\ncnumpy.core.multiarray\nscalar\n(NVx\ntRl";
+  const std::string array = "cnumpy.core.multiarray\n_reconstruct\n(cnumpy\nndarray\n(I0\ntVb\ntR(I1\n(I2\nt" +
+                            objects + "I00\n" + cells + "tb";
+  const Document index = load(Buffer(
+      "cpandas.core.indexes.base\n_new_Index\n(cpandas.core.indexes.base\nIndex\n(Vdata\n" + array + "Vname\nNdtR."));
+  CHECK(written(index.root(), tables::FileFormat::csv).bytes.find("scalar") != std::string::npos);
+}
+
 TEST_CASE("Rows as JSON") {
   const Document samples = load_tables("samples");
   CHECK(

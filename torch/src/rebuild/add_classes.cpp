@@ -63,6 +63,7 @@ Reconstructor reconstructor_of(Make make) {
       if (error.code() == ErrorCode::malformed) throw in_call(ErrorCode::malformed, error, call);
       if (!is_misunderstanding(error)) throw;
       builder.spend(price::rethrown_exception);
+      made = {};  // GCC 12 may have dropped its first value, although the call threw
       if constexpr (makes_tensors) made = odd_tensor(call, error, builder);
     }
     if constexpr (makes_tensors) {

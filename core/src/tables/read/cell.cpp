@@ -78,9 +78,10 @@ std::optional<Cell> library_cell(const Instance& object, const Context& context)
 Cell CellReader::read(Value value) {
   if (value.kind() != Kind::object && value.kind() != Kind::global) return plain_cell(value);
   context_.work().spend(2, price::table_object);
-  Cell cell = other_cell;
-  attempt(context_, [&] { cell = read_object(value); });
-  return cell;
+  // GCC 12 may drop a first value that a call overwrites, even if that call throws. So a failure must not rely on one.
+  Cell cell;
+  const bool has_failed = attempt(context_, [&] { cell = read_object(value); }).has_value();
+  return has_failed ? other_cell : cell;
 }
 
 Cell CellReader::read_object(Value value) {
