@@ -1,6 +1,7 @@
 // An archive of several files, as a dict from their names to their content.
 
 #include <brine/internal/fail.hpp>
+#include <brine/internal/name_key.hpp>
 #include <brine/internal/utf8.hpp>
 
 #include <algorithm>
@@ -56,15 +57,11 @@ class MemberLoader {
   }
 
  private:
-  Value key_of(std::string_view name) {
-    return is_utf8(name, Surrogates::refuse) ? Value(builder_.str(name)) : builder_.bytes(bytes_of(name));
-  }
-
   void fill(const PendingArchive& archive) {
     for (const std::string& name : archive.names) {
       budget_.memory().spend(price::archive_member + archive.path.size() + name.size());
       Candidate member{archive, name, archive.path + name, is_named_as_data(name)};
-      builder_.set_item(archive.dict, key_of(name), value_of(member));
+      builder_.set_item(archive.dict, key_for_name(builder_, name), value_of(member));
     }
   }
 
@@ -72,7 +69,7 @@ class MemberLoader {
   void add_faults(Dict dict, const std::string& path, std::span<const Error> faults) {
     for (const Error& fault : faults) {
       const std::string& name = fault.location().member;
-      builder_.set_item(dict, key_of(name), damage(path + name, Error(fault.code(), fault.message())));
+      builder_.set_item(dict, key_for_name(builder_, name), damage(path + name, Error(fault.code(), fault.message())));
     }
   }
 
@@ -172,7 +169,8 @@ class MemberLoader {
     budget_.memory().spend(price::member_document);
     damaged_.push_back(error.within({.member = path}));
     note(path, "the content could not be read: " + error.message());
-    return builder_.call(builder_.global("pickle", "UnpicklingError"), {key_of(damaged_.back().what())});
+    return builder_.call(builder_.global("pickle", "UnpicklingError"),
+                         {key_for_name(builder_, damaged_.back().what())});
   }
 
   void note(std::string_view path, std::string_view text) {

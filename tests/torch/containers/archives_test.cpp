@@ -133,6 +133,15 @@ TEST_CASE("examining finds the pickles that opening has no use for") {
   CHECK(names_system(pytorch::examine(Buffer(std::string(file)))));
 }
 
+TEST_CASE("a subfolder whose name is not UTF-8 gets a key of bytes") {
+  const std::string model = read_file(container("zip.pt"));
+  const pytorch::Checkpoint checkpoint =
+      pytorch::open(served({{"caf\xE9/model.pt", model}, {"plain/model.pt", model}}));
+  const auto is_bytes = [](Entry entry) { return entry.key.kind() == Kind::bytes; };
+  CHECK(std::ranges::count_if(checkpoint.root().as<Entries>(), is_bytes) == 1);
+  CHECK(checkpoint.state_dict().size() == 2 * open_bytes(model).state_dict().size());
+}
+
 TEST_CASE("examining says what it left out") {
   CHECK(has_note(pytorch::examine(Source::file(container("mobile.ptl"))), "code was not examined: 'code/"));
   CHECK(has_note(pytorch::examine(Buffer(read_file(container("legacy2.pt")) + "\xFF\xFF")), "2 bytes after the end"));

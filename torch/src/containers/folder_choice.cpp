@@ -2,6 +2,8 @@
 
 #include "containers/folder_choice.hpp"
 
+#include <brine/internal/name_key.hpp>
+
 #include <algorithm>
 
 #include "containers/file_names.hpp"
@@ -171,7 +173,7 @@ Container read_models(const Folder& folder, const std::map<std::string, FileName
   for (const auto& [name, files] : subfolders) {
     models.emplace_back(name.substr(0, name.size() - 1), read_subfolder(folder, name, files, opening));
     const Document& model = models.back().second.document;
-    builder.set_item(root, builder.str(models.back().first), builder.import(model, model.root()));
+    builder.set_item(root, key_for_name(builder, models.back().first), builder.import(model, model.root()));
   }
   return opening.whole_of({Format::folder, std::move(builder).finish(root)}, models);
 }

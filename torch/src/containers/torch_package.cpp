@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include <brine/internal/name_key.hpp>
+
 #include "containers/archive.hpp"
 #include "containers/fields.hpp"
 #include "containers/file_names.hpp"
@@ -124,7 +126,7 @@ Container read_torch_package(const FormatInput& input, Opening& opening) {
     for (const std::string& name : pickles) {
       const auto add = [&] {
         const Document pickle = reader.load(name);
-        builder.set_item(root, builder.str(name), builder.import(pickle, pickle.root()));
+        builder.set_item(root, key_for_name(builder, name), builder.import(pickle, pickle.root()));
       };
       if (const auto error = damage_in(add, opening)) opening.pass_over(container, *error, "a pickle was not read");
     }
