@@ -146,6 +146,9 @@ func (d *decoder) integer(c cell) (*big.Int, error) {
 
 func (d *decoder) fraction(c cell) (*big.Rat, error) {
 	if c.kind != kindFraction {
+		if c.kind == kindDecimal || c.kind == KindFloating {
+			return nil, d.expected("a Fraction or an int", c)
+		}
 		whole, err := d.integer(c)
 		if err != nil {
 			return nil, err

@@ -92,8 +92,8 @@ func (d *decoder) inOrder(c cell, count uint64) (cell, bool) {
 
 func (d *decoder) fillInOrder(c, items cell, layout *structLayout, target reflect.Value) error {
 	if c.kind == KindObject && layout.hasNameTags && !layout.isPositional() {
-		return fail(ErrWrongType, "the pickle has no names for the fields of %s: take the names out of the tags of %v, "+
-			"and its fields are filled in order", d.describe(c), target.Type())
+		return fail(ErrWrongType, "the pickle has no names for the fields of %s; if they are those of %v in order, "+
+			"take the names out of its tags", d.describe(c), target.Type())
 	}
 	if items.size != uint64(len(layout.fields)) {
 		return wrongLength(len(layout.fields), items.size)

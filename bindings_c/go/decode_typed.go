@@ -184,7 +184,9 @@ func (d *decoder) intoNamed(c cell, target reflect.Value) (isDone bool, err erro
 		err = d.intoLeaf(c, target)
 	case *Dict:
 		err = d.intoDict(c, to)
-	case *Value, *StateDict:
+	case *Value:
+		err = fail(ErrUnsupported, "nothing decodes into %v; to keep a part as it is, take it from the Document of Load", target.Type())
+	case *StateDict:
 		err = fail(ErrUnsupported, "nothing decodes into %v", target.Type())
 	case *Tensor, *Object, *Persistent, *OrderedDict, *Slice, *Array:
 		var own any
@@ -207,6 +209,10 @@ func setFrom[T any](to, from *T, err error) error {
 }
 
 func (d *decoder) intoLeaf(c cell, target reflect.Value) error {
+	if to, ok := target.Addr().Interface().(encoding.TextUnmarshaler); ok && c.kind == KindStr {
+		_, err := d.intoText(c, to)
+		return err
+	}
 	if c.kind == KindGlobal || c.kind >= kindDate && c.kind <= kindRange {
 		if value, err := d.leaf(c); err != nil || assign(value, target) {
 			return err

@@ -22,6 +22,29 @@ func Example_djangoCache() {
 	// Output: [{7 jar}]
 }
 
+func Example_celeryTask() {
+	body, taskID := fixture("recipes/celery-task.pkl"), "done"
+	var message struct {
+		_    struct{} `pickle:",tuple"`
+		Args struct {
+			_     struct{} `pickle:",tuple"`
+			Item  string
+			Count int
+		}
+		Kwargs struct{ Price brine.Decimal }
+		Embed  map[string]any // the callbacks, and the rest of a chain
+	}
+	check(brine.Unmarshal(body, &message))
+
+	entry, err := brine.Marshal(map[string]any{
+		"task_id": taskID, "status": "SUCCESS", "result": message.Args.Count,
+		"traceback": nil, "children": []any{}, "date_done": time.Now().UTC().Format(time.RFC3339),
+	})
+	check(err)
+	fmt.Println(message.Args.Item, message.Kwargs.Price, must(decode[map[string]any](string(entry)))["result"])
+	// Output: dill 4.50 3
+}
+
 func Example_celeryResult() {
 	for _, entry := range [][]byte{fixture("recipes/celery-done.pkl"), fixture("recipes/celery-failed.pkl")} {
 		var meta struct {
@@ -29,7 +52,7 @@ func Example_celeryResult() {
 			Result   any // what the task returned, or its exception
 			DateDone time.Time
 		}
-		check(brine.UnmarshalWith(entry, &meta, &brine.LoadOptions{Strict: true, Data: true}))
+		check(brine.UnmarshalWith(entry, &meta, &brine.LoadOptions{Data: true}))
 		if failure, ok := meta.Result.(*brine.Object); ok {
 			meta.Result = fmt.Sprint(failure.Class, failure.Args)
 		}

@@ -36,7 +36,7 @@ func layoutOf(t reflect.Type) *structLayout {
 	layout := &structLayout{byName: map[string]int{}}
 	layout.err = layout.addFields(t, nil)
 	if layout.err == nil && len(layout.fields) == 0 && t.Size() > 0 && !layout.hasClass() {
-		layout.err = fail(ErrUnsupported, "%v has no exported fields: give it MarshalPickle and UnmarshalPickle", t)
+		layout.err = fail(ErrUnsupported, "%v has no exported fields: give it MarshalPickle and UnmarshalPickle, or copy it into a struct of your own", t)
 	}
 	if layout.err == nil && layout.isTuple && layout.hasClass() {
 		layout.err = fail(ErrInvalidArgument, `%v is both a tuple and a class: for a namedtuple, tag it class:"%v,args"`, t, layout.class)

@@ -31,6 +31,12 @@ func TestDatesAndUUIDsAreTextInJSON(t *testing.T) {
 	equal(t, must(brine.As[string](must(brine.Load(must(brine.Marshal(day)), nil)).Root())), "2024-02-29")
 }
 
+func TestAStrFillsOwnTypesThatReadText(t *testing.T) {
+	equal(t, must(decode[brine.UUID]("V00000000-0000-0000-0000-000000000005\n.")), brine.UUID{15: 5})
+	equal(t, must(decode[brine.Date]("V2024-02-29\n.")), brine.Date{Year: 2024, Month: time.February, Day: 29})
+	fails(t, second(decode[brine.UUID]("Vfive\n.")), brine.ErrMalformed)
+}
+
 func TestValuesWithoutNamesNeverFillNamedFields(t *testing.T) {
 	type plain struct{ Lat, Lon int }
 	type named struct {

@@ -28,8 +28,10 @@ Members zip_members(const Source& file) {
 }
 
 Members tar_members(const Source& file) {
+  const detail::TarArchive tar = detail::read_tar(file);
+  if (!tar.faults.empty()) throw Error(tar.faults.front());
   Members members;
-  for (const auto& [name, content] : detail::list_tar(file)) members.emplace_back(name, text_of(content));
+  for (const auto& [name, content] : tar.members) members.emplace_back(name, text_of(content));
   return members;
 }
 

@@ -179,9 +179,35 @@ void open_in_c(ByteSpan input) {
   if (total > 0) output_of(brine_save, tensors.pointer, BRINE_FORMAT_SAFETENSORS, &saving);
 }
 
+/// Any steps at all are either refused or give a pickle. Each byte of the input is one step.
+void take_c_steps(ByteSpan input) {
+  std::vector<brine_value> steps;
+  std::size_t text_size = 0;
+  for (const std::byte byte : input.last(std::min<std::size_t>(input.size(), input.size() % 16))) {
+    const int choice = std::to_integer<int>(byte) % 8;
+    brine_value& step = steps.emplace_back();
+    step.kind = choice < 6 ? BRINE_STEP_STR + choice : choice == 6 ? int{BRINE_STEP_CLOSE} : BRINE_KIND_INTEGER;
+    step.as.integer = std::to_integer<int>(byte) / 64;
+    if (step.kind == BRINE_STEP_STR || step.kind == BRINE_STEP_BYTES) text_size += step.as.handle;
+  }
+  steps.emplace_back().kind = BRINE_STEP_FINISH;
+
+  std::string pickle;
+  const auto append = [](void* user, const void* data, std::size_t size, brine_error** /*error*/) {
+    *static_cast<std::string*>(user) += copy_of(data, size);
+    return brine_status{BRINE_OK};
+  };
+  Owned<brine_pickle_writer, brine_pickle_writer_free> writer;
+  call(brine_pickle_writer_new, +append, &pickle, &writer.pointer);
+  const brine_bytes text{input.data(), std::min(text_size, input.size())};
+  if (!call(brine_pickle_writer_take, writer.pointer, steps.data(), steps.size(), text)) return;
+  require(try_load(bytes_of(pickle)).has_value(), "steps that are taken give a pickle");
+}
+
 }  // namespace
 
 void c_abi(ByteSpan input) {
+  take_c_steps(input);
   const auto options = limited<brine_load_options>();
   Owned<brine_document, brine_document_free> document;
   const bool has_loaded = call(brine_load, brine_copy(input.data(), input.size()), &options, &document.pointer);

@@ -1,6 +1,7 @@
 // Folders: the members of a zip are served by name, as object storage would serve them.
 
 #include <brine/folder.hpp>
+#include <brine/internal/examine.hpp>
 #include <brine/internal/zip.hpp>
 #include <brine/pytorch/checkpoint.hpp>
 
@@ -56,7 +57,7 @@ void folders(ByteSpan input) {
   attempt([&] { read_everything(pytorch::open(folder_of_zip(input), options)); });
   attempt([&] {
     const Source whole = Buffer::borrow(input);
-    compare_globals(pytorch::open(whole, options), pytorch::examine(whole, options));
+    compare_globals(pytorch::open(whole, options), detail::open_to_examine(whole, options));
   });
 }
 

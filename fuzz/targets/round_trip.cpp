@@ -3,6 +3,7 @@
 #include <brine/dump.hpp>
 
 #include "targets/checks.hpp"
+#include "targets/streamed_tree.hpp"
 #include "targets/targets.hpp"
 
 namespace brine::fuzz {
@@ -50,6 +51,7 @@ void round_trip(ByteSpan input) {
   const int old_protocol = static_cast<int>(input.size() % 3);
   write_and_reload(document->root(), *graph, old_protocol);
   write_and_reload(copy.root(), *graph, old_protocol + 3);
+  write_as_tree(document->root());
 }
 
 }  // namespace brine::fuzz

@@ -48,8 +48,12 @@ class Row:
     races: list[Race] = field(default_factory=list)
     targets: list[Target] = field(default_factory=list)
 
-    def race(self, work: str, names: list[str], run, references: list[str] | None = None) -> Race:
-        return self.add(work, {name: run(name) for name in names}, references)
+    def race(self, work: str, names: list[str], run, references: list[str] | None = None, rematches: int = 0) -> Race:
+        """In each rematch, brine and the peer to beat run again, so that a slow spell of the machine hits both."""
+        race = self.add(work, {name: run(name) for name in names}, references)
+        for name in [names[0], race.fastest(race.references)] * rematches:
+            race.results[name] = run(name)
+        return race
 
     def add(self, work: str, results: dict[str, Result], references: list[str] | None = None) -> Race:
         race = Race(work, results, references or list(results)[1:2])

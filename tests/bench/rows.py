@@ -13,6 +13,7 @@ WORKLOADS = ["records-p4", "records-p2", "records-p0", "numbers-p4", "vocabulary
 PICKLE_READERS = ["brine", "CPython", "serde-pickle", "gopickle"]
 CHECKPOINT_READERS = ["brine", *TORCH_MODES, "pytorch-reader", "anamnesis", "gopickle"]
 THREADS = sorted({1, os.cpu_count()})
+REMATCHES = 3  # for work so short that all of its runs can fall into one slow spell
 
 
 @functools.cache
@@ -47,7 +48,7 @@ def message(scale: float) -> Row:
     def run(reader: str) -> Result:
         return measure(reader, "load", file.path, file.digests["graph"], [count], runs=5)
 
-    race = row.race("message", ["brine", "CPython", "serde-pickle"], run)
+    race = row.race("message", ["brine", "CPython", "serde-pickle"], run, rematches=REMATCHES)
     row.at_least("Load a 200-byte message", 3, "CPython", race.speedup())
     once, often = (
         contenders.count_system_calls(contenders.command_line("brine", "load", file.path, [loads]))
@@ -77,9 +78,11 @@ def list_large(scale: float) -> Row:
     row = Row("Opening and listing 300 tensors in 1 GiB", shows_memory=True)
     for kind in ("zip", "legacy"):
         work, name = f"1 GiB {kind}", f"large-{kind}"
-        race = row.race(work, CHECKPOINT_READERS, lambda reader, n=name: _list(reader, n, scale), list(TORCH_MODES))
+        run = functools.partial(_list, name=name, scale=scale)
+        race = row.race(work, CHECKPOINT_READERS, run, list(TORCH_MODES), REMATCHES)
         row.at_least(f"List 300 tensors, {work}", 10, "PyTorch's best mode", race.speedup())
-        growth = race.ours.seconds / _list("brine", name, scale / 10).seconds
+        times = {size: _list("brine", name, size).seconds for size in [scale, scale / 10] * REMATCHES}
+        growth = times[scale] / times[scale / 10]
         row.at_most(f"List 300 tensors, {work}", 1.5, "the time for a tenth of the data", growth)
     return row
 

@@ -23,7 +23,8 @@ impl TableOptions {
         Self { limits, ..self }
     }
 
-    /// Reads only these columns, in this order. Each must be there and be readable.
+    /// Reads only these columns, in this order. Each must be there and be readable. The levels of the index count as
+    /// columns, so name them too if you want them. An empty list means all columns.
     pub fn columns(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { columns: names.into_iter().map(Into::into).collect(), ..self }
     }
@@ -73,6 +74,7 @@ impl Table {
     }
 
     /// Fills an `ArrowArrayStream` of Arrow's C stream interface, which then may outlive the table and its document.
+    /// A large table comes in several batches. The schema carries pandas' metadata, which tells the index.
     ///
     /// # Safety
     ///

@@ -37,4 +37,11 @@ void run_side_by_side(std::size_t count, const std::function<void(std::size_t)>&
   }
 }
 
+void run_both(unsigned threads, const std::function<void()>& first, const std::function<void()>& second) {
+  if (threads_allowed(threads) > 1)
+    return run_side_by_side(2, [&](std::size_t index) { index == 0 ? first() : second(); });
+  first();
+  second();
+}
+
 }  // namespace brine::detail

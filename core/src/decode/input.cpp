@@ -41,7 +41,8 @@ void Input::refill(std::uint64_t size) {
   leave_frame();
   if (stream_ != nullptr) read_stream(size);
   if (size <= available()) return;
-  fail_truncated(size == 1 ? "" : fmt::format(", {} bytes too early", size - available()));
+  const std::uint64_t missing = size - available();
+  fail_truncated(size == 1 ? "" : fmt::format(", {} {} too early", missing, missing == 1 ? "byte" : "bytes"));
 }
 
 void Input::refill_for_opcode() {

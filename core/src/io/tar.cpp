@@ -131,10 +131,4 @@ TarArchive read_tar(const Source& /*source*/) { fail_without_libarchive("tar"); 
 
 #endif
 
-std::vector<TarMember> list_tar(const Source& source) {
-  TarArchive tar = read_tar(source);
-  if (!tar.faults.empty()) throw Error(tar.faults.front());
-  return std::move(tar.members);
-}
-
 }  // namespace brine::detail

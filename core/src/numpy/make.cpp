@@ -94,7 +94,8 @@ void require_plain_bytes(const numpy::Dtype& dtype, Dims shape, std::size_t size
     fail(ErrorCode::invalid_argument, "only a field can be a subarray; add its dimensions to the shape instead");
   }
   if (const std::uint64_t needed = numpy_byte_size(shape, dtype.item_size()); needed != size) {
-    fail(ErrorCode::mismatch, "the shape and dtype need {} bytes, but the data has {}", needed, size);
+    fail(ErrorCode::mismatch, "the shape{} and dtype need {} bytes, but the data has {}",
+         shape.empty() ? ", which has no dimensions," : "", needed, size);
   }
 }
 

@@ -1,4 +1,5 @@
 #include <brine/convert.hpp>
+#include <brine/numpy.hpp>
 #include <brine/reading.hpp>
 #include <brine/text.hpp>
 #include <map>
@@ -64,6 +65,14 @@ TEST_CASE("Columns give typed cells after their document is gone") {
   CHECK_ERROR(wrong_type, "expected a table", tables::Table(Value(1)));
 }
 
+TEST_CASE("What is no table is told apart from what holds one") {
+  const Document samples = load_tables("samples");
+  CHECK_ERROR(wrong_type, "there is one inside it at shop, and ", tables::Table(samples.root()));
+  Builder builder;
+  CHECK_ERROR(wrong_type, "a NumPy array that has no fields",
+              tables::Table(numpy::make_array(builder, std::vector{1.5})));
+}
+
 TEST_CASE("Columns can be chosen") {
   const tables::Table table = sample_table("shop", {.columns = {{"sold", "item"}}});
   CHECK(written(table, tables::FileFormat::csv).bytes.starts_with("sold,item\r\n3,tea\r\n"));
@@ -87,7 +96,7 @@ TEST_CASE("Objects take their common type, or else are JSON") {
   CHECK(table["clock"].get<std::string>(0) == "01:02:03");
   CHECK(type_of("blobs") == "binary");
   CHECK(type_of("nothing") == "null");
-  CHECK(mentions(table.notes(), "'mixed', 'records', 'inexact' and 'cycle' holds objects with no type in common"));
+  CHECK(mentions(table.notes(), "'mixed', 'records', 'inexact' and 'cycle' holds objects that fit no one column type"));
   CHECK(mentions(table.notes(), "'blobs' is binary"));
   CHECK(mentions(table.notes(), "'surrogate' holds surrogates"));
 }

@@ -1,3 +1,5 @@
+#include <brine/internal/examine.hpp>
+
 #include "forms.hpp"
 
 namespace brine::test {
@@ -57,7 +59,7 @@ TEST_CASE("a damaged member does not block the rest, but a refused one does") {
   check_listing(checkpoint, prefixed("good.pt.", expected_listing("weights")));
   CHECK(has_note(checkpoint, "cut.pt"));
   CHECK_ERROR(truncated, "cut.pt", checkpoint.verify());
-  CHECK_ERROR(truncated, "cut.pt", pytorch::examine(Buffer(std::string(archive))));
+  CHECK_ERROR(truncated, "cut.pt", detail::open_to_examine(Buffer(std::string(archive))));
   CHECK_ERROR(refused, "system", open_bytes(zip_of({{"a.pkl", calls_system}, {"good.pt", good}}), {.strict = true}));
 }
 
@@ -130,7 +132,7 @@ TEST_CASE("examining finds the pickles that opening has no use for") {
                     plain + plain + calls_system, read_file(container("legacy2.pt")) + saved,
                     read_file(container("zip.pt")) + saved, zip_of({{"a", "text"}, {"b.pkl", plain + calls_system}}));
   CHECK_FALSE(names_system(open_bytes(file)));
-  CHECK(names_system(pytorch::examine(Buffer(std::string(file)))));
+  CHECK(names_system(detail::open_to_examine(Buffer(std::string(file)))));
 }
 
 TEST_CASE("a subfolder whose name is not UTF-8 gets a key of bytes") {
@@ -143,9 +145,10 @@ TEST_CASE("a subfolder whose name is not UTF-8 gets a key of bytes") {
 }
 
 TEST_CASE("examining says what it left out") {
-  CHECK(has_note(pytorch::examine(Source::file(container("mobile.ptl"))), "code was not examined: 'code/"));
-  CHECK(has_note(pytorch::examine(Buffer(read_file(container("legacy2.pt")) + "\xFF\xFF")), "2 bytes after the end"));
-  CHECK(notes_of(pytorch::examine(Source::file(container("zip.pt")), {.strict = true})).empty());
+  CHECK(has_note(detail::open_to_examine(Source::file(container("mobile.ptl"))), "code was not examined: 'code/"));
+  CHECK(has_note(detail::open_to_examine(Buffer(read_file(container("legacy2.pt")) + "\xFF\xFF")),
+                 "2 bytes after the end"));
+  CHECK(notes_of(detail::open_to_examine(Source::file(container("zip.pt")), {.strict = true})).empty());
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include <brine/internal/examine.hpp>
 #include <brine/pytorch/classes.hpp>
 
 #include "forms.hpp"
@@ -18,7 +19,7 @@ TEST_CASE("exported programs and packages give the tensors that PyTorch reads") 
   RemoteFile remote(read_file(form(file)));
   check_listing(pytorch::open(remote.source()), expected);
   check_listing(open_served(members_of_zip(form(file))), expected);
-  check_listing(pytorch::examine(Source::file(form(file))), expected);
+  check_listing(detail::open_to_examine(Source::file(form(file))), expected);
 }
 
 TEST_CASE("AOTInductor's weights are found in its library, behind it and beside it") {
@@ -102,6 +103,15 @@ TEST_CASE("the pickles of a package share their storages") {
   for (const char* name : {"models/head.weight", "models/script.pkl.weight"}) {
     CHECK(weights.at(name).storage()->identity() == weights.at("models/whole.pkl.0.weight").storage()->identity());
   }
+}
+
+TEST_CASE("a packaged pickle whose name is not UTF-8 gets a key of bytes") {
+  Members members = members_of_zip(form("package-several.pt"));
+  std::ranges::find(members, "package-several/models/head", &Members::value_type::first)->first += "\xE9";
+  const pytorch::Checkpoint package = open_bytes(zip_of(members));
+  const auto is_bytes = [](Entry entry) { return entry.key.kind() == Kind::bytes; };
+  CHECK(std::ranges::count_if(package.root().as<Entries>(), is_bytes) == 1);
+  CHECK(package.state_dict().size() == pytorch::open(form("package-several.pt")).state_dict().size());
 }
 
 TEST_CASE("TorchScript may have enums, strings that are not UTF-8, and meta tensors") {

@@ -1,6 +1,7 @@
 #include <brine/file.hpp>
 #include <brine/folder.hpp>
 #include <brine/internal/entry_point.hpp>
+#include <brine/internal/examine.hpp>
 #include <brine/internal/sources.hpp>
 #include <brine/load_each.hpp>
 #include <brine/pytorch/check.hpp>
@@ -192,7 +193,7 @@ CheckReport check_folder(const std::filesystem::path& path, const CheckOptions& 
   crew.run(names.size(), [&](std::size_t i) {
     check_file(
         prefix + names[i], [&] { return folder.open(names[i]); },
-        [&](const LoadOptions& loading) { return pytorch::examine(folder, names[i], loading); }, options, true,
+        [&](const LoadOptions& loading) { return open_to_examine(folder, names[i], loading); }, options, true,
         parts[i]);
     for (FileCheck& file : parts[i].files) excuse_stale_index(file, folder, names[i], options);
     crew.advance(sizes[i]);
@@ -222,14 +223,15 @@ CheckReport check(const std::filesystem::path& path, const CheckOptions& options
   Source source;  // opened once, since it may be a pipe
   detail::check_file(
       detail::utf8_of(path), [&] { return source = Source::file(path, options.access); },
-      [&](const LoadOptions& loading) { return examine(source, loading); }, options, false, report);
+      [&](const LoadOptions& loading) { return detail::open_to_examine(source, loading); }, options, false, report);
   return report;
 }
 
 CheckReport check(const Source& source, const CheckOptions& options, const OpenSibling& siblings) {
   const auto examine_source = [&](const LoadOptions& loading) {
-    if (!siblings) return examine(source, loading);
-    return examine(Folder([&](std::string_view name) { return name == "-" ? source : siblings(name); }), "-", loading);
+    if (!siblings) return detail::open_to_examine(source, loading);
+    const Folder folder([&](std::string_view name) { return name == "-" ? source : siblings(name); });
+    return detail::open_to_examine(folder, "-", loading);
   };
   CheckReport report;
   detail::check_file(

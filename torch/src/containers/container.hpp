@@ -81,7 +81,7 @@ class Opening {
 
   Opening(LoadOptions options, Budget& budget, Grow grow = {}, bool is_thorough = false);
 
-  /// Whether to load the pickles that the result has no use for as well, as `examine` does.
+  /// Whether to load the pickles that the result has no use for as well, as `open_to_examine` does.
   [[nodiscard]] bool is_thorough() const noexcept { return is_thorough_; }
   [[nodiscard]] Budget& budget() noexcept { return budget_; }
   /// Fixed for the files opened so far, here and in `options`.

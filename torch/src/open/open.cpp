@@ -1,4 +1,5 @@
 #include <brine/internal/entry_point.hpp>
+#include <brine/internal/examine.hpp>
 #include <brine/internal/sources.hpp>
 #include <brine/pytorch/classes.hpp>
 
@@ -75,6 +76,15 @@ pytorch::Checkpoint open_named(const Folder& folder, std::string_view name, cons
 }
 
 }  // namespace
+
+pytorch::Checkpoint open_to_examine(const Source& source, const LoadOptions& options) {
+  return open_source(source, folder_around(source, access_of(source)), options, Purpose::examine);
+}
+
+pytorch::Checkpoint open_to_examine(const Folder& folder, std::string_view name, const LoadOptions& options) {
+  return open_named(folder, name, options, Purpose::examine);
+}
+
 }  // namespace detail
 
 namespace pytorch {
@@ -98,15 +108,6 @@ Checkpoint open(const Folder& folder, const LoadOptions& options) {
 
 Checkpoint open(const Folder& folder, std::string_view name, const LoadOptions& options) {
   return detail::open_named(folder, name, options, detail::Purpose::open);
-}
-
-Checkpoint examine(const Source& source, const LoadOptions& options) {
-  return detail::open_source(source, detail::folder_around(source, detail::access_of(source)), options,
-                             detail::Purpose::examine);
-}
-
-Checkpoint examine(const Folder& folder, std::string_view name, const LoadOptions& options) {
-  return detail::open_named(folder, name, options, detail::Purpose::examine);
 }
 
 Buffer read_pickle(const Source& source, const Limits& limits) {

@@ -1,6 +1,7 @@
 #include "write/convert_tensors.hpp"
 
 #include <brine/internal/fail.hpp>
+#include <brine/internal/threads.hpp>
 #include <brine/text.hpp>
 
 #include "naming/naming.hpp"
@@ -135,13 +136,22 @@ class TensorConversion {
   }
 
   void write_plain_data() {
-    const StateDict before = input_tensors(Listing::state_dict);
+    // Naming the input has a budget of its own, so it can run beside the copy.
+    StateDict before;
+    StateDict after;
+    std::optional<PlainCopy> made;
+    run_both(
+        save_.read.threads, [&] { before = state_dict_of(input_, Listing::state_dict, std::nullopt, false); },
+        [&] {
+          made = copy_plain_data(input_.document(), budget_);
+          after = name_tensors(made->document, made->document.root(), {}, budget_);
+        });
+    const PlainCopy& copy = *made;
     count_hidden(before);
-    const PlainCopy copy = copy_plain_data(document(), budget_);
     report_.notes.insert(report_.notes.end(), copy.notes.begin(), copy.notes.end());
     note_loose_calls(structure_of(input_), report_);
 
-    Saving saving(name_tensors(copy.document, copy.document.root(), {}, budget_), save_, budget_);
+    Saving saving(after, save_, budget_);
     saving.note_tensors("written as a plain tensor, without the class or attributes that it had",
                         [&](const auto& tensor) {
                           return copy.bared.contains(tensor.identity()) ? std::optional(std::string()) : std::nullopt;

@@ -23,7 +23,5 @@ struct TarArchive {
 
 /// Lists an uncompressed tar archive. The content of its members is not read.
 [[nodiscard]] TarArchive read_tar(const Source& source);
-/// Its members. Any fault is thrown.
-[[nodiscard]] std::vector<TarMember> list_tar(const Source& source);
 
 }  // namespace brine::detail

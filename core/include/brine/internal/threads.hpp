@@ -12,4 +12,7 @@ namespace brine::detail {
 /// first that had one.
 void run_side_by_side(std::size_t count, const std::function<void(std::size_t)>& task);
 
+/// Runs two tasks side by side if the `threads` option allows that, and else in order.
+void run_both(unsigned threads, const std::function<void()>& first, const std::function<void()>& second);
+
 }  // namespace brine::detail

@@ -388,7 +388,7 @@ ArrayPtr read_as_json(const Cells& cells, Context& context) {
   }
   Array array = from_owned_strings(texts, false, context);
   array.objects = std::move(objects);
-  context.remark("holds objects with no type in common, so its cells are JSON text");
+  context.remark("holds objects that fit no one column type, so its cells are JSON text");
   return with_extension(std::move(array), json_extension);
 }
 

@@ -145,6 +145,9 @@ std::string class_of_table(Value value, TableKind kind) {
 Plan plan_table(Value value, Context& context) {
   value = value.resolved();
   const auto kind = kind_of_table(value);
+  if (!kind && numpy::is_array(value)) {
+    fail(ErrorCode::wrong_type, "expected a table, found a NumPy array that has no fields");
+  }
   if (!kind) brine::detail::fail_wrong_type("a table", value);
   try {
     return plan_of_kind(value, *kind, context);

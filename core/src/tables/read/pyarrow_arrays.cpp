@@ -151,7 +151,8 @@ class SavedArray {
       if (array.start(row) > array.start(row + 1))
         fail(ErrorCode::malformed, "its offsets run backwards at row {}", row - offset_);
     }
-    if (array.start(end()) >> (8 * size - 1) != 0) fail(ErrorCode::malformed, "an offset is negative");
+    const auto highest_byte = load_at<std::int8_t>(array.offsets, (end() + 1) * size - 1);
+    if (highest_byte < 0) fail(ErrorCode::malformed, "an offset is negative");
     return array.start(end());
   }
 

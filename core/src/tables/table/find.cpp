@@ -1,5 +1,8 @@
 // The search for tables in a graph.
 
+#include "tables/table/find.hpp"
+
+#include <brine/internal/describe.hpp>
 #include <brine/internal/entry_point.hpp>
 #include <brine/internal/node_set.hpp>
 #include <brine/internal/value_text.hpp>
@@ -9,6 +12,7 @@
 
 #include <algorithm>
 
+#include "graph/describe.hpp"
 #include "tables/read/plan.hpp"
 
 namespace brine::tables {
@@ -97,6 +101,22 @@ class TableSearch {
 };
 
 }  // namespace
+
+void refuse_holder_of_tables(Value value, Budget& budget) {
+  if (kind_of_table(value.resolved())) return;
+  std::vector<Found> inside;
+  try {
+    inside = TableSearch(budget).search(value);
+  } catch (const Error&) {
+    return;  // a search that passes a limit must not hide what is really wrong
+  }
+  std::erase_if(inside, [](const Found& table) { return table.is_minor; });
+  if (inside.empty()) return;
+  fail(ErrorCode::wrong_type, "expected a table, found {}; there is one inside it at {}{}",
+       brine::detail::describe(value), brine::detail::abridged(inside.front().path, 200),
+       inside.size() > 1 ? fmt::format(", and {} more", inside.size() - 1) : "");
+}
+
 }  // namespace detail
 
 std::vector<Found> find_tables(Value root, const Limits& limits) {

@@ -3,6 +3,7 @@
 #include <brine/internal/owner.hpp>
 #include <brine/tables.hpp>
 
+#include "tables/table/find.hpp"
 #include "tables/table/reader.hpp"
 
 namespace brine {
@@ -11,6 +12,7 @@ namespace detail {
 namespace {
 
 Contents read_contents(Value value, const ReadOptions& options, Budget& budget) {
+  refuse_holder_of_tables(value, budget);
   TableReader reader(value, options.columns, TableReader::Pace::at_once, budget);
   Contents contents{.records = reader.rows(0, reader.row_count()),
                     .metadata = reader.metadata(),

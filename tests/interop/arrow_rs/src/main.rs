@@ -6,10 +6,14 @@ use arrow_array::{Array, types::Float64Type};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let document = brine::load_file(std::env::args().nth(1).ok_or("name a file")?)?;
+    let table = document.root().get("shop")?.table()?;
+    for note in table.notes() {
+        eprintln!("{note}");
+    }
     let mut stream = FFI_ArrowArrayStream::empty();
     // SAFETY: this is an ArrowArrayStream, and it holds nothing yet.
-    unsafe { document.root().get("shop")?.table()?.export_stream(&mut stream)? };
-    drop(document);
+    unsafe { table.export_stream(&mut stream)? };
+    drop((table, document));
 
     for batch in ArrowArrayStreamReader::try_new(stream)? {
         let batch = batch?;

@@ -52,8 +52,8 @@ class Checkpoint {
   Value nested_root() const&& = delete;
   [[nodiscard]] const Document& document() const&;
   const Document& document() const&& = delete;
-  /// For brine's own use. It is `root()` with nothing unpacked, for finding the names, dtypes and shapes of NumPy
-  /// arrays. Their elements must not be read through it.
+  /// `root()` with nothing unpacked, for a listing that needs only the names, dtypes and shapes of NumPy arrays.
+  /// Never read their elements through it, because those may not be there yet.
   [[nodiscard]] Value outline() const&;
   Value outline() const&& = delete;
 
@@ -112,12 +112,6 @@ using OpenSibling = std::function<Source(std::string_view name)>;
 [[nodiscard]] Checkpoint open(const Folder& folder, const LoadOptions& options = {});
 /// Opens one file of a folder, with any others that it names.
 [[nodiscard]] Checkpoint open(const Folder& folder, std::string_view name, const LoadOptions& options = {});
-
-/// For brine's own use; call `check` instead. It is like `open`, but also loads the pickles that `open` does not need,
-/// such as TorchScript's bytecode, sample inputs and whatever was appended, so that `globals()`, the hooks and strict
-/// mode see them all. A damaged member is an error, and the notes say what was not examined.
-[[nodiscard]] Checkpoint examine(const Source& source, const LoadOptions& options = {});
-[[nodiscard]] Checkpoint examine(const Folder& folder, std::string_view name, const LoadOptions& options = {});
 
 /// The bytes from the start of a file's main pickle, for `disassemble`. It need not be a valid one.
 /// A format that has no such pickle is `ErrorCode::unsupported`.

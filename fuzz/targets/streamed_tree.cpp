@@ -1,0 +1,75 @@
+#include "targets/streamed_tree.hpp"
+
+#include <brine/pickle_writer.hpp>
+
+#include "targets/checks.hpp"
+
+namespace brine::fuzz {
+namespace {
+
+constexpr int deepest = 3;
+constexpr std::size_t widest = 4;
+
+/// Only plain containers can be opened. Both the writing and the comparison go by this, so they take the same way.
+bool is_opened(Value value, int depth) {
+  const std::optional<Dict> dict = value.get_if<Dict>();
+  const bool is_plain = dict ? !dict->is_ordered() : value.kind() == Kind::tuple || value.kind() == Kind::list;
+  return is_plain && !value.state() && depth < deepest && value.size() <= widest;
+}
+
+/// The items, or the keys and values in turn, each with its depth. A key cannot be opened.
+std::vector<std::pair<Value, int>> parts_of(Value container, int depth) {
+  std::vector<std::pair<Value, int>> parts;
+  if (const std::optional<Dict> dict = container.get_if<Dict>()) {
+    for (const auto [key, value] : *dict) parts.insert(parts.end(), {{key, deepest}, {value, depth + 1}});
+  } else {
+    for (const Value item : container.as<Items>()) parts.emplace_back(item, depth + 1);
+  }
+  return parts;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than `deepest`
+void write_piece(PickleWriter& writer, Value value, int depth) {
+  if (is_opened(value, depth)) {
+    writer.open(value.kind());
+    for (const auto& [part, part_depth] : parts_of(value, depth)) write_piece(writer, part, part_depth);
+    writer.close();
+  } else if (value.kind() == Kind::str && !value.python2_bytes()) {
+    writer.add_str(value.as<Str>().view());
+  } else if (value.kind() == Kind::bytes && !value.python2_bytes()) {
+    writer.add_bytes(value.as<ByteSpan>());
+  } else {
+    writer.add(value);
+  }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than `deepest`
+void compare_piece(Value given, Value loaded, int depth) {
+  if (!is_opened(given, depth)) {
+    const std::optional<std::string> graph = graph_text(given);
+    if (graph) require_equal(*graph, graph_text(loaded).value_or(*graph), "a value that is added loads as it was");
+    return;
+  }
+  require(given.kind() == loaded.kind() && given.size() == loaded.size(), "an opened container loads as it was");
+  const auto loaded_parts = parts_of(loaded, depth);
+  for (std::size_t i = 0; const auto& [part, part_depth] : parts_of(given, depth)) {
+    compare_piece(part, loaded_parts[i++].first, part_depth);
+  }
+}
+
+}  // namespace
+
+void write_as_tree(Value root) {
+  std::string pickle;
+  const std::optional<Error> error = attempt([&] {
+    PickleWriter writer([&](ByteSpan bytes) { pickle += chars_of(bytes); });
+    write_piece(writer, root, 0);
+    writer.finish();
+  });
+  if (error) return require(error->code() == ErrorCode::unsupported, "a tree is written if it can be", error->what());
+  const std::optional<Document> again = try_load(bytes_of(pickle), {});
+  require(again.has_value(), "a written tree loads");
+  compare_piece(root, again->root(), 0);
+}
+
+}  // namespace brine::fuzz
