@@ -2,9 +2,11 @@
 
 #include <brine/text.hpp>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <unordered_set>
+#include <utility>
 
 #include "support/text_checks.hpp"
 
@@ -37,6 +39,14 @@ std::optional<Document> try_load(ByteSpan input, const LoadOptions& options) {
   std::optional<Document> document;
   attempt([&] { document = load(Buffer::borrow(input), options); });
   return document;
+}
+
+Reader reader_of(ByteSpan input, std::size_t piece) {
+  return [rest = input, piece](std::span<std::byte> room) mutable {
+    const std::size_t count = std::min({room.size(), piece, rest.size()});
+    std::ranges::copy(std::exchange(rest, rest.subspan(count)).first(count), room.begin());
+    return count;
+  };
 }
 
 std::optional<std::string> graph_text(Value root) {

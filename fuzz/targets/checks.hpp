@@ -30,6 +30,9 @@ std::optional<Error> attempt(const std::function<void()>& action);
 /// The document, unless the input is refused.
 std::optional<Document> try_load(ByteSpan input, const LoadOptions& options = {.limits = small_limits});
 
+/// Serves the input as a stream, at most `piece` bytes at a time.
+Reader reader_of(ByteSpan input, std::size_t piece);
+
 /// The lossless graph as text, unless that passes a limit.
 std::optional<std::string> graph_text(Value root);
 

@@ -5,14 +5,19 @@
 #include <brine/internal/zip.hpp>
 #include <brine/pytorch/checkpoint.hpp>
 #include <brine/pytorch/classes.hpp>
-#include <brine/pytorch/convert_file.hpp>
 #include <brine/pytorch/load_into.hpp>
+#include <brine/pytorch/save.hpp>
+#include <brine/pytorch/selection.hpp>
 #include <brine/pytorch/summary.hpp>
 #include <brine/text.hpp>
 
-#include "support/fixtures.hpp"
+#if __has_include(<dlpack/dlpack.h>)
+#include <brine/pytorch/dlpack.hpp>
+#endif
+
 #include "support/text_checks.hpp"
 #include "targets/checks.hpp"
+#include "targets/conversion.hpp"
 #include "targets/cost.hpp"
 #include "targets/targets.hpp"
 
@@ -67,8 +72,21 @@ void compare_reads(const Tensor& tensor, std::size_t choice) {
   require(std::ranges::equal(tail, std::span(whole).last(tail.size())), "a range is a part of the whole");
 }
 
+#ifdef DLPACK_DLL
+void export_tensor(const Tensor& tensor, bool shares) {
+  const pytorch::DLPackTensor exported = pytorch::to_dlpack(tensor, {.share = shares});
+  const Buffer bytes = tensor.bytes();
+  allow_for_bytes(2 * bytes.size());
+  require_equal({static_cast<const char*>(exported->dl_tensor.data), bytes.size()}, chars_of(bytes.bytes()),
+                "an exported tensor has the elements");
+}
+#endif
+
 void read_tensor(const Tensor& tensor, std::size_t choice) {
   attempt([&] { compare_reads(tensor, choice); });
+#ifdef DLPACK_DLL
+  if (choice % 5 == 0) attempt([&] { export_tensor(tensor, choice % 2 == 0); });
+#endif
   attempt([&] {
     static_cast<void>(tensor.position());
     if (const std::optional<pytorch::Storage> storage = tensor.storage()) {
@@ -82,8 +100,9 @@ void read_tensor(const Tensor& tensor, std::size_t choice) {
   });
 }
 
-void select_and_load(const StateDict& tensors) {
+void select_and_load(const Checkpoint& checkpoint, const StateDict& tensors) {
   static_cast<void>(pytorch::summarize(tensors));
+  static_cast<void>(pytorch::roll_up(tensors, 2));
   if (tensors.empty()) return;
   const auto& [name, tensor] = *tensors.begin();
   std::vector<float> room(std::min<std::uint64_t>(tensor.element_count(), 256));
@@ -93,6 +112,10 @@ void select_and_load(const StateDict& tensors) {
   }
   const std::string head = name.substr(0, name.find('.'));
   static_cast<void>(tensors.include("^[a-m]").exclude("x$").rename("(.)$", "$1_").strip_prefix(head));
+  static_cast<void>(select(tensors, {.strip_prefixes = {head}, .includes = {"[a-m]"}, .renames = {{"^", "_"}}}));
+  attempt([&] { static_cast<void>(tensors.at(head + "s")); });
+  attempt([&] { static_cast<void>(checkpoint.at(name)); });
+  attempt([&] { static_cast<void>(checkpoint.state_dict_under(head)); });
   static_cast<void>(tensors.under(head));
 }
 
@@ -116,22 +139,16 @@ void write_and_reopen(const StateDict& tensors, bool as_safetensors) {
   require(!error, "a written checkpoint opens", error ? error->what() : "");
 }
 
-void convert(const Source& source, const LoadOptions& options, std::size_t choice) {
-  static const test::ScratchFolder folder;
-  const std::filesystem::path output = folder / (choice % 4 == 0 ? "out.pkl" : "out.pt");
-  pytorch::ConvertOptions how{.load = options};
-  if (choice % 4 == 1) how.save.dtype = DType::bfloat16;
-  pytorch::convert_file(source, output, how);
-  if (choice % 4 == 0) return;
-  const std::optional<Error> error = attempt([&] { pytorch::open(output, {}, FileAccess::read).verify(); });
-  require(!error, "a converted file opens", error ? error->what() : "");
-}
-
-void print_checkpoint(const Checkpoint& checkpoint) {
-  const std::string text = pretty(checkpoint.root(), {.describe = pytorch::describe_tensor, .limits = small_limits});
+void print_checkpoint(const Checkpoint& checkpoint, std::size_t choice) {
+  PrettyOptions as_text{.full = choice % 4 == 0, .limits = small_limits};
+  JsonOptions as_json{.limits = small_limits, .data = true};
+  if (choice % 3 == 0) {  // else the elements are printed
+    as_text.describe = pytorch::describe_tensor;
+    as_json.replace = pytorch::describe_tensor_as_dict;
+  }
+  const std::string text = pretty(checkpoint.root(), as_text);
   require(test::is_plain_text(text), "a printed checkpoint is safe for a terminal", text);
-  const std::string json =
-      to_json(checkpoint.root(), {.replace = pytorch::describe_tensor_as_dict, .limits = small_limits});
+  const std::string json = to_json(checkpoint.root(), as_json);
   require(test::JsonGrammar::accepts(json), "JSON is valid", json);
 }
 
@@ -152,12 +169,11 @@ void containers(ByteSpan input) {
     std::size_t turn = choice;
     for (const pytorch::NamedTensor& entry : tensors) read_tensor(entry.tensor, ++turn);
     switch (choice % 7) {
-      case 0: return print_checkpoint(checkpoint);
-      case 1: return select_and_load(tensors);
+      case 0: return print_checkpoint(checkpoint, choice / 7);
+      case 1: return select_and_load(checkpoint, tensors);
       case 2: return write_and_reopen(tensors, true);
       case 3: return write_and_reopen(tensors, false);
-      case 4: return convert(source, options, choice);
-      default: return;
+      default: return convert_somehow(source, options, tensors, choice / 7);
     }
   });
 }

@@ -20,7 +20,7 @@ constexpr std::uint64_t free_steps = 2'000'000;
 constexpr std::uint64_t steps_per_input_byte = 400;
 constexpr std::uint64_t steps_per_unit = 8;
 
-/// The decompressors' own tables and windows are free.
+/// The decompressors' own tables are free. Their windows, whose size a file chooses, are on record.
 constexpr std::uint64_t free_bytes = 16U << 20U;
 constexpr std::uint64_t bytes_per_input_byte = 256;
 constexpr std::uint64_t bytes_per_unit = 8;
@@ -56,8 +56,8 @@ void run_within_cost(void (*target)(ByteSpan), ByteSpan input) {
 
   const auto most_steps =
       detail::add_saturating(free_steps + steps_per_input_byte * input.size(), units, steps_per_unit);
-  const auto most_bytes =
-      detail::add_saturating(free_bytes + bytes_per_input_byte * input.size(), held, bytes_per_unit);
+  const auto most_bytes = detail::add_saturating(
+      free_bytes + detail::cost_ledger.windows + bytes_per_input_byte * input.size(), held, bytes_per_unit);
   const std::string details = fmt::format("{} steps and {} bytes, for {} units of work and {} bytes on record",
                                           used.steps, used.most_bytes, detail::cost_ledger.work, held);
   require(used.steps <= most_steps, "work is charged for", details);

@@ -1,5 +1,6 @@
 // The unpickler: memory and stream input agree, under every option.
 
+#include <brine/load_each.hpp>
 #include <brine/text.hpp>
 
 #include "targets/checks.hpp"
@@ -43,9 +44,10 @@ LoadOptions options_for(std::size_t length) {
 
 Document load_in_pieces(ByteSpan input, std::size_t piece, const LoadOptions& options) {
   std::size_t position = 0;
+  const Reader pieces = reader_of(input, piece);
   const Reader reader = [&](std::span<std::byte> room) {
-    const std::size_t count = std::min({room.size(), piece, input.size() - position});
-    std::ranges::copy(input.subspan(std::exchange(position, position + count), count), room.begin());
+    const std::size_t count = pieces(room);
+    position += count;
     return count;
   };
   Document document = load(reader, options);
@@ -68,6 +70,21 @@ void look_up_every_key(Value root) {
       for (const Value key : *frozen) is_there(key, frozen->contains(key));
     }
   }
+}
+
+/// Pickles that lie back to back follow each other with no gap, in memory and in a stream.
+void visit_each(ByteSpan input, const LoadOptions& options) {
+  constexpr std::array<std::optional<Memo>, 4> memos{Memo::shared, Memo::separate};
+  const std::optional<Memo> memo = memos[input.size() / 2 % memos.size()];
+  std::size_t end = 0;
+  const auto visit = [&](const Pickle& pickle) {
+    require(pickle.offset == end, "a pickle starts where the last one ended");
+    require_equal(chars_of(pickle.bytes), chars_of(input).substr(end, pickle.bytes.size()), "a pickle has its bytes");
+    end += pickle.bytes.size();
+  };
+  input.size() % 2 == 0 ? load_each(Buffer::borrow(input), visit, memo, options)
+                        : load_each(reader_of(input, 1 + input.size() % 61), visit, memo, options);
+  require(end == input.size(), "every pickle is visited");
 }
 
 }  // namespace
@@ -95,6 +112,7 @@ void decode(ByteSpan input) {
   if (whole->bytes_read() < input.size()) {
     const Memo memo = input.size() % 2 == 0 ? Memo::shared : Memo::separate;
     attempt([&] { static_cast<void>(load_all(Buffer::borrow(input), memo, options)); });
+    attempt([&] { visit_each(input, options); });
   }
 }
 

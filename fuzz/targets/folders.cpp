@@ -1,12 +1,18 @@
-// Folders: the members of a zip are served by name, as object storage would serve them.
+// Folders: the members of a zip are served by name, as object storage would serve them, or lie in a directory.
 
+#include <brine/file.hpp>
 #include <brine/folder.hpp>
+#include <brine/internal/crc32.hpp>
 #include <brine/internal/examine.hpp>
 #include <brine/internal/zip.hpp>
+#include <brine/pytorch/check.hpp>
 #include <brine/pytorch/checkpoint.hpp>
 
+#include <algorithm>
+#include <fstream>
 #include <set>
 
+#include "support/fixtures.hpp"
 #include "targets/checks.hpp"
 #include "targets/cost.hpp"
 #include "targets/targets.hpp"
@@ -50,6 +56,32 @@ void compare_globals(const pytorch::Checkpoint& opened, const pytorch::Checkpoin
   }
 }
 
+/// Only the harmless names are written.
+void unzip_into(const std::filesystem::path& directory, ByteSpan input) {
+  const auto is_plain = [](char letter) { return letter > ' ' && letter <= '~' && letter != '\\' && letter != ':'; };
+  const detail::ZipArchive zip(Buffer::borrow(input), small_limits);
+  for (const detail::ZipMember& member : zip.members().first(std::min<std::size_t>(zip.members().size(), 16))) {
+    const std::string_view name = member.name;
+    const bool is_inside = !name.starts_with('/') && name.find("..") == std::string_view::npos;
+    if (!is_inside || name.size() > 100 || !std::ranges::all_of(name, is_plain)) continue;
+    const Buffer content = zip.read(member);
+    allow_for_bytes(content.size());
+    std::error_code clash;  // a name can be both a file's and a folder's
+    std::filesystem::create_directories((directory / name).parent_path(), clash);
+    std::ofstream(directory / name, std::ios::binary) << chars_of(content.bytes());
+  }
+}
+
+void read_as_directory(ByteSpan input, const LoadOptions& options, FileAccess access) {
+  const test::ScratchFolder directory;
+  unzip_into(directory.path(), input);
+  const pytorch::CheckReport report =
+      pytorch::check(directory.path(), {.load = options, .access = access, .threads = 1});
+  require(!report.files.empty(), "the check of a folder tells of at least one file");
+  attempt([&] { static_cast<void>(load_file(report.files.back().file, options)); });
+  read_everything(pytorch::open(directory.path(), options, access));
+}
+
 }  // namespace
 
 void folders(ByteSpan input) {
@@ -59,6 +91,9 @@ void folders(ByteSpan input) {
     const Source whole = Buffer::borrow(input);
     compare_globals(pytorch::open(whole, options), detail::open_to_examine(whole, options));
   });
+  const std::uint32_t choice = detail::crc32(input);
+  if (choice % 4 != 0) return;
+  attempt([&] { read_as_directory(input, options, choice % 8 == 0 ? FileAccess::map : FileAccess::read); });
 }
 
 }  // namespace brine::fuzz

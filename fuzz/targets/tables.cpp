@@ -80,6 +80,54 @@ void consume_table(const tables::Table& table) {
   schema.release(&schema);
 }
 
+void consume_stream(const tables::Table& table) {
+  ArrowArrayStream stream;
+  table.export_stream(&stream);
+  ArrowSchema schema;
+  require(stream.get_schema(&stream, &schema) == 0, "a stream has a schema");
+  std::size_t rows = 0;
+  for (ArrowArray batch; stream.get_next(&stream, &batch) == 0 && batch.release != nullptr; batch.release(&batch)) {
+    check_exported(schema, batch);
+    rows += static_cast<std::size_t>(batch.length);
+  }
+  require(rows == table.row_count() || stream.get_last_error(&stream) != nullptr, "a stream has every row");
+  schema.release(&schema);
+  stream.release(&stream);
+}
+
+/// Reads the last cell as each type that the column allows, and adds the column's parts to `parts`.
+void read_cells(const tables::Column& column, std::vector<tables::Column>& parts) {
+  require(column.null_count() <= column.size(), "a column has no more nulls than cells", column.name());
+  const std::size_t row = column.size() - 1;
+  attempt([&] { static_cast<void>(column.get<std::string>(row)); });
+  attempt([&] {
+    switch (const tables::Type& type = column.type(); type.id) {
+      case tables::TypeId::string: return static_cast<void>(column.get<std::string_view>(row));
+      case tables::TypeId::binary: return static_cast<void>(column.get<ByteSpan>(row));
+      case tables::TypeId::list: return parts.push_back(column.items(row));
+      case tables::TypeId::record: return parts.push_back(column.field(type.fields.empty() ? "" : type.fields[0].name));
+      case tables::TypeId::dictionary:
+        return static_cast<void>(parts.insert(parts.end(), {column.categories(), column.codes()}));
+      default: static_cast<void>(column.get<double>(row)), static_cast<void>(column.get<std::uint64_t>(row));
+    }
+  });
+}
+
+void read_columns(const tables::Table& table, Value value) {
+  static_cast<void>(table.notes());
+  const std::vector<std::string> names = tables::column_names(value, small_limits);
+  require(names.size() == table.columns().size() + table.unreadable().size(), "a column is either read or told of");
+  std::vector<tables::Column> pending(table.columns().begin(), table.columns().end());
+  for (int turn = 0; turn < 6 && !pending.empty(); ++turn) {
+    const tables::Column column = pending.back();
+    pending.pop_back();
+    read_cells(column, pending);
+  }
+  if (names.empty()) return;
+  const tables::Table chosen(value, {.columns = {{names.back()}}, .limits = small_limits});
+  require(chosen[names.back()].size() == table.row_count(), "a column that is read alone has every row");
+}
+
 void write_table(const tables::Table& table, Value value, tables::FileFormat format) {
   std::string text;
   std::string batched;
@@ -98,6 +146,8 @@ void try_table(const tables::Found& found) {
     const tables::Table table(found.value, {.limits = small_limits});
     require(!found.error && table.row_count() == found.row_count, "a table is as it was found", found.path);
     consume_table(table);
+    consume_stream(table);
+    attempt([&] { read_columns(table, found.value); });
     for (const auto format : {tables::FileFormat::arrow, tables::FileFormat::csv, tables::FileFormat::jsonl}) {
       attempt([&] { write_table(table, found.value, format); });
     }
@@ -123,6 +173,7 @@ void read_tables(ByteSpan input) {
   }();
   const std::optional<Document> document = try_load(input, {.classes = &classes, .limits = small_limits});
   if (!document) return;
+  if (input.size() % 16 == 0) attempt([&] { tables::Table(document->root(), {.limits = small_limits}); });
   std::vector<tables::Found> found;
   attempt([&] { found = tables::find_tables(document->root(), small_limits); });
   for (std::size_t i = 0; i < std::min<std::size_t>(found.size(), 4); ++i) try_table(found[i]);

@@ -14,6 +14,7 @@ void views(ByteSpan input);
 void round_trip(ByteSpan input);
 void containers(ByteSpan input);
 void folders(ByteSpan input);
+void reports(ByteSpan input);
 void c_abi(ByteSpan input);
 void read_tables(ByteSpan input);
 
@@ -25,7 +26,7 @@ struct Target {
 inline constexpr std::array targets{
     Target{"decode", decode},         Target{"views", views},     Target{"round_trip", round_trip},
     Target{"containers", containers}, Target{"folders", folders}, Target{"c_abi", c_abi},
-    Target{"tables", read_tables},
+    Target{"tables", read_tables},    Target{"reports", reports},
 };
 
 /// `containers` reads a zip with a member of this name as a folder, and opens that member.

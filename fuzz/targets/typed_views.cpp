@@ -1,3 +1,5 @@
+#include <brine/file.hpp>
+#include <brine/npy.hpp>
 #include <brine/numpy.hpp>
 #include <brine/python.hpp>
 
@@ -82,6 +84,17 @@ void read_elements(const numpy::Array& array) {
   if (array.dtype().kind() == numpy::Kind::unicode) static_cast<void>(array.to_vector<std::string>());
 }
 
+void write_numpy_file(const numpy::Array& array) {
+  if (array.element_count() > 64 || array.dtype().item_size() > 256) return;
+  std::string file;
+  numpy::write_npz(std::array{numpy::NamedArray{"a", array}}, [&](ByteSpan bytes) { file += chars_of(bytes); });
+  const std::optional<Error> error = attempt([&] {
+    const Document again = load_file(Buffer(file));
+    require(numpy::Array(again.root()["a"]).shape() == array.shape(), "a written array has its shape");
+  });
+  require(!error, "a written .npz loads", error ? error->what() : "");
+}
+
 void read_numpy_array(const numpy::Array& array) {
   attempt([&] { read_elements(array.unmasked()); });
   if (const std::optional<numpy::Array> mask = array.mask()) read_elements(*mask);
@@ -90,6 +103,7 @@ void read_numpy_array(const numpy::Array& array) {
     attempt([&] { read_elements(array.field(field.name)); });
   }
   if (array.dtype().has_objects() || array.subclass() || array.mask()) return;
+  attempt([&] { write_numpy_file(array); });
   Builder builder;
   require(numpy::Array(builder.make(array)).shape() == array.shape(), "an array that is made has its shape");
 }

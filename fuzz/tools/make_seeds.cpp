@@ -40,7 +40,7 @@ class Seeds {
   /// A folder of a few files may be one checkpoint.
   void add_small_folder(const fs::path& folder) const {
     const std::vector<fs::path> files = test::files_under(folder);
-    if (files.size() > 8) return;
+    if (files.size() > 10) return;
     test::Members members;
     for (const fs::path& file : files)
       members.emplace_back(file.lexically_relative(folder).generic_string(), test::read_file(file));

@@ -2,12 +2,14 @@
 
 // Decompression, a piece at a time. Each codec is one file over its own library.
 
+#include <brine/detail/budget.hpp>
 #include <brine/format.hpp>
 #include <brine/source.hpp>
 
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <utility>
 
 namespace brine::detail {
 
@@ -61,6 +63,13 @@ class Decoder {
   [[nodiscard]] Buffer take(std::size_t size);
   void skip_zeros();
 
+  /// Tells the fuzzers' check on cost how much the codec's library has reserved by now.
+  void note_window([[maybe_unused]] std::uint64_t size) noexcept {
+#ifdef BRINE_COST_LEDGER
+    if (size > window_) cost_ledger.windows += size - std::exchange(window_, size);
+#endif
+  }
+
   [[noreturn]] void fail_damaged(std::string_view reason, bool is_checksum = false) const;
 
  private:
@@ -74,6 +83,9 @@ class Decoder {
   void check_content(ByteSpan newest);
   [[noreturn]] void fail_truncated() const;
 
+#ifdef BRINE_COST_LEDGER
+  std::uint64_t window_ = 0;
+#endif
   Packed packed_;
   Buffer piece_;  // of the input, from `piece_start_` on
   std::uint64_t piece_start_ = 0;

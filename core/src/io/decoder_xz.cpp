@@ -45,6 +45,7 @@ class XzDecoder final : public Decoder {
     stream_.next_out = reinterpret_cast<std::uint8_t*>(output.data());
     stream_.avail_out = output.size();
     const lzma_ret status = lzma_code(&stream_, LZMA_RUN);
+    if (status != LZMA_MEMLIMIT_ERROR) note_window(lzma_memusage(&stream_));
     check(status);
     return {input.size() - stream_.avail_in, output.size() - stream_.avail_out, status == LZMA_STREAM_END};
   }

@@ -42,6 +42,7 @@ class ZstdDecoder final : public Decoder {
     ZSTD_inBuffer in{input.data(), input.size(), 0};
     ZSTD_outBuffer out{output.data(), output.size(), 0};
     const std::size_t status = ZSTD_decompressStream(context_.get(), &out, &in);
+    note_window(ZSTD_sizeof_DCtx(context_.get()));
     check(status);
     return {in.pos, out.pos, status == 0};
   }

@@ -51,6 +51,8 @@ std::pair<Value, Value> spell_fields(Builder& builder, const numpy::Dtype& recor
   std::vector<Value> names;
   const Dict fields = builder.dict();
   for (const numpy::Field& field : record.fields()) {
+    // Python 2 could write such a name, but today's NumPy would not load it.
+    if (!is_utf8(field.name, Surrogates::allow)) fail(ErrorCode::unsupported, "the name of a field is not UTF-8");
     std::vector<Value> parts{numpy::make_dtype(builder, field.dtype), static_cast<std::int64_t>(field.offset)};
     if (field.title) parts.emplace_back(builder.str(*field.title));
     const Tuple entry = builder.tuple(parts);

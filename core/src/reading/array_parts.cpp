@@ -5,6 +5,7 @@
 #include <brine/convert.hpp>
 #include <brine/detail/sizes.hpp>
 #include <brine/internal/numpy.hpp>
+#include <brine/internal/utf8.hpp>
 
 #include <algorithm>
 
@@ -33,7 +34,9 @@ Value element_value(const numpy::Scalar& element, Floats floats, Builder& builde
     case numpy::Kind::record: {
       const Dict record = builder.dict();
       for (std::size_t index = 0; const numpy::Field& field : dtype.fields()) {
-        builder.set_item(record, field.name, element_value(element.field(index++), floats, builder));
+        const Value key = is_utf8(field.name, Surrogates::allow) ? Value(builder.str(field.name))
+                                                                 : builder.bytes(bytes_of(field.name));
+        builder.set_item(record, key, element_value(element.field(index++), floats, builder));
       }
       return record;
     }

@@ -3,6 +3,7 @@
 #include <brine/convert.hpp>
 #include <brine/dump.hpp>
 #include <brine/internal/entry_point.hpp>
+#include <brine/reading.hpp>
 #include <brine/text.hpp>
 
 #include <fmt/core.h>
@@ -246,6 +247,17 @@ TEST_CASE(".npy headers are data, and their pickles obey the options") {
   CHECK_ERROR(unsupported, "nested", read(npy_with(std::string(120, '['))));
   CHECK_ERROR(refused, "Point",
               read(npy_with("{'descr': '|O', 'fortran_order': False, 'shape': ()}", "cgeo\nPoint\n.")));
+}
+
+TEST_CASE("a field that Python 2 named in Latin-1 reads under a key of bytes, and is not written") {
+  const Document document = load(std::string(
+      "cnumpy.core.multiarray\n_reconstruct\n(cnumpy\nndarray\n(I0\ntS'b'\ntR(I1\n(I1\ntcnumpy\ndtype\n(S'V1'"
+      "\nI0\nI1\ntR"
+      "(I3\nS'|'\nN(S'\\xe9'\nt(dS'\\xe9'\n(cnumpy\ndtype\n(S'u1'\nI0\nI1\ntR(I3\nS'|'\nNNNI-1\nI-1\nI0\ntbI0\nts"
+      "I1\nI1\nI16\ntbI00\nS'\\x07'\ntb."));
+  CHECK(repr(reading_as(document.root(), Role::sequence)->content) == R"([{b'\xe9': 7}])");
+  Builder builder;
+  CHECK_ERROR(unsupported, "not UTF-8", numpy::make_dtype(builder, numpy::Array(document.root()).dtype()));
 }
 
 TEST_CASE("with no folder to look in, the stand-ins of old joblib are data") {

@@ -41,4 +41,12 @@ TEST_CASE("A small pickle of a huge table passes a limit") {
   }
 }
 
+TEST_CASE("Rows that take no room are refused before a consumer gets an endless stream") {
+  const Document document = load_tables("false");
+  if (sizeof(std::size_t) < 8) return;  // no 32-bit array is that long
+  for (const char* name : {"rows", "items", "no columns"}) {
+    CHECK_ERROR(over_limit, "work", tables::Table(document.root()["bombs"][name]));
+  }
+}
+
 }  // namespace brine::test

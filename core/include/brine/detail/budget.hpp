@@ -33,6 +33,7 @@ inline void check_limit(Limit limit, const Limits& limits, std::uint64_t amount,
 struct CostLedger {
   std::uint64_t work;
   std::uint64_t bytes;
+  std::uint64_t windows;  ///< Bytes that decompressors reserved. They touch only as many as they unpack.
 };
 inline constinit thread_local CostLedger cost_ledger{};
 #endif

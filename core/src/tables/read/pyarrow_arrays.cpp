@@ -81,6 +81,7 @@ class SavedArray {
   }
 
   ArrayPtr read() {
+    context_.work().spend(length_);  // nulls take no room in a file, but whoever gets the table must go through them
     if (declared_.encoding == Encoding::run_ends) return expand_runs();
     if (length_ == 0) offset_ = 0;  // an empty array need have no buffers
     if (declared_.encoding == Encoding::sparse_union || declared_.encoding == Encoding::dense_union)

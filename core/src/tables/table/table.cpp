@@ -14,6 +14,7 @@ namespace {
 Contents read_contents(Value value, const ReadOptions& options, Budget& budget) {
   refuse_holder_of_tables(value, budget);
   TableReader reader(value, options.columns, TableReader::Pace::at_once, budget);
+  budget.work().spend(reader.row_count());  // a table with no columns can claim any number of rows
   Contents contents{.records = reader.rows(0, reader.row_count()),
                     .metadata = reader.metadata(),
                     .unreadable = reader.unreadable(),
