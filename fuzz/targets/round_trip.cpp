@@ -36,6 +36,17 @@ void write_and_reload(Value root, const std::string& graph, int protocol) {
   require_equal(graph, graph_text(again->root()).value_or(graph), "a written graph loads as it was");
 }
 
+/// Other spellings give another graph, so it is only required to load.
+void respell_and_reload(const Document& document, int protocol) {
+  DumpOptions options{.protocol = protocol, .limits = small_limits};
+  options.document = &document;
+  options.respell = true;
+  std::string pickle;
+  if (attempt([&] { pickle = dump(document.root(), options); })) return;
+  const std::optional<Error> error = attempt([&] { static_cast<void>(load(pickle)); });
+  require(!error, "what is respelled loads", error ? error->what() : "");
+}
+
 }  // namespace
 
 void round_trip(ByteSpan input) {
@@ -51,6 +62,7 @@ void round_trip(ByteSpan input) {
   const int old_protocol = static_cast<int>(input.size() % 3);
   write_and_reload(document->root(), *graph, old_protocol);
   write_and_reload(copy.root(), *graph, old_protocol + 3);
+  respell_and_reload(*document, static_cast<int>(input.size() % 4));
   write_as_tree(document->root());
 }
 

@@ -1,6 +1,9 @@
 #include "targets/streamed_tree.hpp"
 
 #include <brine/pickle_writer.hpp>
+#include <brine/text.hpp>
+
+#include <utility>
 
 #include "targets/checks.hpp"
 
@@ -43,17 +46,29 @@ void write_piece(PickleWriter& writer, Value value, int depth) {
   }
 }
 
+/// What a value shares with earlier ones may be written twice, so their text must not show sharing. A cycle may then
+/// take two rounds, and is not compared.
+void compare_whole(Value given, Value loaded, bool may_share) {
+  const auto text_of = [&](Value value) {
+    std::optional<std::string> text;
+    if (may_share) attempt([&] { text = to_json(value, {.limits = small_limits}); });
+    return may_share ? text : graph_text(value);
+  };
+  const std::optional<std::string> text = text_of(given);
+  if (!text || (may_share && text->find(R"("$cycle")") != std::string::npos)) return;
+  require_equal(*text, text_of(loaded).value_or(*text), "a value that is added loads as it was");
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than `deepest`
-void compare_piece(Value given, Value loaded, int depth) {
+void compare_piece(Value given, Value loaded, int depth, bool& has_met_container) {
   if (!is_opened(given, depth)) {
-    const std::optional<std::string> graph = graph_text(given);
-    if (graph) require_equal(*graph, graph_text(loaded).value_or(*graph), "a value that is added loads as it was");
-    return;
+    const bool is_container = given.kind() >= Kind::tuple && given.kind() != Kind::global;
+    return compare_whole(given, loaded, is_container && std::exchange(has_met_container, true));
   }
   require(given.kind() == loaded.kind() && given.size() == loaded.size(), "an opened container loads as it was");
   const auto loaded_parts = parts_of(loaded, depth);
   for (std::size_t i = 0; const auto& [part, part_depth] : parts_of(given, depth)) {
-    compare_piece(part, loaded_parts[i++].first, part_depth);
+    compare_piece(part, loaded_parts[i++].first, part_depth, has_met_container);
   }
 }
 
@@ -69,7 +84,8 @@ void write_as_tree(Value root) {
   if (error) return require(error->code() == ErrorCode::unsupported, "a tree is written if it can be", error->what());
   const std::optional<Document> again = try_load(bytes_of(pickle), {});
   require(again.has_value(), "a written tree loads");
-  compare_piece(root, again->root(), 0);
+  bool has_met_container = false;
+  compare_piece(root, again->root(), 0, has_met_container);
 }
 
 }  // namespace brine::fuzz

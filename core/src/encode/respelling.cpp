@@ -64,10 +64,13 @@ Cell Respelling::respell_keywords(const ObjectNode& object) {
 Cell Respelling::respell_array(Cell array) {
   constexpr std::size_t memory_per_element = sizeof(Value) + 2 * sizeof(Cell) + sizeof(StringNode);
   const auto elements = value_of(array).as<python::Array>();
+  const auto& object = array.node<ObjectNode>();
+  const Cell type = items_of(object.args)[0];
+  // Anything but a class of arrays would give a call that no unpickler takes.
+  if (!type.is(Tag::object) && (!type.is(Tag::global) || builtin_of(type) != Builtin::none)) return array;
   memory_.spend(elements.size(), memory_per_element);
   const Cell listed = scratch_.cell(Access::builder(scratch_).make(elements));
-  const auto& object = array.node<ObjectNode>();
-  return made_by_call(object, items_of(object.args)[0], listed.node<ObjectNode>().args);
+  return made_by_call(object, type, listed.node<ObjectNode>().args);
 }
 
 /// An object that is given all that `object` is given, but starts in another way.

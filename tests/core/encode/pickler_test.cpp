@@ -151,6 +151,15 @@ TEST_CASE("respelled nested classes, keyword arguments and arrays read as the or
   CHECK_ERROR(unsupported, "use protocol 4", dump(knot, {.protocol = protocol, .respell = true}));
 }
 
+TEST_CASE("an array whose class is no class is not respelled") {
+  Builder builder;
+  for (const Value type : {Value(builder.str("ns")), Value(builder.global("builtins", "set"))}) {
+    const Value array = builder.call(builder.global("array", "_array_reconstructor"),
+                                     {type, builder.str("h"), 4, builder.bytes(bytes_of("\1\1"))});
+    CHECK(to_graph_json(load(dump(array, {.protocol = 2, .respell = true}))) == to_graph_json(array));
+  }
+}
+
 TEST_CASE("a cycle through a tuple can be written without POP") {
   Builder builder;
   const List list = builder.list();

@@ -91,6 +91,13 @@ TEST_CASE("save refuses what it cannot write faithfully") {
   CHECK_ERROR(checksum, "data/0", saved_and_opened(damaged_views(), {.dtype = DType::float16}));
 }
 
+TEST_CASE("a storage that is called is refused, since its persistent id could not be") {
+  const pytorch::Checkpoint odd =
+      pytorch::open(Buffer(std::string("\x80\x02"
+                                       "ctorch\nLongStorage\n)\x81)R.")));
+  CHECK_ERROR(unsupported, "a call of a storage", saved_and_opened(odd.root()));
+}
+
 TEST_CASE("save gives equal bytes each time") {
   std::string first;
   std::string second;

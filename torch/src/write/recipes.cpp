@@ -44,6 +44,9 @@ std::optional<Value> TensorRecipes::replace(Value value, Builder& builder) {
   if (value.kind() == Kind::persistent && !own_ids_.contains(value.identity())) {
     fail(ErrorCode::unsupported, "a checkpoint cannot hold {}, which is no storage that brine knows", describe(value));
   }
+  if (const auto object = value.get_if<Object>(); object && object->recipe().callee.find_native<Storage>()) {
+    fail(ErrorCode::unsupported, "a checkpoint cannot hold a call of a storage");
+  }
   return std::nullopt;
 }
 
