@@ -28,13 +28,18 @@ TEST_CASE("A small pickle of a huge table passes a limit") {
   const Document document = load_tables("false", {.limits = small});
   for (const Entry each : document.root()["bombs"].as<Dict>()) {
     INFO(each.key.as<std::string>());
-    if (sizeof(std::size_t) < 8 && (each.key == "runs" || each.key == "items")) {  // no 32-bit array is that long
+    if (sizeof(std::size_t) < 8 && (each.key == "runs" || each.key == "items" || each.key == "no columns")) {
+      // No 32-bit array is that long.
       CHECK_THROWS_AS(written(tables::Table(each.value), tables::FileFormat::csv), Error);
       continue;
     }
     for (const auto format : {tables::FileFormat::csv, tables::FileFormat::jsonl}) {
       CHECK_ERROR(over_limit, "", written(tables::Table(each.value, {.limits = small}), format, {.limits = small}));
-      CHECK_ERROR(over_limit, "", written(each.value, format, {.limits = small}));
+      if (each.key == "no columns" && format == tables::FileFormat::csv) {
+        CHECK_ERROR(unsupported, "no columns", written(each.value, format, {.limits = small}));
+      } else {
+        CHECK_ERROR(over_limit, "", written(each.value, format, {.limits = small}));
+      }
     }
     const Document own = load_tables("false", {.limits = small});
     CHECK_ERROR(over_limit, "", reading_as(own.root()["bombs"][each.key], Role::sequence));
