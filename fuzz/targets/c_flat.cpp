@@ -34,7 +34,7 @@ void flatten_in_c(ByteSpan input, brine_value root, std::size_t choice) {
   const auto loading = limited<brine_load_options>();
   auto options = limited<brine_flatten_options>();
   options.no_views = choice % 5 == 0;
-  options.views = std::min<std::int64_t>(choice / 5 % 4, BRINE_VIEWS_READINGS);
+  options.views = std::min<std::int64_t>(static_cast<std::int64_t>(choice / 5 % 4), BRINE_VIEWS_READINGS);
   std::vector<std::uint64_t> room(choice % 200);
   brine_flat flat{};
   CDocument kept;
