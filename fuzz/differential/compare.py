@@ -21,6 +21,8 @@ DELIBERATE = [
     "bytes() cannot",
     "bytearray() cannot",
 ]
+# brine also records states that were overwritten, and calls whose results were dropped. Python's objects keep neither.
+FORGOTTEN_BY_PYTHON = ("earlier_states", "calls")
 VERDICTS_THAT_FAIL = ("brine accepts", "brine refuses", "graphs differ")
 
 
@@ -50,7 +52,7 @@ def canonical(graph: dict) -> str:
                 left_out = [
                     name
                     for name, content in part.items()
-                    if content == [] or (name, content) == ("base", None) or name == "earlier_states"
+                    if content == [] or (name, content) == ("base", None) or name in FORGOTTEN_BY_PYTHON
                 ]
                 return [(name, show(part[name], in_set)) for name in sorted(part) if name not in left_out]
             case list():
