@@ -11,7 +11,7 @@ import (
 // TableOptions says how a table is read.
 type TableOptions struct {
 	Limits  Limits
-	Columns []string // If there are any, only these are read, in this order. Each must be readable.
+	Columns []string // Unless it is nil, only these are read, in this order. Each must be readable.
 }
 
 // Table is a pandas frame, series or index, a pyarrow table or array, or a NumPy record array, as columns of Arrow.
@@ -30,7 +30,10 @@ func (v Value) Table(options *TableOptions) (*Table, error) {
 	options = orDefault(options)
 	var pins runtime.Pinner
 	defer pins.Unpin()
-	columns := make([]C.brine_string, len(options.Columns))
+	var columns []C.brine_string
+	if options.Columns != nil {
+		columns = make([]C.brine_string, len(options.Columns)+1) // so that an empty choice is not NULL, which means all
+	}
 	for i, name := range options.Columns {
 		columns[i] = pinnedString(&pins, name)
 	}
@@ -38,7 +41,7 @@ func (v Value) Table(options *TableOptions) (*Table, error) {
 		struct_size:  C.sizeof_brine_table_options,
 		limits:       options.Limits.toC(&pins),
 		columns:      pinned(&pins, columns),
-		column_count: C.size_t(len(columns)),
+		column_count: C.size_t(len(options.Columns)),
 	}
 	var table *C.brine_table
 	if err := v.use(func(e errorSlot) status { return C.brine_table_read(v.c, &how, &table, e) }); err != nil {

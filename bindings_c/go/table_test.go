@@ -31,6 +31,13 @@ func TestAFrameWithAttributesIsNotTakenForItsRowsAlone(t *testing.T) {
 	equal(t, isObject, true)
 }
 
+func TestAnEmptyChoiceOfColumnsGivesNone(t *testing.T) {
+	shop := root(t, "tables/samples.pkl", nil).Get("shop")
+	table := must(shop.Table(&brine.TableOptions{Columns: []string{}}))
+	equal(t, table.RowCount, 3)
+	equal(t, len(table.Names), 0)
+}
+
 func TestATableHasNamesAndNotes(t *testing.T) {
 	samples := root(t, "tables/samples.pkl", nil)
 	table := must(samples.Get("shop").Table(&brine.TableOptions{Columns: []string{"sold", "item"}}))

@@ -1431,7 +1431,7 @@ typedef struct brine_table brine_table;
 typedef struct brine_table_options {
   size_t struct_size;
   brine_limits limits;
-  const brine_string* columns;  ///< If there are any, only these are read, in this order. Each must be readable.
+  const brine_string* columns;  ///< Unless it is `NULL`, only these are read, in this order. Each must be readable.
   size_t column_count;
 } brine_table_options;
 

@@ -28,7 +28,7 @@ brine_status brine_table_read(brine_value value, const brine_table_options* opti
   return give(table, error, [&] {
     const brine_table_options given = options_from_c(options);
     tables::ReadOptions how{.limits = from_c(given.limits)};
-    if (given.column_count != 0) {
+    if (given.columns != nullptr || given.column_count != 0) {
       std::vector<std::string>& names = how.columns.emplace();
       for (const brine_string name : span_of(given.columns, given.column_count, "columns"))
         names.emplace_back(from_c(name));

@@ -9,7 +9,7 @@ use std::borrow::Cow;
 #[must_use]
 pub struct TableOptions {
     limits: Limits,
-    columns: Vec<String>,
+    columns: Option<Vec<String>>,
 }
 
 impl TableOptions {
@@ -24,18 +24,18 @@ impl TableOptions {
     }
 
     /// Reads only these columns, in this order. Each must be there and be readable. The levels of the index count as
-    /// columns, so name them too if you want them. An empty list means all columns.
+    /// columns, so name them too if you want them.
     pub fn columns(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { columns: names.into_iter().map(Into::into).collect(), ..self }
+        Self { columns: Some(names.into_iter().map(Into::into).collect()), ..self }
     }
 
     /// Checks all that the file claims about the table.
     pub fn read(&self, value: Value<'_>) -> Result<Table> {
-        let columns: Vec<_> = self.columns.iter().map(sys::brine_string::new).collect();
+        let columns: Vec<_> = self.columns.iter().flatten().map(sys::brine_string::new).collect();
         let options = sys::brine_table_options {
             struct_size: size_of::<sys::brine_table_options>(),
             limits: self.limits.raw(),
-            columns: columns.as_ptr(),
+            columns: if self.columns.is_some() { columns.as_ptr() } else { std::ptr::null() },
             column_count: columns.len(),
         };
         unsafe { Ok(Table(Owned::new(fetch!(brine_table_read(value.raw, &options))?))) }

@@ -30,6 +30,13 @@ fn a_frame_keeps_its_attributes_where_no_type_is_named() {
 }
 
 #[test]
+fn an_empty_choice_of_columns_gives_none() {
+    let samples = document("tables/samples.pkl");
+    let shop = TableOptions::new().columns([""; 0]).read(samples.root().get("shop").unwrap()).unwrap();
+    assert_eq!((shop.row_count(), shop.names().len()), (3, 0));
+}
+
+#[test]
 fn a_table_has_names_and_notes() {
     let samples = document("tables/samples.pkl");
     let shop = TableOptions::new().columns(["sold", "item"]).read(samples.root().get("shop").unwrap()).unwrap();
