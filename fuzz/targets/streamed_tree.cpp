@@ -1,8 +1,11 @@
 #include "targets/streamed_tree.hpp"
 
+#include <brine/internal/entry_point.hpp>
+#include <brine/internal/walk.hpp>
 #include <brine/pickle_writer.hpp>
 #include <brine/text.hpp>
 
+#include <unordered_set>
 #include <utility>
 
 #include "targets/checks.hpp"
@@ -46,6 +49,35 @@ void write_piece(PickleWriter& writer, Value value, int depth) {
   }
 }
 
+/// Whether `root` or any value in it holds itself. Keys count too.
+bool leads_to_cycle(Value root) {
+  struct Step {
+    Value value;
+    bool is_leaving = false;
+  };
+  detail::Budget budget = detail::EntryPoint::budget_for(root, {});
+  std::vector<Step> steps{{root}};
+  std::unordered_set<const void*> seen;
+  std::unordered_set<const void*> ancestors;
+  while (!steps.empty()) {
+    const Step step = steps.back();
+    steps.pop_back();
+    const void* const node = step.value.identity();
+    if (step.is_leaving) {
+      ancestors.erase(node);
+    } else if (ancestors.contains(node)) {
+      return true;
+    } else if (node != nullptr && seen.insert(node).second) {
+      ancestors.insert(node);
+      steps.push_back({step.value, true});
+      for (const detail::Run& run : detail::Runs(step.value, budget.work())) {
+        run.for_each(budget.work(), [&](Entry child) { steps.insert(steps.end(), {{child.key}, {child.value}}); });
+      }
+    }
+  }
+  return false;
+}
+
 /// What a value shares with earlier ones may be written twice, so their text must not show sharing. A cycle may then
 /// take two rounds, and is not compared.
 void compare_whole(Value given, Value loaded, bool may_share) {
@@ -56,7 +88,10 @@ void compare_whole(Value given, Value loaded, bool may_share) {
   };
   const std::optional<std::string> text = text_of(given);
   if (!text || (may_share && text->find(R"("$cycle")") != std::string::npos)) return;
-  require_equal(*text, text_of(loaded).value_or(*text), "a value that is added loads as it was");
+  const std::string loaded_text = text_of(loaded).value_or(*text);
+  // A key is printed as its repr, so a cycle through a key leaves no "$cycle".
+  if (may_share && loaded_text != *text && leads_to_cycle(given)) return;
+  require_equal(*text, loaded_text, "a value that is added loads as it was");
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than `deepest`
